@@ -1,0 +1,24 @@
+"""The one entry point. Hooks and the worker skip the cost of the argument parser."""
+
+from __future__ import annotations
+
+import sys
+
+
+def main(argv: list[str] | None = None) -> int:
+    args = sys.argv[1:] if argv is None else argv
+    if args[:1] == ["hook"] and args[1:] not in (["-h"], ["--help"]):
+        from cuecard.hooks.main import run_hook
+
+        return run_hook()
+    if args == ["worker"]:
+        from cuecard.worker import run_detached
+
+        return run_detached()
+    from cuecard.cli.main import run_command
+
+    return run_command(args)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

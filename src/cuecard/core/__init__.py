@@ -1,0 +1,1 @@
+"""Paths, settings, project identity, redaction and safe files."""

@@ -1,0 +1,21 @@
+"""SHA-256 without loading OpenSSL."""
+
+from __future__ import annotations
+
+import sys
+
+try:
+    _sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+except ImportError:
+    _sha256 = __import__("hashlib").sha256
+
+
+def sha(value: str | bytes, length: int = 64) -> str:
+    data = value.encode("utf-8", "replace") if isinstance(value, str) else value
+    return str(_sha256(data).hexdigest()[:length])
+
+
+def safe_name(name: str) -> str:
+    """Turn any id into a file name that stays in its folder. Plain ids are kept."""
+    kept = "".join(c for c in name[:100] if c.isascii() and (c.isalnum() or c in "-_"))
+    return name if name and kept == name else f"{kept[:40]}_{sha(name, 16)}"

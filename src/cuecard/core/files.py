@@ -1,0 +1,171 @@
+"""Reading files as people save them; writing them privately and whole."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+import time
+
+from cuecard.core import jsontext
+from cuecard.core.version import FORMAT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+def wide_encoding(head: bytes) -> str:
+    """Name the UTF-16 flavour that a file starts in, if any."""
+    if head[:2] == b"\xff\xfe" or (head[1:2] == b"\0" and head[:1] != b"\0"):
+        return "utf-16-le"
+    if head[:2] == b"\xfe\xff" or (head[:1] == b"\0" and head[1:2] != b"\0"):
+        return "utf-16-be"
+    return ""
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8 or UTF-16 without BOMs. Stray bytes are read as Windows-1252."""
+    if wide := wide_encoding(data):
+        return data.decode(wide, "replace").lstrip("\ufeff")
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError:
+        strays = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
+        text = data.decode("utf-8", "surrogateescape").translate(strays)
+    return text.lstrip("\ufeff")
+
+
+def read_bytes(path: str) -> bytes:
+    """Read a file; a missing one is empty."""
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def read_text(path: str) -> str:
+    return decode(read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_records(path: str) -> list[Json]:
+    """Read JSON Lines, skipping any line that was torn or damaged."""
+    lines = read_text(path).split("\n")
+    return [record for line in lines if line and (record := jsontext.object_in(line))]
+
+
+def read_state(path: str, **defaults: object) -> Json:
+    """Read one of our own small files. Damage, in whole or in a field, gives the default."""
+    try:
+        found = jsontext.object_in(decode(read_bytes(path)))
+    except OSError:
+        found = {}
+    for key, default in defaults.items():
+        kind = (int, float) if isinstance(default, float) else type(default)
+        if not isinstance(found.get(key), kind):
+            found[key] = default
+    return found
+
+
+def write_state(path: str, value: Json, *, durable: bool = False) -> None:
+    write(path, jsontext.dumps({**value, "v": FORMAT}) + "\n", durable=durable)
+
+
+def make_folder(folder: str) -> None:
+    """Create a folder and its parents, each readable only by its owner."""
+    if folder and not os.path.isdir(folder):
+        make_folder(os.path.dirname(folder))
+        os.makedirs(folder, 0o700, exist_ok=True)
+
+
+def _put(path: str, flags: int, data: bytes, mode: int, durable: bool) -> None:
+    make_folder(os.path.dirname(path))
+    with open(os.open(path, os.O_CREAT | _BINARY | flags, mode), "r+b") as file:
+        # A writer killed in mid-line must not take the next record with it.
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            data = data if file.read(1) == b"\n" else b"\n" + data
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def write(
+    path: str,
+    content: str | bytes,
+    *,
+    durable: bool = True,
+    mode: int = 0o600,
+    unless_changed: str | None = None,
+) -> bool:
+    """Replace a file in one step, through any symlink, unless its stamp is not the given one."""
+    target = os.path.realpath(path) if os.path.islink(path) else path
+    draft = f"{target}.{os.getpid()}-{_thread.get_ident()}.tmp"
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    try:
+        _put(draft, os.O_RDWR | os.O_TRUNC, data, mode, durable)
+        if unless_changed is not None and unless_changed != stamp(path):
+            return not remove(draft)
+        replace(draft, target)
+    except OSError as error:
+        if os.path.exists(draft):
+            remove(draft)
+        raise OSError(error.errno, error.strerror, path) from error
+    return True
+
+
+def append(path: str, lines: list[str], *, durable: bool = True) -> None:
+    data = "".join(line + "\n" for line in lines).encode("utf-8", "replace")
+    _put(path, os.O_RDWR | os.O_APPEND, data, 0o600, durable)
+
+
+def write_records(path: str, records: list[Json]) -> None:
+    write(path, "".join(jsontext.dumps(record) + "\n" for record in records))
+
+
+def replace(source: str, target: str) -> None:
+    # Windows refuses while a reader or a virus scanner has the target open.
+    for _ in range(40 if sys.platform == "win32" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.025)
+    return os.replace(source, target)
+
+
+def remove(path: str) -> bool:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
+
+
+def listing(folder: str, suffix: str = "") -> list[str]:
+    """List a folder's paths in name order, less hidden ones."""
+    try:
+        names = sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [os.path.join(folder, n) for n in names if n.endswith(suffix) and n[0] != "."]
+
+
+def stamp(path: str) -> str:
+    """Return a text that changes when the file does."""
+    try:
+        info = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{info.st_ino}:{info.st_size}:{info.st_mtime_ns}"
+
+
+def size(path: str) -> int:
+    return int((stamp(path) or ":0:").split(":")[1])
+
+
+def modified(path: str) -> float:
+    return int((stamp(path) or "::0").split(":")[2]) / 1e9

@@ -1,0 +1,95 @@
+"""JSON without importing `json`, which pulls in `re` and doubles a hook's start-up time."""
+
+from __future__ import annotations
+
+import _json
+
+from cuecard.core.limits import NESTING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+
+
+class _Options:
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_float = float
+    parse_int = int
+    parse_constant = float
+
+
+_c: Any = _json
+_scan = _c.make_scanner(_Options)
+_encoders = {
+    ascii_only: _c.make_encoder(None, None, quote, None, ":", ",", False, False, True)
+    for ascii_only, quote in ((True, _c.encode_basestring_ascii), (False, _c.encode_basestring))
+}
+
+
+def dumps(value: object, *, ascii_only: bool = False) -> str:
+    return "".join(_encoders[ascii_only](value, 0))
+
+
+def first_value(text: str) -> tuple[Any, str]:
+    """Parse the value that `text` starts with; return it and the rest."""
+    text = text.lstrip()
+    try:
+        value, end = _scan(text, 0)
+    except RecursionError:
+        raise ValueError(f"nested deeper than {NESTING} levels") from None
+    # Before 3.12 the scanner fails with SystemError unless `json.decoder` is loaded.
+    except (StopIteration, SystemError):
+        raise ValueError("not valid JSON") from None
+    return value, text[end:]
+
+
+def loads(text: str) -> Any:
+    value, rest = first_value(text)
+    if rest.strip():
+        raise ValueError("text after the JSON value")
+    return value
+
+
+def object_in(text: str | bytes) -> Json:
+    """Parse a JSON object; anything else counts as an empty one."""
+    try:
+        return as_dict(loads(text if isinstance(text, str) else text.decode("utf-8", "replace")))
+    except ValueError:
+        return {}
+
+
+def check_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(NESTING + 1):
+        nested = [item for item in level if isinstance(item, (dict, list))]
+        if not nested:
+            return
+        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
+    raise ValueError(f"nested deeper than {NESTING} levels")
+
+
+def as_dict(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_str(*values: object) -> str:
+    """Return the first value that is a string with something in it."""
+    for value in values:
+        if isinstance(value, str) and value and not value.isspace():
+            return value
+    return ""
+
+
+def strings(value: object) -> list[str]:
+    return [item for item in as_list(value) if isinstance(item, str)]
+
+
+def dicts(value: object) -> list[Json]:
+    return [item for item in as_list(value) if isinstance(item, dict)]

@@ -1,0 +1,73 @@
+"""Where things live, and one spelling for each folder."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.core.errors import CuecardError
+
+
+def env(name: str) -> str:
+    """Read a variable. Blank, or left unexpanded by the host, counts as unset."""
+    value = os.environ.get(name, "").strip()
+    return "" if "${" in value else value
+
+
+def home(*parts: str) -> str:
+    folder = os.path.expanduser("~")
+    if not os.path.isabs(folder) or os.environ.get("HOME") == "":
+        raise CuecardError("there is no home folder: set HOME")
+    return os.path.join(folder, *parts)
+
+
+def store(*parts: str) -> str:
+    chosen = env("CUECARD_HOME")
+    root = os.path.abspath(os.path.expanduser(chosen)) if chosen else home(".cursor", "memory")
+    return os.path.join(root, *parts)
+
+
+def state(*parts: str) -> str:
+    return store("state", *parts)
+
+
+def is_windows_path(path: str) -> bool:
+    drive = path[1:] if path.startswith("/") else path
+    return drive[:1].isalpha() and drive[1:3] in (":/", ":\\")
+
+
+def normalise(path: str) -> str:
+    """Spell a folder one way: `/c:/x`, `c:/x` and `C:\\x\\` are the same place."""
+    if path.startswith("file://"):
+        from urllib.parse import unquote
+
+        path = unquote(path[len("file://") :])
+    if is_windows_path(path):
+        import ntpath
+
+        path = ntpath.normpath(path.lstrip("/"))
+        return path[0].upper() + path[1:]
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def last_part(path: str) -> str:
+    return path.rstrip("\\").rpartition("\\")[2] if is_windows_path(path) else os.path.basename(path)
+
+
+def upwards(folder: str) -> list[str]:
+    """List a folder and its parents."""
+    found = [folder] if os.path.isabs(folder) else []
+    while found and (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def matches(pattern: str, value: str) -> bool:
+    """Match a path or remote, and all beneath it, against a pattern with `*` wildcards."""
+    pattern, value = (s.replace("\\", "/").lower().rstrip("/") for s in (pattern, value))
+    if "*" not in pattern:
+        return value == pattern or value.startswith(pattern + "/")
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(value, pattern) or fnmatchcase(value + "/", pattern.rstrip("/") + "/*") or (
+        fnmatchcase(value + "/", pattern)
+    )
