@@ -1,0 +1,1 @@
+"""Notes, chats, their index, and recall."""

@@ -1,0 +1,88 @@
+"""The one owner of SQLite. Every index is disposable: a bad one is deleted and rebuilt."""
+
+from __future__ import annotations
+
+import _sqlite3  # The `sqlite3` package imports more than a hook can afford.
+import os
+
+from cuecard.core import files, paths
+from cuecard.core.digest import safe_name
+from cuecard.core.errors import CuecardError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+# Part of each file's name, so that releases with different schemas never share an index.
+_SCHEMA = 1
+TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
+
+
+class IndexFault(CuecardError):
+    """An index could not be used. If it was damaged, it has been deleted."""
+
+
+def path(name: str) -> str:
+    return paths.store("index", f"{safe_name(name)}.{_SCHEMA}.db")
+
+
+def discard(name: str) -> None:
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        files.remove(path(name) + suffix)
+
+
+def has_fts5() -> bool:
+    connection = _sqlite3.connect(":memory:")
+    try:
+        connection.execute(f"CREATE VIRTUAL TABLE probe USING fts5(text, {TOKENIZER})")
+    except _sqlite3.OperationalError:
+        return False
+    finally:
+        connection.close()
+    return True
+
+
+class Open:
+    """A connection that is one transaction: committed on success, and always closed."""
+
+    def __init__(self, name: str, *, write: bool = False, wait: float = 0.25) -> None:
+        self._name, self._write, self._wait = name, write, wait
+        self._connection: Connection | None = None
+
+    def __enter__(self) -> Connection:
+        try:
+            if self._write and not os.path.exists(path(self._name)):
+                discard(self._name)
+                files.append(path(self._name), [], durable=False)
+            self._connection = _sqlite3.connect(path(self._name), self._wait, isolation_level=None)
+            self._connection.execute("PRAGMA synchronous=OFF")
+            if self._write:
+                self._connection.execute("PRAGMA secure_delete=ON")
+                # Keeping changes in memory until the commit lets hooks read meanwhile.
+                self._connection.execute("PRAGMA cache_spill=OFF")
+            self._connection.execute("BEGIN IMMEDIATE" if self._write else "BEGIN")
+        except _sqlite3.Error as error:
+            self._close(error)
+        assert self._connection
+        return self._connection
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            if self._connection and not error:
+                self._connection.execute("COMMIT")
+        except _sqlite3.Error as failure:
+            error = failure
+        self._close(error)
+
+    def _close(self, error: BaseException | None) -> None:
+        if self._connection:
+            self._connection.close()
+        if isinstance(error, _sqlite3.Error):
+            passing = ("locked", "readonly", "unable to open", "full", "I/O")
+            if not any(word in str(error) for word in passing):
+                discard(self._name)
+            raise IndexFault(f"the index {path(self._name)} cannot be used: {error}") from error
+
+
+def has_table(connection: Connection, name: str) -> bool:
+    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name=?", (name,)).fetchone())

@@ -1,0 +1,103 @@
+"""Searching a project's memory, and deciding what a prompt is worth being told."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.core import log
+from cuecard.core.project import GLOBAL, NOWHERE
+from cuecard.memory import db, excerpts, note_index, note_search, turn_search
+from cuecard.memory.terms import Query
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+    from cuecard.core.project import Project
+
+MOST_HITS, MOST_TURNS = 5, 2
+NOTE_BAR, BAR_GROWTH = 0.8, 0.25
+NEAR_BEST = 0.7
+TURN_COVERAGE, TURN_MATCHED, TURN_FOCUS = 0.5, 2.0, 1.2
+_TURN_PARTS = ("user", "reply", "trace", "coverage", "matched", "focus")
+
+
+def _notes(query: Query, scopes: list[str] | None, limit: int) -> list[Json]:
+    if not os.path.exists(db.path(note_index.NAME)):
+        return []
+    with db.Open(note_index.NAME) as connection:
+        return note_search.rank(connection, query, scopes, limit)
+
+
+def _turns(query: Query, project: Project, limit: int) -> list[Json]:
+    if not os.path.exists(db.path(project.tag)):
+        return []
+    package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
+    with db.Open(project.tag) as connection:
+        hits = turn_search.rank(connection, query, limit + 5, (project.branch, package))
+    if hits and os.path.exists(db.path(note_index.NAME)):
+        with db.Open(note_index.NAME) as connection:
+            asked = "SELECT turn FROM hidden WHERE turn IN ({})"
+            hidden = note_index.in_scopes(connection, asked, [hit["id"] for hit in hits])
+        hits = [hit for hit in hits if (hit["id"],) not in hidden]
+    return [{**hit, "scope": project.tag} for hit in hits[:limit]]
+
+
+def _worded(hit: Json, query: Query, project: Project | None) -> Json:
+    shown = {key: value for key, value in hit.items() if key not in _TURN_PARTS}
+    shown["score"] = round(hit["score"], 3)
+    if hit["kind"] == "turn":
+        shown["text"] = excerpts.of_turn(hit, query)
+    elif project and hit["scope"] != GLOBAL:
+        shown["scope"] = project.tag
+        if gone := excerpts.missing_files(hit["text"], project):
+            shown["missing"] = gone
+    return shown
+
+
+def search(text: str, projects: list[Project], limit: int, *, everywhere: bool = False) -> list[Json]:
+    """Return the best notes and turns, however weak. The indexes are brought up to date first."""
+    from cuecard.memory import turn_index
+
+    query, own = Query(text), None if everywhere else projects[0]
+    note_index.refresh()
+    hits = _notes(query, own.scopes if own else None, limit)
+    for project in projects:
+        turn_index.refresh(project.tags)
+        try:
+            hits += _turns(query, project, limit)
+        except db.IndexFault:
+            turn_index.refresh(project.tags)
+            hits += _turns(query, project, limit)
+    hits.sort(key=lambda hit: -hit["score"])
+    return list({hit["id"]: _worded(hit, query, own) for hit in hits[:limit]}.values())
+
+
+def for_prompt(text: str, project: Project, shown: list[str], session: str = "") -> list[Json]:
+    """Return what is relevant and not yet `shown`: often nothing. The caller refreshes notes."""
+    query = Query(text)
+    if not query.words:
+        return []
+    # A longer prompt has more chances to match by luck, so it must match more.
+    bar = NOTE_BAR * sum(query.words.values()) ** BAR_GROWTH
+    notes = _near_best([hit for hit in _notes(query, project.scopes, 2 * MOST_HITS) if hit["score"] >= bar])
+    try:
+        turns = [] if project.tag == NOWHERE else _turns(query, project, 4 * MOST_TURNS)
+    except db.IndexFault as error:
+        log.fault("hook", error)
+        turns = []
+    turns = _near_best([hit for hit in turns if hit["session"] != session and _is_about(hit)])
+    turns = list({hit["user"]: hit for hit in reversed(turns)}.values())[::-1]
+    notes, turns = ([hit for hit in hits if hit["id"] not in shown] for hits in (notes, turns))
+    turns = turns[:MOST_TURNS]
+    return [_worded(hit, query, project) for hit in notes[: MOST_HITS - len(turns)] + turns]
+
+
+def _near_best(hits: list[Json]) -> list[Json]:
+    return [hit for hit in hits if hit["score"] >= NEAR_BEST * hits[0]["score"]]
+
+
+def _is_about(turn: Json) -> bool:
+    """Chats are long and many, so a turn must hold much of the prompt, and in one place."""
+    return bool(
+        turn["coverage"] >= TURN_COVERAGE and turn["matched"] >= TURN_MATCHED and turn["focus"] >= TURN_FOCUS
+    )

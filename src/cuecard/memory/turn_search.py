@@ -1,0 +1,106 @@
+"""Ranking past turns for a query: the turn's own words, its best passage, and its chat."""
+
+from __future__ import annotations
+
+import math
+
+from cuecard.memory import dates, db, postings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from cuecard.core.jsontext import Json
+    from cuecard.memory.postings import Term
+    from cuecard.memory.terms import Query
+
+# A passage's row is its chat's number, its turn's, its own, and a bit for "the user wrote it".
+CHAT_SHIFT, TURN_SHIFT = 32, 10
+
+AGENT_WEIGHT = 0.6
+PHRASE_WEIGHT = 0.4
+SATURATION = 1.2
+CHAT_LENGTH = 0.5
+TURN_LENGTH = 0.1
+CHAT_WEIGHT = 1.0
+PASSAGE_WEIGHT = 0.5
+DATE_WEIGHT = 0.5
+TIE_WEIGHT = 0.02
+_FIELDS = ("id", "date", "branch", "passages", "user", "reply", "trace")
+
+
+class _Scores:
+    def __init__(self, terms: list[Term], totals: tuple[int, int, int]) -> None:
+        self.turns: dict[int, float] = {}
+        self.passages: dict[int, float] = {}
+        self.chats: list[tuple[float, dict[int, float]]] = []
+        self.words: list[tuple[float, float, dict[int, float]]] = []
+        for term in terms:
+            self._add(term, totals[0], totals[1])
+
+    def _add(self, term: Term, chat_total: int, turn_total: int) -> None:
+        in_turn: dict[int, float] = {}
+        in_chat: dict[int, float] = {}
+        for row in term.rows:
+            strength, turn, chat = 1.0 if row & 1 else AGENT_WEIGHT, row >> TURN_SHIFT, row >> CHAT_SHIFT
+            in_chat[chat] = in_chat.get(chat, 0.0) + strength
+            if row & 1 or turn not in in_turn:
+                in_turn[turn] = strength
+        weight = term.weight * (PHRASE_WEIGHT if term.is_phrase else 1.0)
+        worth = weight * postings.rarity(len(in_turn) * term.spread, turn_total)
+        for turn, strength in in_turn.items():
+            self.turns[turn] = self.turns.get(turn, 0.0) + worth * strength
+        for row in term.rows:
+            self.passages[row] = self.passages.get(row, 0.0) + worth
+        holders = min(chat_total, len(in_chat) * term.spread)
+        inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
+        self.chats.append((weight * inverse / math.log(2 + chat_total), in_chat))
+        if not term.is_phrase:
+            self.words.append((term.weight, worth, in_turn))
+
+    def of_chat(self, chat: int, relative_length: float) -> float:
+        damping = SATURATION * (1 - CHAT_LENGTH + CHAT_LENGTH * relative_length)
+        counts = ((worth, found[chat]) for worth, found in self.chats if chat in found)
+        return sum(worth * n * (SATURATION + 1) / (n + damping) for worth, n in counts)
+
+    def best_passages(self, turns: set[int]) -> dict[int, float]:
+        best = dict.fromkeys(turns, 0.0)
+        for row, score in self.passages.items():
+            if score > best.get(row >> TURN_SHIFT, math.inf):
+                best[row >> TURN_SHIFT] = score
+        return best
+
+    def coverage(self, turn: int) -> float:
+        """Return how much of what is telling in the query this turn holds."""
+        whole = sum(worth for _, worth, _ in self.words)
+        return sum(worth for _, worth, found in self.words if turn in found) / whole
+
+    def matched(self, turn: int) -> float:
+        return sum(weight for weight, _, found in self.words if turn in found)
+
+
+def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]) -> list[Json]:
+    """Return the best turns. `near` is the branch and the package in hand, which break ties."""
+    run = connection.execute
+    totals = run("SELECT * FROM totals").fetchone() if db.has_table(connection, "totals") else None
+    if not totals or not totals[1]:
+        return []
+    terms = postings.gather(connection, query)
+    postings.complete(connection, terms, TURN_SHIFT)
+    scores = _Scores(terms, totals)
+    keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + 25]
+    passages, period = scores.best_passages(set(keys)), dates.period_in(query.text)
+    hits = []
+    for key in keys:
+        turn = dict(zip(_FIELDS, run(f"SELECT {', '.join(_FIELDS)} FROM turns WHERE key=?", (key,)).fetchone()))
+        chat = key >> CHAT_SHIFT - TURN_SHIFT
+        session, host, length = run("SELECT session, host, passages FROM chats WHERE number=?", (chat,)).fetchone()
+        own = scores.turns[key] / max(1, turn.pop("passages") / 2) ** TURN_LENGTH
+        score = own + PASSAGE_WEIGHT * passages[key]
+        score += CHAT_WEIGHT * scores.of_chat(chat, length * totals[0] / totals[2])
+        score *= 1 + DATE_WEIGHT * dates.closeness(turn["date"], period)
+        ties = (near[0] and near[0] == turn["branch"], near[1] and near[1] in turn["trace"])
+        score *= (1 + TIE_WEIGHT * sum(map(bool, ties))) / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)
+        support = {"coverage": scores.coverage(key), "matched": scores.matched(key), "focus": passages[key]}
+        hits.append({"kind": "turn", **turn, "session": session, "host": host, "score": score, **support})
+    return sorted(hits, key=lambda hit: (hit["score"], hit["date"]), reverse=True)[:limit]

@@ -1,0 +1,85 @@
+"""The store's git history. It needs no set-up, and runs none of the user's hooks."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from cuecard.core import clock, files, git, log, paths, process
+from cuecard.core.errors import CuecardError
+
+_TRACKED = ("MEMORY.md", "memory_summary.md", "raw_memories.md", "rollout_summaries", "raw")
+_IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}", "commit.gpgsign=false", "core.autocrlf=false", "gc.autoDetach=false",
+    "maintenance.autoDetach=false", "user.name=Cuecard", "user.email=cuecard@localhost",
+    "init.defaultBranch=main", "core.sharedRepository=0600",
+)  # fmt: skip
+
+
+def _git(*args: str) -> str | None:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    env |= {"GIT_DIR": paths.store(".git"), "GIT_WORK_TREE": paths.store()}
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    return git.ask(paths.store(), *settings, *args, env=env)
+
+
+def commit(message: str) -> None:
+    """Commit the memory files; call it under the notes lock. Without git, do nothing."""
+    if not process.find_program("git"):
+        return
+    if not os.path.exists(paths.store(".gitignore")):
+        files.write(paths.store(".gitignore"), _IGNORED)
+    if not _try_commit(message):
+        _clear_stale_locks()
+        _git("init", "--quiet", "--template=")
+        if not _try_commit(message):
+            log.write("consolidate", "error: git could not commit; the files are saved")
+
+
+def _try_commit(message: str) -> bool:
+    present = [name for name in (".gitignore", *_TRACKED) if os.path.exists(paths.store(name))]
+    if _git("add", "--all", "--", *present) is None:
+        return False
+    if _git("commit", "--quiet", "--no-verify", "-m", message) is not None:
+        return True
+    return _git("diff", "--cached", "--quiet") is not None
+
+
+def _clear_stale_locks() -> None:
+    """Remove what a killed git left behind."""
+    for folder in (paths.store(".git"), paths.store(".git", "refs", "heads")):
+        for lock in files.listing(folder, ".lock"):
+            if not clock.within(files.modified(lock), 10):
+                files.remove(lock)
+
+
+def head() -> str:
+    return _git("rev-parse", "--verify", "--quiet", "HEAD") or ""
+
+
+def text_at(commit_id: str, name: str) -> str:
+    return (_git("show", f"{commit_id}:{name}") or "") if commit_id.isalnum() else ""
+
+
+def erase_history() -> None:
+    """Start the history again from the files as they are, keeping the repository's config."""
+    folder = paths.store(".git")
+    if os.path.isfile(folder):
+        raise CuecardError(f"{folder} points to another repository: clear its history there")
+    for path in files.listing(folder):
+        if os.path.basename(path) not in ("config", "hooks", "info"):
+            _remove(path)
+    commit("Start the history again after a purge")
+
+
+def _remove(path: str) -> None:
+    if not os.path.isdir(path):
+        files.remove(path)
+        return
+    # Git's objects are read-only, which Windows refuses to delete.
+    for folder, _, names in os.walk(path):
+        for name in names:
+            os.chmod(os.path.join(folder, name), 0o600)
+    shutil.rmtree(path)
