@@ -1,0 +1,1 @@
+"""What a host runs on each event. Keep imports few: see docs/architecture.md."""

@@ -1,0 +1,1 @@
+"""Turning chats into notes, by rules and by a model."""

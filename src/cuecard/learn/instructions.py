@@ -1,0 +1,112 @@
+"""Finding standing instructions in what the user said, without a model."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from cuecard.core import notices
+from cuecard.core.project import GLOBAL, NOWHERE, Project
+from cuecard.core.redact import MARK
+from cuecard.learn import own_words, signals
+from cuecard.memory import history, notes, registry, terms
+
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+
+_LONGEST_RULE, _MOST_RULES = 400, 6
+_FOR, _AGAINST = (
+    [(weight, re.compile(pattern)) for weight, pattern in table] for table in (signals.FOR, signals.AGAINST)
+)
+_ORDER = re.compile(signals.ORDER)
+_WIDE = re.compile(r"\b(?:this|our) (?:repo|project|code ?base|team)|in general|by default|(?:all|any|every) (?:new|future)|before (?:every|each|any)|\bever\b|(?:any|all|every)\b.{0,7} (?:project|repo)")
+_POINTS_BACK = re.compile(r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds|is the rule)\b")
+_EVERYWHERE = re.compile(
+    r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b|\bglobally\b[,.:]"
+)
+_ITEM = re.compile(r"(?:[-*•]|\d+[.)]) +")
+_FILLER = re.compile(r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +|(?:also|btw|by the way|fyi|remember that) )+")
+_NO_CONTENT = terms.stems("remember rule rules convention future reference forward going time mind keep note good")
+
+
+def _score(sentence: str) -> int:
+    shape = _spelled(own_words.masked(sentence).lower())
+    weights = [weight for weight, pattern in _FOR if pattern.search(shape)]
+    if not weights:
+        return 0
+    if _ORDER.search(shape) and _WIDE.search(shape) and re.search(r"^(?:in|for|on|before|by)\b|\b(?:no|don'?t|do not|use|avoid|prefer)\b", shape):
+        weights.append(1)
+    return sum(weights) - sum(weight for weight, pattern in _AGAINST if pattern.search(shape))
+
+
+def _spelled(shape: str) -> str:
+    """Mend "always" and "never" when two letters are swapped."""
+
+    def mend(word: re.Match[str]) -> str:
+        return next((w for w in ("always", "never") if sorted(w) == sorted(word[0]) and w[0] == word[0][0] and word[0] != "nerve"), word[0])
+
+    return re.sub(r"\b[an][a-z]{4,5}\b", mend, shape)
+
+
+def _says_something(text: str) -> bool:
+    return bool(terms.stems(text) - _NO_CONTENT)
+
+
+def _in_line(line: str) -> list[str]:
+    found = []
+    sentences = own_words.sentences(line)
+    for at, sentence in enumerate(sentences):
+        if len(sentence) > _LONGEST_RULE or _score(sentence) < signals.BAR:
+            continue
+        if at and _POINTS_BACK.match(sentence):
+            sentence = f"{sentences[at - 1]} {sentence}"
+        elif not _says_something(sentence):
+            sentence = " ".join(sentences[max(0, at - 1) : at + 2] if at + 1 == len(sentences) else sentences[at : at + 2])
+        found.append(sentence)
+    return [rule for rule in found if not any(rule != other and rule in other for other in found)]
+
+
+def find(message: str) -> list[str]:
+    """Return the standing instructions in a message, in its own words."""
+    found: list[str] = []
+    opens_list = False
+    for line in [] if message.startswith(("/", "!")) else own_words.lines(message):
+        if item := _ITEM.match(line):
+            line = line[item.end() :]
+        if line.endswith(":"):
+            opens_list = _score(line) >= signals.BAR
+        elif opens_list and (item or not found):
+            found.append(line)
+        else:
+            found += _in_line(line)
+            opens_list = False
+    rules = (_FILLER.sub("", rule).strip() for rule in found)
+    kept = [r for r in rules if _says_something(r) and MARK not in r and len(r) <= 2 * _LONGEST_RULE]
+    # A message made of rules is a pasted document.
+    return kept if len(kept) <= _MOST_RULES or opens_list else []
+
+
+def is_for_every_project(text: str) -> bool:
+    return bool(_EVERYWHERE.search(text))
+
+
+def learn(project: Project, session: str, lines: list[Json]) -> None:
+    """Make standing rules of the instructions in new turns. Doing so twice adds nothing."""
+    rules = []
+    for line in lines:
+        for text in find(line.get("user", "")):
+            scope = GLOBAL if is_for_every_project(text) else project.tag
+            rule = notes.new(text, scope, "chat", topic=registry.ALWAYS)
+            rule.turns, rule.session, rule.date = [line["id"]], session, line["at"]
+            rules += [rule] if scope != NOWHERE else []
+
+    def edit(draft: notes.Draft) -> None:
+        removed = history.gone(history.read(), draft.notes)
+        for rule in rules:
+            was_removed = any(n["id"] == rule.id and rule.turns[0] in n.get("turns", []) for n in removed)
+            if not was_removed and not draft.same_as(rule, project.scopes):
+                draft.add(rule, quote=rule.text)
+                notices.post(f"rule {rule.id} {rule.turns[0]}", "", scope=rule.scope, rule=rule.id)
+
+    if rules:
+        notes.change("standing instruction", edit)

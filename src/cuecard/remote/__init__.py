@@ -1,0 +1,1 @@
+"""Supermemory: login, REST, the outbox and the hosted MCP server."""
