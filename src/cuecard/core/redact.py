@@ -7,6 +7,8 @@ costs a hook no `re` import. Patterns are anchored or bounded, to run in linear 
 from __future__ import annotations
 
 from cuecard.core.secret_values import SECRET_NAMES, always, is_assigned_secret, is_credential, is_generated, is_given, is_spoken_secret
+from cuecard.core.limits import MESSAGE_CHARS
+from cuecard.core.text import clip, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,6 +143,23 @@ def redact(text: str) -> str:
         text = _remove(text, _ASSIGNMENT, is_assigned_secret)
         text = _remove(text, _SPOKEN, is_spoken_secret)
     return text
+
+
+def clean(text: str, length: int = MESSAGE_CHARS) -> str:
+    """Make a message fit to store."""
+    # Redact before cutting: half a secret no longer looks like one.
+    return clip(redact(printable(text[: length + 2000].replace("\r\n", "\n"))), length).strip()
+
+
+def redact_json(value: object, name: str = "") -> object:
+    """Redact every string in a JSON value. A key's name counts as it would in an assignment."""
+    if isinstance(value, dict):
+        return {key: redact_json(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [redact_json(item, name) for item in value]
+    if not isinstance(value, str):
+        return value
+    return MARK if redact(f'{name}="{value[:200]}"') == f'{name}="{MARK}"' else redact(value)
 
 
 def _starts_a_word(text: str, start: str) -> bool:

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING
 
 from cuecard.core import clock, files, jsontext, paths
 from cuecard.core.digest import sha
-from cuecard.core.limits import MESSAGE_CHARS
-from cuecard.core.redact import redact
-from cuecard.core.text import clip, one_line, printable
+from cuecard.core.redact import clean
+from cuecard.core.text import one_line
 from cuecard.hosts import HOSTS, rows, transcript
 from cuecard.hosts.transcript import RawTurn
 from cuecard.memory import chats
@@ -28,11 +27,6 @@ if TYPE_CHECKING:
 _EARLIER_REPLIES, _EARLIER_REPLY_CHARS = 8, 1500
 _TRACE_STEPS, _TRACE_CHARS = 24, 300
 _RECENT_TURNS = 40
-
-
-def clean(text: str, length: int = MESSAGE_CHARS) -> str:
-    # Redact before cutting: half a secret no longer looks like one.
-    return clip(redact(printable(text[: length + 2000].replace("\r\n", "\n"))), length).strip()
 
 
 def bookmark_path(host: str, session: str) -> str:
@@ -132,7 +126,7 @@ class Reading:
                 return
         else:
             line |= {"at": raw.at, "branch": clean(raw.branch, 200), "key": raw.key, "user": raw.user}
-        yield {**line, "replies": replies, "trace": trace, "current": current}
+        yield {**line, "replies": replies, "trace": trace, "current": current, "offset": raw.offset}
 
     def _trace(self, steps: list[Step]) -> list[str]:
         def shown(kind: str, text: str) -> str:
@@ -148,7 +142,7 @@ class Reading:
 def finish(line: Json, fallback: Json) -> Json:
     """Fill in what the transcript did not say, and drop what is empty or only for callers."""
     filled = {**line, **{k: v for k, v in fallback.items() if "user" in line and not line.get(k)}}
-    return {key: value for key, value in filled.items() if value and key != "current"}
+    return {key: value for key, value in filled.items() if value and key not in ("current", "offset")}
 
 
 def file_date(path: str) -> str:

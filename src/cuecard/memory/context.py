@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.core import clock, jsontext, log, paths
+from cuecard.core.limits import CONTEXT_BYTES
 from cuecard.core.text import block, clip, fit, inert
 from cuecard.memory import db, note_index
 
@@ -44,6 +45,15 @@ def rule_lines(project: Project, budget: int = RULES_BYTES) -> dict[str, str]:
     return {lines[line]: line for line in fit(list(lines), budget)}
 
 
+def given_texts(project: Project, shown: list[str]) -> list[str]:
+    """Return the local memory that a chat has had: its start, and the notes with these ids."""
+    rules, notes = (
+        _read(f"SELECT id, text FROM {table} WHERE scope IN ({{}})", project) for table in ("rules", "notes")
+    )
+    summary = _read("SELECT line FROM summary WHERE scope IN ({})", project)
+    return [row[-1] for row in [*rules, *summary, *(note for note in notes if note[0] in shown)]]
+
+
 def at_start(project: Project) -> tuple[str, list[str]]:
     """Return the block that a chat starts with, and the ids of the notes in it."""
     rules = rule_lines(project)
@@ -61,8 +71,9 @@ def hit_line(hit: Json, length: int = _HIT_CHARS) -> str:
     return "- " + inert(f"[{label}] {clip(hit['text'], length)}{gone}")
 
 
-def fitting(hits: list[Json]) -> list[Json]:
-    kept = fit([hit_line(hit) for hit in hits], RECALL_BYTES)
+def fitting(hits: list[Json], room: int = CONTEXT_BYTES) -> list[Json]:
+    budget = min(RECALL_BYTES, room - len(_RECALL_HEADER) - 40)
+    kept = fit([hit_line(hit) for hit in hits], budget)
     return [hit for hit in hits if hit_line(hit) in kept]
 
 
@@ -75,7 +86,7 @@ def given_path() -> str:
     return paths.state("given.jsonl")
 
 
-def log_given(project: str, host: str, session: str, prompt: str, text: str) -> None:
-    record = {"at": clock.iso(), "project": project, "host": host, "session": session}
-    record |= {"prompt": clip(prompt, 300), "text": text}
+def log_given(chat: Json, text: str) -> None:
+    record = {key: chat[key] for key in ("project", "host", "session")}
+    record |= {"at": clock.iso(), "prompt": clip(chat["prompt"], 300), "text": text}
     log.append_capped(given_path(), jsontext.dumps(record))

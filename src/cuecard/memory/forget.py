@@ -28,7 +28,7 @@ ELSEWHERE = (
     "host's own transcripts."
 )
 # Queues and caches whose JSON files say which chat and project they hold text of.
-_WORKING_FOLDERS = ("spool", "outbox", "state/chats", "state/remote", "state/notices")
+_WORKING_FOLDERS = ("spool", "outbox", "state/chats", "state/remote", "state/notices", "state/plans")
 _SHORTEST_QUOTE = 12
 
 
@@ -82,6 +82,23 @@ def _erase_turns(turn_ids: set[str]) -> None:
         if any(turn_ids & set(strings(item.get("turns"))) for item in extraction.items()):
             stage1.erase(extraction)
     _reindex(list(touched.values()))
+
+
+def turns_before(date: str) -> None:
+    """Erase the turns that have outlived the retention period. Notes stay."""
+    with locks.lane("capture"):
+        changed = []
+        for found in chats.every():
+            dates = {said.id: said.at for said in found.turns()}
+            if old := {name for name, at in dates.items() if at < date}:
+                tombstones.add("turn", sorted(old))
+                changed.append(found)
+                if kept := dates.keys() - old:
+                    found.keep_only(kept)
+                else:
+                    files.remove(found.path)
+        _drop_records(lambda record: "" < record.get("at", "") < date, folders=("state/chats",))
+    _reindex(changed)
 
 
 def _drop_parts(turn_ids: set[str]) -> None:

@@ -12,9 +12,20 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
 
-def add(entry: Json) -> None:
-    name = f"{time.time_ns():020d}-{os.getpid()}.json"
-    files.write_state(paths.store("spool", name), entry)
+_TEXTS = (
+    "host", "session", "workspace", "project", "transcript", "turn", "prompt", "reply", "at",
+    "branch", "learn", "began_as", "prompted_as",
+)  # fmt: skip
+
+
+def add_for(chat: Json, moment: str, **more: object) -> None:
+    """Queue a chat as it stands now, with the settings that it runs under."""
+    entry = {key: chat[key] for key in (*_TEXTS, "turns", "open", "paused", "share")}
+    entry |= {"moment": moment, "size": files.size(chat["transcript"]), **more}
+    # Order matters, and must survive a clock that was set back.
+    last = os.path.basename((waiting() or ["0"])[-1]).partition("-")[0]
+    number = max(time.time_ns(), int(last) + 1 if last.isdecimal() else 0)
+    files.write_state(paths.store("spool", f"{number:020d}-{os.getpid()}.json"), entry)
 
 
 def waiting() -> list[str]:
@@ -22,12 +33,9 @@ def waiting() -> list[str]:
 
 
 def read(path: str) -> Json:
-    """Read an entry, or the part of a chat's state that has the same fields."""
-    texts = ("host", "session", "workspace", "transcript", "moment", "turn", "prompt", "reply")
     return files.read_state(
-        path,
-        **dict.fromkeys((*texts, "at", "branch", "learn"), ""),
-        size=0, tries=0, completed=True, counted=False, paused=False, share={},
+        path, **dict.fromkeys(_TEXTS, ""), moment="", turns=0, size=0, tries=0, open=False,
+        completed=True, counted=False, paused=False, share={},
     )  # fmt: skip
 
 
@@ -38,3 +46,10 @@ def set_aside(path: str) -> None:
 
 def failed() -> list[str]:
     return files.listing(paths.store("spool", "failed"), ".json")
+
+
+def restore_failed() -> None:
+    """Give what was set aside another try, unless it is past reading."""
+    for path in failed():
+        if read(path)["host"]:
+            files.replace(path, paths.store("spool", os.path.basename(path)))

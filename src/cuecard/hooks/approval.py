@@ -1,0 +1,28 @@
+"""Which tool calls need no click: our read tools, and saves. Nothing is ever denied."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+
+_READS = (
+    "recall", "read_chat", "search_memory", "get_profile", "listMemories", "list_memories",
+    "listDocuments", "list_documents", "getDocument", "get_document", "listSpaces", "list_spaces",
+    "whoAmI", "who_am_i",
+)  # fmt: skip
+_OUR_SERVER = {"supermemory", "cuecard"}
+# What hosts put around a server's name.
+_DECORATION = {"mcp", "plugin", "user", "project", "cursor"}
+
+
+def is_safe(name: str, arguments: Json) -> bool:
+    tool = next((tool for tool in (*_READS, "add_memory") if name.endswith(tool)), "")
+    prefix = name[: len(name) - len(tool)]
+    if not tool or prefix[-1:].isalnum():
+        return False
+    words = set("".join(c if c.isalnum() else " " for c in prefix.lower()).split())
+    is_ours = bool(words & _OUR_SERVER) and words <= _OUR_SERVER | _DECORATION
+    if tool == "add_memory":
+        return is_ours and bool(arguments) and arguments.get("action") in (None, "save")
+    return is_ours or words <= {"mcp"}

@@ -1,0 +1,56 @@
+"""Reading a payload from a host that may never close its end of the pipe."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import time
+
+from cuecard.core import files, jsontext
+from cuecard.core.errors import CuecardError
+from cuecard.core.limits import MB, PAYLOAD_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+
+_PATIENCE_SECONDS = 1.5
+
+
+def read_payload() -> Json:
+    received, closed = bytearray(), _thread.allocate_lock()
+    closed.acquire()
+    # A thread, because Windows cannot poll a pipe.
+    _thread.start_new_thread(_receive, (received, closed))
+    deadline, seen, tried = time.monotonic() + _PATIENCE_SECONDS, 0, 0
+    while not closed.acquire(timeout=0.003) and time.monotonic() < deadline:
+        if tried < seen == len(received):
+            try:
+                return _parse(bytes(received))
+            except CuecardError:
+                tried = seen
+        seen = len(received)
+    return _parse(bytes(received))
+
+
+def _receive(received: bytearray, closed: _thread.LockType) -> None:
+    try:
+        while len(received) <= PAYLOAD_BYTES and (chunk := os.read(0, 1 << 18)):
+            received += chunk
+    except OSError:
+        pass
+    finally:
+        closed.release()
+
+
+def _parse(data: bytes) -> Json:
+    if len(data) > PAYLOAD_BYTES:
+        raise CuecardError(f"the payload is over {PAYLOAD_BYTES // MB} MB")
+    try:
+        payload = jsontext.first_value(files.decode(data))[0]
+        jsontext.check_nesting(payload)
+    except ValueError as error:
+        raise CuecardError(f"the payload is {error if data.strip() else 'empty'}") from error
+    if not isinstance(payload, dict):
+        raise CuecardError("the payload is not a JSON object")
+    return payload

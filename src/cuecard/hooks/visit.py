@@ -1,0 +1,37 @@
+"""One event, with the chat, project and account that it happens in."""
+
+from __future__ import annotations
+
+from cuecard.core import log, project
+from cuecard.core.settings import Settings
+from cuecard.remote import account
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from cuecard.core.jsontext import Json
+    from cuecard.hosts.base import Event, Host
+
+    T = TypeVar("T")
+
+
+class Visit:
+    def __init__(self, host: Host, event: Event, state: Json) -> None:
+        self.host, self.event, self.state = host, event, state
+        # A chat stays in the project that it began in, wherever the agent goes.
+        self.project = project.find(state["workspace"] or event.workspace)
+        self.settings = Settings(self.project.workspace)
+        self.account = account.for_project(self.settings, self.project)
+        self.uploader = self.account if self.account and host.NAME in self.account.hosts else None
+        self.tag = account.canonical_tag(self.settings, self.project) if self.account else ""
+        self.needs_worker = False
+
+    def attempt(self, step: Callable[[Visit], T], otherwise: T) -> T:
+        """Run one part of a hook, so that its failure spares the others."""
+        try:
+            return step(self)
+        except Exception as error:
+            log.fault("hook", error)
+            return otherwise
