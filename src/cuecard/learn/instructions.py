@@ -90,6 +90,10 @@ def is_for_every_project(text: str) -> bool:
     return bool(_EVERYWHERE.search(text))
 
 
+def announce(rule: registry.Note) -> None:
+    notices.post(f"rule {rule.id} {rule.date}", "", scope=rule.scope, rule=rule.id)
+
+
 def learn(project: Project, session: str, lines: list[Json]) -> None:
     """Make standing rules of the instructions in new turns. Doing so twice adds nothing."""
     rules = []
@@ -106,7 +110,7 @@ def learn(project: Project, session: str, lines: list[Json]) -> None:
             was_removed = any(n["id"] == rule.id and rule.turns[0] in n.get("turns", []) for n in removed)
             if not was_removed and not draft.same_as(rule, project.scopes):
                 draft.add(rule, quote=rule.text)
-                notices.post(f"rule {rule.id} {rule.turns[0]}", "", scope=rule.scope, rule=rule.id)
+                announce(rule)
 
     if rules:
         notes.change("standing instruction", edit)

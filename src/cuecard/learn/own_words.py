@@ -45,3 +45,8 @@ def sentences(line: str) -> list[str]:
     cuts = [(end.start(), end.end()) for end in _SENTENCE_END.finditer(masked(line))]
     bounds = zip([0, *(after for _, after in cuts)], [*(before for before, _ in cuts), len(line)])
     return [line[start:end] for start, end in bounds if start < end]
+
+
+def without_long_quotes(line: str) -> str:
+    """Drop quoted sentences, which are someone else's; quoted names and commands stay."""
+    return _QUOTED.sub(lambda quote: quote[0] if quote[0][0] == "`" or quote[0].count(" ") < 4 else "…", line)

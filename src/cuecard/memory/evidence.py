@@ -16,11 +16,15 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
 
+def is_turn_id(name: str) -> bool:
+    return len(name) == chats.ID_LENGTH and name[0] == "t" and not name[1:].strip("0123456789abcdef")
+
+
 def find_chats(name: str, tags: list[str] | None = None) -> list[Chat]:
     """Find a chat by the host's id for it, or by one of its turns' ids."""
     paths = chats.paths_of(tags)
     named = [p for p in paths if os.path.basename(p).partition("-")[2] == safe_name(name) + ".jsonl"]
-    if not named and len(name) == chats.ID_LENGTH:
+    if not named and is_turn_id(name):
         named = [path for path in paths if f'\n{{"id":"{name}"'.encode() in files.read_bytes(path)]
     return [chats.at(path) for path in named]
 
@@ -41,7 +45,7 @@ def why(note_id: str) -> Json:
     session = note.session or next(linked, "")
     turns = [
         {"id": turn.id, "session": chat.session, "host": chat.host, "date": turn.at, "user": clip(turn.user, 600)}
-        for chat in (find_chats(session) if session else [])
+        for chat in {c.path: c for name in note.turns for c in find_chats(name)}.values()
         for turn in visible_turns(chat)
         if turn.id in note.turns
     ]

@@ -26,7 +26,7 @@ _SAME_FACT = 0.8
 
 
 def answer_all() -> None:
-    for path in reversed(mailbox.requests()):
+    for path in mailbox.requests():
         with locks.lane("lookup-" + sha(path, 2)):
             if os.path.exists(path):
                 _answer(path)
@@ -43,7 +43,7 @@ def _answer(path: str) -> None:
     try:
         if clock.within(files.modified(path), 10 * clock.MINUTE):
             tags = read_tags.for_project(settings, place, asked["tag"], asked["email"])
-            reader = _Reader(rest.Service(user), tags)
+            reader = _Reader(rest.Service(user), tags, "search" if asked["query"] else "profile")
             found = _search(reader, asked, settings, place) if asked["query"] else _profile(reader, place)
             files.write_state(answer, {**found, **owner})
     except CuecardError as error:
@@ -55,19 +55,21 @@ def _answer(path: str) -> None:
 
 
 class _Reader:
-    """Reads tags side by side. One whose profile is empty rests for a day, but never the first."""
+    """Reads tags side by side. One found empty rests for a day, but never the first."""
 
-    def __init__(self, service: rest.Service, tags: list[str]) -> None:
-        self.service = service
+    def __init__(self, service: rest.Service, tags: list[str], kind: str) -> None:
+        self.service, self._kind = service, kind
         self._path = paths.state("remote", f"resting-{service.account.fingerprint}.json")
-        self.tags = tags[:1] + [tag for tag in tags[1:] if tag not in self._resting()]
+        self.tags = tags[:1] + [tag for tag in tags[1:] if f"{kind} {tag}" not in self.resting()]
 
-    def _resting(self) -> Json:
+    def resting(self) -> Json:
         found = as_dict(files.read_state(self._path).get("tags"))
         return {t: at for t, at in found.items() if isinstance(at, float) and clock.within(at, clock.DAY)}
 
     def rest(self, tags: list[str]) -> None:
-        files.write_state(self._path, {"tags": self._resting() | dict.fromkeys(tags, time.time())})
+        with locks.Brief("resting"):
+            added = {f"{self._kind} {tag}": time.time() for tag in tags}
+            files.write_state(self._path, {"tags": self.resting() | added})
 
     def each(self, read: Callable[[str], T]) -> dict[str, T]:
         with ThreadPoolExecutor(len(self.tags)) as pool:
@@ -86,6 +88,8 @@ def _profile(reader: _Reader, place: project.Project) -> Json:
 
 def _search(reader: _Reader, asked: Json, settings: Settings, place: project.Project) -> Json:
     found = reader.each(lambda tag: reader.service.search(tag, asked["query"]))
+    # No match for one query proves little, unless the tag has no profile either.
+    reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in reader.resting()])
     seen = {*strings(asked.get("seen")), *predecessor.seen_hashes(asked["session"])}
     given = strings(asked.get("local")) + context.given_texts(place, strings(asked.get("shown")))
     local, kept = [terms.stems(text) for text in given], []

@@ -1,0 +1,46 @@
+"""Using an OpenAI-compatible endpoint as the model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import httpx
+
+from cuecard.core import http, jsontext
+from cuecard.core.errors import CuecardError
+from cuecard.core.jsontext import as_dict, as_str, dicts
+from cuecard.core.settings import Settings
+from cuecard.hosts.base import text_of
+from cuecard.learn.answers import BadAnswer
+
+if TYPE_CHECKING:
+    from cuecard.core.jsontext import Json
+
+
+def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple[str, int]:
+    """Return the answer and the tokens used."""
+    messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+    plain = {"model": settings["model"] or "default", "messages": messages}
+    # The schema keeps a small model on the rails; a server that lacks the feature says 400.
+    form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
+    response = _post(settings, {**plain, "response_format": form, "temperature": 0.2, "max_tokens": 6000})
+    if response.status_code in (400, 422):
+        response = _post(settings, plain)
+    if not response.is_success:
+        raise CuecardError(f"the model endpoint answered HTTP {response.status_code}")
+    reply = jsontext.object_in(response.content)
+    choice = next(iter(dicts(reply.get("choices"))), {})
+    if choice.get("finish_reason") == "length":
+        raise BadAnswer("the model's answer was cut off at its length limit")
+    tokens = as_dict(reply.get("usage")).get("total_tokens")
+    return as_str(text_of(as_dict(choice.get("message")).get("content"))), tokens if isinstance(tokens, int) else 0
+
+
+def _post(settings: Settings, body: Json) -> httpx.Response:
+    url, seconds = settings["modelUrl"].rstrip("/") + "/chat/completions", settings["modelTimeoutMs"] / 1000
+    headers = {"Authorization": f"Bearer {settings['modelKey']}"} if settings["modelKey"] else {}
+    try:
+        with http.client(url, seconds) as client:
+            return http.within(seconds, lambda: client.post(url, json=body, headers=headers))
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise CuecardError(f"the model endpoint is unreachable: {http.explain(error)}") from error
