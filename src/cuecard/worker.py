@@ -48,8 +48,8 @@ def run_inline() -> None:
     _attempt("remote", lambda: _upload(now=True))
 
 
-def run_now(tell: Callable[[str], None]) -> list[str]:
-    """Do all queued work, ignoring back-off. Return what went wrong."""
+def run_now(tell: Callable[[str], None]) -> list[tuple[str, str]]:
+    """Do all queued work, ignoring back-off. Return what went wrong, and in which stage."""
     from cuecard.learn import schedule
     from cuecard.work import intake, upkeep
 
@@ -61,7 +61,7 @@ def run_now(tell: Callable[[str], None]) -> list[str]:
         ("extract", lambda: schedule.run_due(tell)),
         ("capture", lambda: upkeep.tidy(now=True)),
     )
-    return [problem for name, step in steps if (problem := _attempt(name, step))]
+    return [(name, problem) for name, step in steps if (problem := _attempt(name, step))]
 
 
 def _attempt(name: str, step: Callable[[], object]) -> str:

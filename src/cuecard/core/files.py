@@ -145,6 +145,19 @@ def remove(path: str) -> bool:
     return True
 
 
+def remove_tree(path: str) -> None:
+    import shutil
+
+    if not os.path.isdir(path):
+        remove(path)
+        return
+    # Git's objects are read-only, which Windows refuses to delete.
+    for folder, _, names in os.walk(path) if sys.platform == "win32" else ():
+        for name in names:
+            os.chmod(os.path.join(folder, name), 0o600)
+    shutil.rmtree(path)
+
+
 def listing(folder: str, suffix: str = "") -> list[str]:
     """List a folder's paths in name order, less hidden ones."""
     try:

@@ -37,6 +37,8 @@ def own_command() -> list[str]:
 
 def start_worker() -> None:
     """Start the worker in its own session, holding none of the host's pipes."""
+    if os.environ.get("CUECARD_NO_WORKER") == "1":
+        return  # The work waits for `sync`.
     command = [*own_command(), "worker"]
     if sys.platform == "linux":
         silent = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]

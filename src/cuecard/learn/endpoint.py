@@ -36,11 +36,24 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     return as_str(text_of(as_dict(choice.get("message")).get("content"))), tokens if isinstance(tokens, int) else 0
 
 
+def probe(settings: Settings) -> str:
+    """Return what is wrong with the endpoint, if anything, without spending a call."""
+    try:
+        status = _request(settings, "/models", 5).status_code
+    except CuecardError as error:
+        return str(error)
+    return f"the model endpoint rejects the key (HTTP {status})" if status in (401, 403) else ""
+
+
 def _post(settings: Settings, body: Json) -> httpx.Response:
-    url, seconds = settings["modelUrl"].rstrip("/") + "/chat/completions", settings["modelTimeoutMs"] / 1000
+    return _request(settings, "/chat/completions", settings["modelTimeoutMs"] / 1000, body)
+
+
+def _request(settings: Settings, path: str, seconds: float, body: Json | None = None) -> httpx.Response:
+    url, method = settings["modelUrl"].rstrip("/") + path, "POST" if body else "GET"
     headers = {"Authorization": f"Bearer {settings['modelKey']}"} if settings["modelKey"] else {}
     try:
         with http.client(url, seconds) as client:
-            return http.within(seconds, lambda: client.post(url, json=body, headers=headers))
+            return http.within(seconds, lambda: client.request(method, url, json=body, headers=headers))
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise CuecardError(f"the model endpoint is unreachable: {http.explain(error)}") from error

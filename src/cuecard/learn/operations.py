@@ -104,7 +104,8 @@ def apply(draft: notes.Draft, steps: list[Json], scopes: list[str], run: str) ->
         old = draft.live.get(step.get("target", ""))
         # A note that the user changed or deleted while the model ran stays as they left it.
         if step["op"] != "add" and not (old and old.text == step["was"]):
-            if old is None and not any(r.get("old", {}).get("id") == step["target"] for r in draft.records):
+            was_us = any(r.get("old", {}).get("id") == step["target"] for r in draft.records)
+            if step["op"] != "supersede" and not was_us:
                 continue
             step, old = {**step, "op": "add"}, None
         if "note" in step:

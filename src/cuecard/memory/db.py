@@ -86,3 +86,14 @@ class Open:
 
 def has_table(connection: Connection, name: str) -> bool:
     return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name=?", (name,)).fetchone())
+
+
+def discard_if_damaged(name: str) -> None:
+    if os.path.exists(path(name)):
+        try:
+            with Open(name, wait=30) as connection:
+                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise _sqlite3.DatabaseError("it is damaged")
+        except IndexFault:
+            if os.path.exists(path(name)):
+                raise

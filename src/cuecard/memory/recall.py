@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from cuecard.core import log
-from cuecard.core.project import GLOBAL, NOWHERE
+from cuecard.core.errors import CuecardError
+from cuecard.core.project import GLOBAL, NOWHERE, Project, known
 from cuecard.memory import db, excerpts, note_index, note_search, turn_search
 from cuecard.memory.terms import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
-    from cuecard.core.project import Project
 
 MOST_HITS, MOST_TURNS = 5, 2
 NOTE_BAR, BAR_GROWTH = 0.8, 0.25
@@ -54,22 +54,46 @@ def _worded(hit: Json, query: Query, project: Project | None) -> Json:
     return shown
 
 
+def catch_up(project: Project) -> None:
+    """Bring a project's indexes up to date. Damage that only a read would find is mended too."""
+    from cuecard.memory import turn_index
+
+    for name in (note_index.NAME, project.tag):
+        db.discard_if_damaged(name)
+    note_index.refresh()
+    turn_index.refresh(project.tags)
+
+
+def every_project() -> list[Project]:
+    """Return the projects that have chats, also those whose folder is gone."""
+    from cuecard.memory import chats
+
+    found = known()
+    return [found.get(tag) or Project("", {"tag": tag, "name": tag}) for tag in chats.tags()]
+
+
 def search(text: str, projects: list[Project], limit: int, *, everywhere: bool = False) -> list[Json]:
     """Return the best notes and turns, however weak. The indexes are brought up to date first."""
     from cuecard.memory import turn_index
 
+    if not db.has_fts5():
+        raise CuecardError("this Python's SQLite lacks FTS5, which searching needs: use another Python")
     query, own = Query(text), None if everywhere else projects[0]
-    note_index.refresh()
-    hits = _notes(query, own.scopes if own else None, limit)
-    for project in projects:
-        turn_index.refresh(project.tags)
-        try:
-            hits += _turns(query, project, limit)
-        except db.IndexFault:
+
+    def find() -> list[Json]:
+        note_index.refresh()
+        hits = _notes(query, own.scopes if own else None, limit)
+        for project in projects:
             turn_index.refresh(project.tags)
             hits += _turns(query, project, limit)
+        return hits
+
+    try:
+        hits = find()
+    except db.IndexFault:
+        hits = find()  # A damaged index has now been deleted.
     hits.sort(key=lambda hit: -hit["score"])
-    return list({hit["id"]: _worded(hit, query, own) for hit in hits[:limit]}.values())
+    return list({hit["id"]: _worded(hit, query, own) for hit in hits}.values())[:limit]
 
 
 def for_prompt(text: str, project: Project, shown: list[str], session: str = "") -> list[Json]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 
 from cuecard.core import clock, files, git, log, paths, process
 from cuecard.core.errors import CuecardError
@@ -70,16 +69,5 @@ def erase_history() -> None:
         raise CuecardError(f"{folder} points to another repository: clear its history there")
     for path in files.listing(folder):
         if os.path.basename(path) not in ("config", "hooks", "info"):
-            _remove(path)
+            files.remove_tree(path)
     commit("Start the history again after a purge")
-
-
-def _remove(path: str) -> None:
-    if not os.path.isdir(path):
-        files.remove(path)
-        return
-    # Git's objects are read-only, which Windows refuses to delete.
-    for folder, _, names in os.walk(path):
-        for name in names:
-            os.chmod(os.path.join(folder, name), 0o600)
-    shutil.rmtree(path)

@@ -26,6 +26,8 @@ def is_key(text: str) -> bool:
 
 
 def save(key: str) -> None:
+    if not is_key(key):
+        raise CuecardError("that is not a Supermemory key, which starts with sm_")
     files.write(account.credentials_path(), config_files.render({"apiKey": key, "createdAt": clock.iso()}))
     os.chmod(os.path.dirname(account.credentials_path()), 0o700)
     adopt(key)

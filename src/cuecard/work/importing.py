@@ -38,13 +38,16 @@ def discover(given: list[str]) -> list[str]:
     return found
 
 
-def take(path: str, *, session: str = "", workspace: str = "") -> tuple[chats.Chat, int] | None:
-    """Store a transcript's new turns. Return its chat and their number, unless it is left out."""
+def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = "") -> tuple[chats.Chat, int] | None:
+    """Store a transcript's new turns. Return its chat and their number, unless it is left out.
+
+    `workspace` overrides the folder that the transcript names; `otherwise` stands in for none.
+    """
     if not (found := transcript.identify(path)):
         if not files.size(path):
             return None
         raise CuecardError("it is not a transcript of Cursor, Claude Code, Grok or Codex")
-    host, place = found[0], project.find(workspace or found[2])
+    host, place = found[0], project.find(workspace or found[2] or otherwise)
     settings = Settings(place.workspace)
     if place.matches(settings["exclude"]) or process.SCRATCH_PREFIX in place.workspace:
         return None

@@ -1,0 +1,73 @@
+"""`login` and `logout`."""
+
+from __future__ import annotations
+
+import contextlib
+import getpass
+import queue
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from collections.abc import Callable
+
+from cuecard.cli import browser, output
+from cuecard.core import config_files, files, paths
+from cuecard.core.errors import CuecardError
+from cuecard.core.jsontext import as_str
+from cuecard.core.settings import Settings
+from cuecard.hosts import HOSTS
+from cuecard.remote import account, login
+
+_PATIENCE_SECONDS = 120
+
+
+def log_in(args: Namespace) -> None:
+    saved = as_str(config_files.read_or_empty(account.credentials_path()).get("apiKey")).strip()
+    if saved:
+        login.adopt(saved)
+        output.say("Already logged in. To change the key, run `cuecard logout` first.")
+    else:
+        login.save(_typed_key() if args.stdin else _browser_key())
+        output.say("Logged in.")
+    hosts = ", ".join(HOSTS[name].LABEL for name in Settings()["uploadHosts"] if name in HOSTS) or "no host"
+    output.say(
+        f"From now on, the prompts and replies of your chats in {hosts} are uploaded to Supermemory, "
+        "with secrets removed. Earlier chats are not. `uploadHosts` and `localOnly` in `cuecard config` narrow this."
+    )
+
+
+def _typed_key() -> str:
+    key = getpass.getpass("Key: ") if sys.stdin.isatty() else files.decode(sys.stdin.buffer.read(4096))
+    return key.strip()
+
+
+def _browser_key() -> str:
+    """Wait for the browser's callback, or for a key on standard input, whichever comes first."""
+    keys: queue.Queue[str] = queue.Queue()
+    with login.listening(keys) as url:
+        output.tell(f"Open this to connect Supermemory, or paste a key here:\n{url}")
+        threading.Thread(target=_read_keys, args=(keys,), daemon=True).start()
+        try:
+            key = keys.get(timeout=0.2)
+        except queue.Empty:
+            browser.show(url)
+            try:
+                key = keys.get(timeout=_PATIENCE_SECONDS)
+            except queue.Empty:
+                raise CuecardError(f"no login within {_PATIENCE_SECONDS} s: try again, or use `login --stdin`") from None
+    return key
+
+
+def _read_keys(keys: queue.Queue[str]) -> None:
+    # Unbuffered: a buffered read holds a lock that would stall the exit.
+    with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
+        if typed := files.decode(stream.readline(4096)).replace("\0", "").strip():
+            keys.put(typed)
+
+
+def log_out(args: Namespace) -> None:
+    output.say("Logged out." if files.remove(account.credentials_path()) else "There was no saved key.")
+    output.say("What is stored in Supermemory remains, and local memory goes on.")
+    if (settings := Settings(output.here().workspace))["apiKey"]:
+        output.say(f"A key is still set by {settings.sources['apiKey']}.")

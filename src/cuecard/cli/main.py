@@ -1,0 +1,46 @@
+"""The command line's error boundary."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+
+from cuecard.cli import commands, output
+from cuecard.core import store
+from cuecard.core.errors import CuecardError, explain
+from cuecard.core.redact import redact
+
+# These must work whatever state the store is in.
+_WITHOUT_STORE = ("doctor", "feedback", "mcp", "demo", "install", "uninstall", "mcp-install", "tag", "logout")
+
+
+def run_command(argv: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    parser = commands.parser()
+    try:
+        args = parser.parse_args(argv)
+    except SystemExit as stop:
+        return 1 if stop.code else 0
+    if not args.command:
+        parser.print_help()
+        return 0
+    module, _, function = commands.COMMANDS[args.command].handler.partition(".")
+    try:
+        if args.command not in _WITHOUT_STORE:
+            store.check()
+        return int(getattr(importlib.import_module(f"cuecard.cli.{module}"), function)(args) or 0)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except TimeoutError:
+        output.tell("cuecard: another Cuecard process is still at work: try again shortly")
+    except (CuecardError, OSError) as error:
+        hint = "" if isinstance(error, CuecardError) else " (`cuecard doctor` may say more)"
+        output.tell(f"cuecard: {redact(explain(error))}{hint}")
+    return 1

@@ -1,0 +1,23 @@
+"""`view`."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+
+from cuecard.cli import browser, output
+from cuecard.core import paths, store
+from cuecard.viewer.server import Viewer
+
+
+def run(args: Namespace) -> None:
+    store.prepare()
+    with Viewer(output.here()) as server, contextlib.suppress(KeyboardInterrupt):
+        output.say(server.url)
+        output.tell("Only this machine can open it, and only with that address. Ctrl-C stops it.")
+        if not args.no_open:
+            browser.show(server.url)
+        server.serve_forever()

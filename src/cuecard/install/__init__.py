@@ -1,0 +1,1 @@
+"""Wiring hosts to Cuecard, and unwiring them."""

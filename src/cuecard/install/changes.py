@@ -1,0 +1,103 @@
+"""A list of file changes, worked out whole before any is made."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from cuecard.core import files, paths
+from cuecard.core.digest import sha
+from cuecard.core.jsontext import strings
+from cuecard.install import source
+
+BACKUP = ".cuecard-backup"
+
+
+@dataclass
+class Changes:
+    """`receipt` maps each file that we made to the hashes it has had, so we know what is ours."""
+
+    steps: list[tuple[str, Callable[[], object]]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    receipt: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def begin(cls) -> Changes:
+        found = files.read_state(receipt_path(), files={})["files"]
+        return cls(receipt={path: strings(hashes) for path, hashes in found.items()})
+
+    def is_ours(self, path: str) -> bool:
+        return sha(files.read_bytes(path), 16) in self.receipt.get(path, [])
+
+    def put(self, path: str, content: bytes, *, mode: int = 0o644, replaces: bool = False) -> None:
+        """Make a file of our own. Someone else's in its place stays, unless this `replaces` it."""
+        is_same = not os.path.islink(path) and os.path.isfile(path) and files.read_bytes(path) == content
+        if os.path.exists(path) and not (is_same or replaces or self.is_ours(path)):
+            self.warnings.append(f"kept {path}, which is not ours or was edited")
+            return
+        self.receipt[path] = list(dict.fromkeys([*self.receipt.get(path, []), sha(content, 16)]))
+        if not is_same:
+            self.steps.append((f"write {path}", lambda: _write_over_link(path, content, mode)))
+
+    def link(self, path: str, target: str) -> None:
+        self.receipt.setdefault(path, [])
+        if os.path.realpath(path) != os.path.realpath(target):
+            self.steps.append((f"link {path} to {target}", lambda: _link(path, target)))
+
+    def take(self, path: str) -> None:
+        """Remove a file that we made, unless it was edited since."""
+        is_our_link = os.path.islink(path) and path.endswith(".pyz")
+        if is_our_link or (os.path.isfile(path) and self.is_ours(path)):
+            self.steps.append((f"remove {path}", lambda: remove_with_empty_folders(path)))
+        elif os.path.exists(path):
+            self.warnings.append(f"kept {path}, which was edited")
+
+    def edit(self, path: str, text: str, *, is_empty: bool = False) -> None:
+        """Change a file that is shared with others, keeping a backup."""
+        if is_empty and path in self.receipt and not os.path.islink(path):
+            self.steps.append((f"remove {path}", lambda: remove_with_empty_folders(path)))
+        elif os.path.exists(path):
+            self.steps.append((f"update {path} (backup: *{BACKUP})", lambda: _rewrite(path, text)))
+        else:
+            self.receipt[path] = []
+            self.steps.append((f"write {path}", lambda: files.write(path, text)))
+
+    def save_receipt(self) -> None:
+        if self.receipt != Changes.begin().receipt:
+            files.write_state(receipt_path(), {"files": self.receipt}, durable=True)
+
+
+def receipt_path() -> str:
+    return source.home("installed.json")
+
+
+def _write_over_link(path: str, content: bytes, mode: int) -> None:
+    if os.path.islink(path):
+        os.unlink(path)  # Left by `--link`: writing through it would change the checkout.
+    files.write(path, content, mode=mode)
+
+
+def _link(path: str, target: str) -> None:
+    files.make_folder(os.path.dirname(path))
+    files.remove(path + ".tmp")
+    os.symlink(target, path + ".tmp")
+    files.replace(path + ".tmp", path)
+
+
+def _rewrite(path: str, text: str) -> None:
+    mode = stat.S_IMODE(os.stat(path).st_mode)
+    files.write(path + BACKUP, files.read_bytes(path), mode=mode)
+    files.write(path, text, mode=mode)
+    os.chmod(path, mode)
+
+
+def remove_with_empty_folders(path: str) -> None:
+    files.remove(path)
+    # A host's own folder stays, even when empty.
+    kept = len(paths.upwards(paths.home(".host")))
+    with contextlib.suppress(OSError):
+        for folder in paths.upwards(os.path.dirname(path))[:-kept]:
+            os.rmdir(folder)
