@@ -39,10 +39,18 @@ def locomo(data: Path) -> Iterator[Haystack]:
         talk, sessions = sample["conversation"], []
         for key in filter(re.compile(r"session_\d+").fullmatch, talk):
             roles = {talk[key][0]["speaker"]: "user"}
-            said = [(roles.get(t["speaker"], "assistant"), f"{t['speaker']}: {t['text']}") for t in talk[key]]
-            sessions.append(Session(key, _iso(talk[key + "_date_time"], "%I:%M %p on %d %B, %Y"), said))
+            said = [
+                (roles.get(t["speaker"], "assistant"), f"{t['speaker']}: {t['text']}")
+                for t in talk[key]
+            ]
+            sessions.append(
+                Session(key, _iso(talk[key + "_date_time"], "%I:%M %p on %d %B, %Y"), said)
+            )
         questions = [
-            (qa["question"], {f"session_{n}" for n in re.findall(r"D:?(\d+):\d+", " ".join(qa["evidence"]))})
+            (
+                qa["question"],
+                {f"session_{n}" for n in re.findall(r"D:?(\d+):\d+", " ".join(qa["evidence"]))},
+            )
             for qa in sample["qa"]
             if qa["category"] != 5
         ]
@@ -59,14 +67,26 @@ def longmemeval(data: Path) -> Iterator[Haystack]:
                 name: Session(name, _iso(date, "%Y/%m/%d (%a) %H:%M"), _messages(rows))
                 for name, date, rows in zip(*columns)
             }
-            yield Haystack(list(sessions.values()), [(item["question"], set(item["answer_session_ids"]))])
+            yield Haystack(
+                list(sessions.values()), [(item["question"], set(item["answer_session_ids"]))]
+            )
 
 
 def devmembench(data: Path) -> Iterator[Haystack]:
     sessions, questions = (
-        json.loads((data / f"devmembench/{name}.json").read_bytes()) for name in ("sessions", "questions")
+        json.loads((data / f"devmembench/{name}.json").read_bytes())
+        for name in ("sessions", "questions")
     )
     yield Haystack(
-        [Session(s["sessionId"], s["metadata"]["date"][:10] + "T12:00:00Z", _messages(s["messages"])) for s in sessions],
-        [(q["question"], set(q["haystackSessionIds"])) for q in questions if q["haystackSessionIds"]],
+        [
+            Session(
+                s["sessionId"], s["metadata"]["date"][:10] + "T12:00:00Z", _messages(s["messages"])
+            )
+            for s in sessions
+        ],
+        [
+            (q["question"], set(q["haystackSessionIds"]))
+            for q in questions
+            if q["haystackSessionIds"]
+        ],
     )

@@ -28,7 +28,11 @@ def run_detached() -> int:
 
 def _take_turn() -> None:
     """Wait behind the worker that is capturing, unless one with our settings waits already."""
-    ours = sorted(pair for pair in os.environ.items() if pair[0].startswith(("SUPERMEMORY_", "CUECARD_", "MEMORY_")))
+    ours = sorted(
+        pair
+        for pair in os.environ.items()
+        if pair[0].startswith(("SUPERMEMORY_", "CUECARD_", "MEMORY_"))
+    )
     for stage, work in (("capture", _capture), ("remote", _upload)):
         with contextlib.ExitStack() as queue:
             try:

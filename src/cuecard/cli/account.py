@@ -7,12 +7,10 @@ import getpass
 import queue
 import sys
 import threading
-import webbrowser
 from argparse import Namespace
-from collections.abc import Callable
 
 from cuecard.cli import browser, output
-from cuecard.core import config_files, files, paths
+from cuecard.core import config_files, files
 from cuecard.core.errors import CuecardError
 from cuecard.core.jsontext import as_str
 from cuecard.core.settings import Settings
@@ -30,15 +28,24 @@ def log_in(args: Namespace) -> None:
     else:
         login.save(_typed_key() if args.stdin else _browser_key())
         output.say("Logged in.")
-    hosts = ", ".join(HOSTS[name].LABEL for name in Settings()["uploadHosts"] if name in HOSTS) or "no host"
+    hosts = (
+        ", ".join(HOSTS[name].LABEL for name in Settings()["uploadHosts"] if name in HOSTS)
+        or "no host"
+    )
     output.say(
-        f"From now on, the prompts and replies of your chats in {hosts} are uploaded to Supermemory, "
-        "with secrets removed. Earlier chats are not. `uploadHosts` and `localOnly` in `cuecard config` narrow this."
+        f"From now on, the prompts and replies of your chats in {hosts} are uploaded to "
+        "Supermemory, "
+        "with secrets removed. Earlier chats are not. `uploadHosts` and `localOnly` in `cuecard "
+        "config` narrow this."
     )
 
 
 def _typed_key() -> str:
-    key = getpass.getpass("Key: ") if sys.stdin.isatty() else files.decode(sys.stdin.buffer.read(4096))
+    key = (
+        getpass.getpass("Key: ")
+        if sys.stdin.isatty()
+        else files.decode(sys.stdin.buffer.read(4096))
+    )
     return key.strip()
 
 
@@ -55,7 +62,9 @@ def _browser_key() -> str:
             try:
                 key = keys.get(timeout=_PATIENCE_SECONDS)
             except queue.Empty:
-                raise CuecardError(f"no login within {_PATIENCE_SECONDS} s: try again, or use `login --stdin`") from None
+                raise CuecardError(
+                    f"no login within {_PATIENCE_SECONDS} s: try again, or use `login --stdin`"
+                ) from None
     return key
 
 
@@ -67,7 +76,9 @@ def _read_keys(keys: queue.Queue[str]) -> None:
 
 
 def log_out(args: Namespace) -> None:
-    output.say("Logged out." if files.remove(account.credentials_path()) else "There was no saved key.")
+    output.say(
+        "Logged out." if files.remove(account.credentials_path()) else "There was no saved key."
+    )
     output.say("What is stored in Supermemory remains, and local memory goes on.")
     if (settings := Settings(output.here().workspace))["apiKey"]:
         output.say(f"A key is still set by {settings.sources['apiKey']}.")

@@ -110,7 +110,7 @@ COMMANDS = {
     "feedback": Command("feedback.run", "print diagnostics that are safe to share", "feedback"),
     "hook": Command("", "answer one hook event on standard input (hosts run this)", "hook < event.json"),
     "mcp": Command("serve.mcp", "serve MCP over standard input and output (hosts run this)", "mcp"),
-}  # fmt: skip
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -121,7 +121,12 @@ def parser() -> argparse.ArgumentParser:
     group = top.add_subparsers(dest="command", metavar="COMMAND")
     for name, command in COMMANDS.items():
         about = command.summary[0].upper() + command.summary[1:] + "."
-        own = group.add_parser(name, help=command.summary, description=about, epilog=f"example: cuecard {command.example}")
+        own = group.add_parser(
+            name,
+            help=command.summary,
+            description=about,
+            epilog=f"example: cuecard {command.example}",
+        )
         for argument, details in command.arguments:
             own.add_argument(argument, **details)
     return top

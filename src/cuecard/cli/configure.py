@@ -30,21 +30,30 @@ def config(args: Namespace) -> None:
     if len(words) == 2 or verb == "unset":
         _set(place, words[0], words[1] if words[1:] else None, in_project=args.project)
     settings = Settings(place.workspace)
-    shown = {key: found for key, found in _effective(settings).items() if key in words[:1] or not words}
+    shown = {
+        key: found for key, found in _effective(settings).items() if key in words[:1] or not words
+    }
     if args.json:
         output.as_json(shown)
     else:
-        output.table([(key, f"{jsontext.dumps(f['value'])}  ({f['source']})") for key, f in shown.items()])
+        output.table(
+            [(key, f"{jsontext.dumps(f['value'])}  ({f['source']})") for key, f in shown.items()]
+        )
     for problem in filter(None, [*settings.problems, settings.trust_notice]):
         output.tell(problem)
 
 
 def _effective(settings: Settings) -> dict[str, Json]:
-    found = {key: {"value": settings[key], "source": settings.sources[key]} for key in options.OPTIONS}
+    found = {
+        key: {"value": settings[key], "source": settings.sources[key]} for key in options.OPTIONS
+    }
     if user := account.current(settings):
         found["apiKey"] = {"value": user.key, "source": user.source}
         if user.hosts != settings["uploadHosts"]:
-            found["uploadHosts"] = {"value": user.hosts, "source": "a login inherited from Cursor Supermemory"}
+            found["uploadHosts"] = {
+                "value": user.hosts,
+                "source": "a login inherited from Cursor Supermemory",
+            }
     for key, shown in found.items():
         if isinstance(shown["value"], str) and shown["value"]:
             shown["value"] = "(set)" if key in options.SECRET else redact(shown["value"])
@@ -75,7 +84,9 @@ def _parsed(key: str, text: str) -> object:
             value = jsontext.loads(text) if text.startswith("[") else text.split(",")
         value = options.convert(key, value)
     except ValueError as expected:
-        raise CuecardError(f"{key} must be {expected}".replace("not valid JSON", "a list")) from None
+        raise CuecardError(
+            f"{key} must be {expected}".replace("not valid JSON", "a list")
+        ) from None
     if key == "apiVersion" and value not in ("v5", "legacy"):
         raise CuecardError("apiVersion must be v5 or legacy")
     if key == "uploadHosts" and set(jsontext.strings(value)) - set(options.HOST_NAMES):
@@ -87,11 +98,17 @@ def approve(args: Namespace) -> None:
     store.prepare()
     place = output.here()
     own, claude = Settings(place.workspace).project_path, account.claude_file(place)
-    layers = {own: config_files.read_or_empty(own), claude: account.claude_tags(config_files.read_or_empty(claude))}
+    layers = {
+        own: config_files.read_or_empty(own),
+        claude: account.claude_tags(config_files.read_or_empty(claude)),
+    }
     for path, layer in layers.items():
         if values := trust.sensitive(layer):
             trust.approve(path, layer)
-            shown = (f"{key} {'(set)' if key in options.SECRET else redact(value)}" for key, value in values.items())
+            shown = (
+                f"{key} {'(set)' if key in options.SECRET else redact(value)}"
+                for key, value in values.items()
+            )
             output.say(f"Trusted {path}: {', '.join(shown)}. If these change, you are asked again.")
     if not any(map(trust.sensitive, layers.values())):
         output.say("This project has no key, URL or tag override to trust.")

@@ -14,14 +14,19 @@ _FIRST_CHAT = (
         "They shared one cart. Each test now takes its own from the freshCart fixture.",
     ),
 )
-_SECOND_CHAT = ("Why do the checkout tests time out in parallel on CI?", "Make the footer logo a bit smaller.")
+_SECOND_CHAT = (
+    "Why do the checkout tests time out in parallel on CI?",
+    "Make the footer logo a bit smaller.",
+)
 
 
 def run(args: Namespace) -> None:
     with trials.scratch() as place:
 
         def hook(host: str, event: str, **fields: object) -> str:
-            return trials.context_in(place.cuecard("hook", text=place.payload(host, event, host, **fields)))
+            return trials.context_in(
+                place.cuecard("hook", text=place.payload(host, event, host, **fields))
+            )
 
         output.say(label="Chat 1, in Claude Code")
         hook("claude", "SessionStart")
@@ -44,4 +49,6 @@ def run(args: Namespace) -> None:
 
 def _show(lead: str, context: str) -> None:
     lines = [line for line in context.split("\n") if line.startswith("- ")]
-    output.say("\n".join([f"  {lead}{':' if lines else ' nothing.'}", *(f"    {line}" for line in lines)]))
+    output.say(
+        "\n".join([f"  {lead}{':' if lines else ' nothing.'}", *(f"    {line}" for line in lines)])
+    )

@@ -15,7 +15,11 @@ def run(args: Namespace) -> int:
     for finding in checks.findings():
         found.append(finding._replace(detail=redact(finding.detail)))
         if not args.json:
-            output.say(f"{finding.check}: {found[-1].detail}", label=finding.status.ljust(4), style=_STYLES[finding.status])
+            output.say(
+                f"{finding.check}: {found[-1].detail}",
+                label=finding.status.ljust(4),
+                style=_STYLES[finding.status],
+            )
             if finding.fix:
                 output.say(f"     fix: {finding.fix}")
     is_fine = all(finding.status != "FAIL" for finding in found)

@@ -19,7 +19,11 @@ def search(args: Namespace) -> None:
     for hit in hits:
         facts = (hit["date"][:10], hit.get("host"), hit["scope"] * args.all_projects)
         output.say(", ".join(filter(None, facts)), label=f"{hit['kind']} {hit['id']}")
-        output.say("  " + hit["text"] + "".join(f" (no longer exists: {name})" for name in hit.get("missing", [])))
+        output.say(
+            "  "
+            + hit["text"]
+            + "".join(f" (no longer exists: {name})" for name in hit.get("missing", []))
+        )
     if not hits:
         output.tell("Nothing matches." + " --all-projects looks further." * (not args.all_projects))
 
@@ -28,7 +32,9 @@ def for_prompt(args: Namespace) -> None:
     place, hits = output.here(), []
     if not store.is_paused() and not place.matches(Settings(place.workspace)["exclude"]):
         recall.catch_up(place)
-        hits = context.fitting(recall.for_prompt(" ".join(args.prompt), place, list(context.rule_lines(place))))
+        hits = context.fitting(
+            recall.for_prompt(" ".join(args.prompt), place, list(context.rule_lines(place)))
+        )
     if args.json:
         output.as_json(hits)
     elif hits:

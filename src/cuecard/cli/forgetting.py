@@ -27,9 +27,15 @@ def run(args: Namespace) -> None:
         forget.turn(args.id, purge=args.purge)
         output.say("Erased the turn.")
     else:
-        output.say(f"Forgot {forget.note(args.id, purge=args.purge).id}." + " `cuecard undo` brings it back." * (not args.purge))
+        output.say(
+            f"Forgot {forget.note(args.id, purge=args.purge).id}."
+            + " `cuecard undo` brings it back." * (not args.purge)
+        )
     if not args.purge:
-        output.say("The store's git history still holds what was in notes: repeat this with --purge to clear it.")
+        output.say(
+            "The store's git history still holds what was in notes: repeat this with --purge to "
+            "clear it."
+        )
     output.say(forget.ELSEWHERE)
 
 

@@ -25,7 +25,9 @@ def sync(args: Namespace) -> int:
     for _, problem in problems:
         output.tell(f"cuecard: {problem}")
     left = len(outbox.waiting())
-    output.say(f"{count(left, 'upload')} still waiting: `cuecard status` says why." if left else "Done.")
+    output.say(
+        f"{count(left, 'upload')} still waiting: `cuecard status` says why." if left else "Done."
+    )
     return int(any(stage == "capture" for stage, _ in problems))
 
 
@@ -37,7 +39,9 @@ def extract(args: Namespace) -> int:
             return 0
     intake.drain()
     place = project.find(args.cwd) if args.cwd else output.here()
-    return _report(schedule.extract_now(place, _chosen(args), output.tell), "No chat has unlearned turns.")
+    return _report(
+        schedule.extract_now(place, _chosen(args), output.tell), "No chat has unlearned turns."
+    )
 
 
 def _chosen(args: Namespace) -> list[chats.Chat]:
@@ -46,18 +50,25 @@ def _chosen(args: Namespace) -> list[chats.Chat]:
     stored = []
     for path in [args.transcript] if args.transcript else found[:1]:
         try:
-            taken = importing.take(os.path.abspath(path), session=session, workspace=workspace, otherwise=os.getcwd())
+            taken = importing.take(
+                os.path.abspath(path), session=session, workspace=workspace, otherwise=os.getcwd()
+            )
         except CuecardError as error:
             raise CuecardError(f"{path}: {error}") from error
         stored += [taken[0]] if taken and os.path.exists(taken[0].path) else []
     stored = stored or (evidence.find_chats(session) if session else [])
     if not stored and (session or args.transcript):
-        raise CuecardError("that chat has no turns to learn from: check the id, or give --transcript PATH")
+        raise CuecardError(
+            "that chat has no turns to learn from: check the id, or give --transcript PATH"
+        )
     return stored
 
 
 def consolidate(args: Namespace) -> int:
-    return _report(schedule.consolidate_now(output.here(), output.tell), "Nothing is waiting to be consolidated.")
+    return _report(
+        schedule.consolidate_now(output.here(), output.tell),
+        "Nothing is waiting to be consolidated.",
+    )
 
 
 def _report(run: Run, idle: str) -> int:

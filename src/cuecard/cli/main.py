@@ -13,7 +13,17 @@ from cuecard.core.errors import CuecardError, explain
 from cuecard.core.redact import redact
 
 # These must work whatever state the store is in.
-_WITHOUT_STORE = ("doctor", "feedback", "mcp", "demo", "install", "uninstall", "mcp-install", "tag", "logout")
+_WITHOUT_STORE = (
+    "doctor",
+    "feedback",
+    "mcp",
+    "demo",
+    "install",
+    "uninstall",
+    "mcp-install",
+    "tag",
+    "logout",
+)
 
 
 def run_command(argv: list[str]) -> int:

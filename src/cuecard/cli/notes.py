@@ -24,7 +24,9 @@ def remember(args: Namespace) -> None:
     if args.stdin:
         new = _read_lines(scope, topic)
     else:
-        new = [notes.new(" ".join(args.text), scope, "user", topic=topic, cues=args.cues.split(","))]
+        new = [
+            notes.new(" ".join(args.text), scope, "user", topic=topic, cues=args.cues.split(","))
+        ]
     saved = notes.remember(new, place.scopes, "remember")
     what = count(len(saved), "note") if args.stdin else saved[0].id
     output.say(f"Remembered {what}, for {'every project' if args.everywhere else place.name}.")
@@ -34,14 +36,20 @@ def _read_lines(scope: str, topic: str) -> list[registry.Note]:
     found = []
     for number, line in enumerate(files.decode(sys.stdin.buffer.read()).split("\n"), 1):
         record = jsontext.object_in(line)
-        cues = record["cues"].split(",") if isinstance(record.get("cues"), str) else strings(record.get("cues"))
+        cues = (
+            record["cues"].split(",")
+            if isinstance(record.get("cues"), str)
+            else strings(record.get("cues"))
+        )
         try:
             if as_str(record.get("text")):
                 found.append(notes.new(record["text"], scope, "user", topic=topic, cues=cues))
             elif line.strip():
                 raise CuecardError('expected {"text": "...", "cues": [...]}')
         except CuecardError as error:
-            raise CuecardError(f"standard input, line {number}: {error}; nothing was saved") from error
+            raise CuecardError(
+                f"standard input, line {number}: {error}; nothing was saved"
+            ) from error
     return found
 
 
@@ -60,11 +68,24 @@ def show(args: Namespace) -> None:
         if note.scope in scopes
     ]
     if args.json:
-        keys = ("id", "text", "scope", "topic", "always", "source", "date", "session", "turns", "cues")
+        keys = (
+            "id",
+            "text",
+            "scope",
+            "topic",
+            "always",
+            "source",
+            "date",
+            "session",
+            "turns",
+            "cues",
+        )
         output.as_json([{key: note[key] for key in keys} for note in listed])
         return
     for note in listed:
-        marks = ", ".join(filter(None, ("rule" * note["always"], "global" * (note["scope"] == GLOBAL))))
+        marks = ", ".join(
+            filter(None, ("rule" * note["always"], "global" * (note["scope"] == GLOBAL)))
+        )
         output.say(f"[{marks}] " * bool(marks) + note["text"], label=note["id"], style="dim")
     if not listed:
         output.tell(f'No notes for {place.name} yet. Try: cuecard remember "..."')
@@ -78,14 +99,23 @@ def why(args: Namespace) -> None:
     rows = [("removed" if found["removed"] else "note", found["text"] or "(erased)")]
     rows += [(key, found.get(key, "")) for key in ("scope", "source", "date", "quote")]
     rows += [("chat", found["session"]), *(("replaced", text) for text in found["replaced"])]
-    rows += [("turn", f"{t['id']} ({t['host']}, {t['date'][:10]}): {one_line(t['user'])}") for t in found["evidence"]]
-    rows += [("history", f"{change['at'][:10]} {change['op']} ({change['by']})") for change in found["history"]]
+    rows += [
+        ("turn", f"{t['id']} ({t['host']}, {t['date'][:10]}): {one_line(t['user'])}")
+        for t in found["evidence"]
+    ]
+    rows += [
+        ("history", f"{change['at'][:10]} {change['op']} ({change['by']})")
+        for change in found["history"]
+    ]
     output.table([row for row in rows if row[1]])
 
 
 def reverse(args: Namespace) -> None:
     records = undo.undo(output.here().scopes)
     for record in records[:20]:
-        output.say((record.get("new") or record["old"])["text"], label="restored" if "new" in record else "removed")
+        output.say(
+            (record.get("new") or record["old"])["text"],
+            label="restored" if "new" in record else "removed",
+        )
     if records[20:]:
         output.say(f"and {len(records) - 20:,} more")

@@ -19,7 +19,12 @@ def here() -> Project:
 
 def say(text: str = "", *, label: str = "", style: str = "bold") -> None:
     label = printable(label)
-    if label and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+    if (
+        label
+        and sys.stdout.isatty()
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    ):
         label = f"\x1b[{_CODES[style]}m{label}\x1b[0m"
     print(f"{label} {printable(text)}".rstrip() if label else printable(text), flush=True)
 

@@ -24,25 +24,34 @@ def memory(place: Project) -> Json:
     return {
         "notes": sum(note.scope in scopes for note in notes.load()),
         "rules": len(rules),
-        "rules_over_budget": [{"id": rule, "text": text} for rule, text, _ in rules if rule not in fitting],
+        "rules_over_budget": [
+            {"id": rule, "text": text} for rule, text, _ in rules if rule not in fitting
+        ],
         "chats": len(chats.paths_of(place.tags)),
     }
 
 
 def last_captures() -> dict[str, str]:
-    latest = {chat.host: chat.path for chat in sorted(chats.every(), key=lambda c: files.modified(c.path))}
+    latest = {
+        chat.host: chat.path for chat in sorted(chats.every(), key=lambda c: files.modified(c.path))
+    }
     return {name: clock.iso(files.modified(latest[name])) for name in HOSTS if name in latest}
 
 
 def queues() -> Json:
     waiting = [outbox.read(path) for path in outbox.waiting()]
-    failures = (log.health(upload.health_name(name))["why"] for name in {e["account"] for e in waiting})
+    failures = (
+        log.health(upload.health_name(name))["why"] for name in {e["account"] for e in waiting}
+    )
     return {
         "captures": len(spool.waiting()),
         "failed_captures": len(spool.failed()),
         "uploads": len(waiting),
         "upload_error": next(filter(None, failures), ""),
-        "set_aside": [{"file": path, "why": outbox.read(path)["why"] or "its file is damaged"} for path in outbox.set_aside()],
+        "set_aside": [
+            {"file": path, "why": outbox.read(path)["why"] or "its file is damaged"}
+            for path in outbox.set_aside()
+        ],
     }
 
 
@@ -54,7 +63,11 @@ def learning(settings: Settings) -> Json:
     for wanted in [] if reasons[0] else sorted(routes):
         try:
             used = models.choose(*wanted).account
-            reasons.append("" if notices.was_told(route.notice(used)[0]) else f"you have yet to be told that it uses {used}")
+            reasons.append(
+                ""
+                if notices.was_told(route.notice(used)[0])
+                else f"you have yet to be told that it uses {used}"
+            )
         except models.Waiting as reason:
             reasons.append(str(reason))
     used_today = usage.today()
@@ -75,12 +88,26 @@ def learning(settings: Settings) -> Json:
 def login(settings: Settings, place: Project) -> Json:
     """Check the login with one live read. `state` is its verdict, and `ok` whether that is fine."""
     if not (user := account.current(settings)):
-        detail = "off until the config file is mended" if settings.is_unreadable else "not logged in (no key); local memory needs none"
+        detail = (
+            "off until the config file is mended"
+            if settings.is_unreadable
+            else "not logged in (no key); local memory needs none"
+        )
         return {"state": "no key", "ok": True, "detail": detail}
     tag = account.canonical_tag(settings, place)
-    facts = {"tag": tag, "key_source": user.source, "created_at": user.created, "upload_hosts": user.hosts}
+    facts = {
+        "tag": tag,
+        "key_source": user.source,
+        "created_at": user.created,
+        "upload_hosts": user.hosts,
+    }
     if place.matches(settings["localOnly"] + settings["exclude"]):
-        return {**facts, "state": "local only", "ok": True, "detail": "this project stays off the network"}
+        return {
+            **facts,
+            "state": "local only",
+            "ok": True,
+            "detail": "this project stays off the network",
+        }
     from cuecard.remote import rest
 
     try:

@@ -22,21 +22,32 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.hosts.base import Host
 
-CODEX_TRUST = "Codex skips hooks until you trust them: start codex, open /hooks, and approve Cuecard's."
+CODEX_TRUST = (
+    "Codex skips hooks until you trust them: start codex, open /hooks, and approve Cuecard's."
+)
 
 
 def install(args: Namespace) -> int:
     if args.project:
         wiring.wire_project(plan := Changes(), output.here().root)
         _carry_out(plan, dry_run=args.dry_run)
-        output.say("Commit .cursor/hooks.json and .cursor/cuecard, and set SUPERMEMORY_API_KEY for the Cloud Agent.")
+        output.say(
+            "Commit .cursor/hooks.json and .cursor/cuecard, and set SUPERMEMORY_API_KEY for the "
+            "Cloud Agent."
+        )
         return 0
-    hosts = [HOSTS[name] for name in dict.fromkeys(args.host)] if args.host else wiring.present_hosts()
+    hosts = (
+        [HOSTS[name] for name in dict.fromkeys(args.host)] if args.host else wiring.present_hosts()
+    )
     if not hosts:
-        raise CuecardError("found none of Cursor, Claude Code, Grok and Codex: install one, or name it with --host")
+        raise CuecardError(
+            "found none of Cursor, Claude Code, Grok and Codex: install one, or name it with --host"
+        )
     plan, python = Changes.begin(), source.interpreter()
     bundle = wiring.place_bundle(plan, python, link=args.link)
-    wired = [host for host in hosts if _try(plan, host, partial(wiring.wire, plan, host, python, bundle))]
+    wired = [
+        host for host in hosts if _try(plan, host, partial(wiring.wire, plan, host, python, bundle))
+    ]
     if not wired:
         return 1
     plan.warnings += neighbours.rivals() + neighbours.doubles([host.NAME for host in wired])
@@ -55,7 +66,9 @@ def _try(plan: Changes, host: Host, step: Callable[[], None]) -> bool:
         step()
     except CuecardError as error:
         plan.steps, plan.receipt = plan.steps[:before], receipt
-        output.tell(f"cuecard: {host.LABEL} is left as it is: {error}. Mend that, and run this again.")
+        output.tell(
+            f"cuecard: {host.LABEL} is left as it is: {error}. Mend that, and run this again."
+        )
         return False
     return True
 
@@ -64,11 +77,21 @@ def _carry_out(plan: Changes, *, dry_run: bool) -> None:
     texts = [text for text, _ in plan.steps]
     for _, step in [] if dry_run else plan.steps:
         step()
-    minor = [text for text in texts if text.endswith((".md", ".mdc", "plugin.json")) and not dry_run]
+    minor = [
+        text for text in texts if text.endswith((".md", ".mdc", "plugin.json")) and not dry_run
+    ]
     for text in (text for text in texts if text not in minor):
-        output.say(text.replace(paths.home(""), "~" + os.sep), label="would" if dry_run else "done:", style="good")
+        output.say(
+            text.replace(paths.home(""), "~" + os.sep),
+            label="would" if dry_run else "done:",
+            style="good",
+        )
     if minor:
-        output.say(f"{minor[0].split()[0]} {len(minor)} skills, commands, rules and agents", label="done:", style="good")
+        output.say(
+            f"{minor[0].split()[0]} {len(minor)} skills, commands, rules and agents",
+            label="done:",
+            style="good",
+        )
     if not texts:
         output.say("Nothing to change.")
     for warning in plan.warnings:
@@ -78,12 +101,18 @@ def _carry_out(plan: Changes, *, dry_run: bool) -> None:
 def _next_steps(wired: list[Host]) -> None:
     settings = Settings()
     store.prepare()
-    accounts = {route.account_of(settings, host) for host in wired} - {""} if route.chosen(settings) else set()
+    accounts = (
+        {route.account_of(settings, host) for host in wired} - {""}
+        if route.chosen(settings)
+        else set()
+    )
     for key, notice in map(route.notice, sorted(accounts)):
         if not notices.was_told(key):
             output.say(notice)
             notices.mark_told(key)
-    output.say(f"Restart {', '.join(host.LABEL for host in wired)}, and chat as usual.", label="Next:")
+    output.say(
+        f"Restart {', '.join(host.LABEL for host in wired)}, and chat as usual.", label="Next:"
+    )
     if HOSTS["codex"] in wired:
         output.say(CODEX_TRUST)
     if not process.find_program("cuecard"):
@@ -100,11 +129,17 @@ def uninstall(args: Namespace) -> int:
     if is_last:
         wiring.remove_bundle(plan)
     if args.purge_data:
-        plan.steps.append((f"delete {paths.store()}", partial(files.remove_tree, os.path.realpath(paths.store()))))
+        plan.steps.append(
+            (f"delete {paths.store()}", partial(files.remove_tree, os.path.realpath(paths.store())))
+        )
     _carry_out(plan, dry_run=args.dry_run)
     if is_last and not args.dry_run:
         changes.remove_with_empty_folders(changes.receipt_path())
-    remaining = [paths.store(), account.credentials_path(), *(h.wiring()[0] + changes.BACKUP for h in hosts)]
+    remaining = [
+        paths.store(),
+        account.credentials_path(),
+        *(h.wiring()[0] + changes.BACKUP for h in hosts),
+    ]
     remaining += [h.wiring()[1] + changes.BACKUP for h in hosts]
     remaining += [folder for folder, name in neighbours.plugins().items() if name == "cuecard"]
     for path in filter(os.path.exists, remaining):
@@ -114,9 +149,15 @@ def uninstall(args: Namespace) -> int:
 
 def _confirm_purge(*, asked: bool) -> None:
     marks = ("cuecard.json", "MEMORY.md")
-    is_store = any(os.path.exists(paths.store(mark)) for mark in marks) or not files.listing(paths.store())
-    if not is_store or os.path.realpath(paths.store()) in paths.upwards(os.path.realpath(paths.home())):
-        raise CuecardError(f"{paths.store()} holds more than Cuecard's memory, so it is not deleted")
+    is_store = any(os.path.exists(paths.store(mark)) for mark in marks) or not files.listing(
+        paths.store()
+    )
+    if not is_store or os.path.realpath(paths.store()) in paths.upwards(
+        os.path.realpath(paths.home())
+    ):
+        raise CuecardError(
+            f"{paths.store()} holds more than Cuecard's memory, so it is not deleted"
+        )
     if asked:
         output.tell(f"Delete every note and chat in {paths.store()}? This cannot be undone. [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):

@@ -33,9 +33,14 @@ def take_in(args: Namespace) -> int:
     for place in recall.every_project():
         turn_index.refresh(place.tags)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
-    output.say(f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was uploaded.")
+    output.say(
+        f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
+        "uploaded."
+    )
     if totals["turns"]:
-        output.say("They are searchable now. `cuecard extract`, in a project, has a model learn from them.")
+        output.say(
+            "They are searchable now. `cuecard extract`, in a project, has a model learn from them."
+        )
     return int(bool(args.paths) and totals["skipped"] == len(found) > 0)
 
 
@@ -49,7 +54,9 @@ def _take(path: str, otherwise: str) -> Counter[str]:
 
 def _progress(number: int, total: int) -> None:
     if sys.stderr.isatty():
-        print(f"\rReading {number}/{total}", end="\n" * (number == total), file=sys.stderr, flush=True)
+        print(
+            f"\rReading {number}/{total}", end="\n" * (number == total), file=sys.stderr, flush=True
+        )
     elif number == total or number % max(10, total // 10) == 0:
         output.tell(f"Reading {number}/{total}")
 
@@ -61,6 +68,8 @@ def give_out(args: Namespace) -> None:
         return
     name = time.strftime("cuecard-%Y%m%d-%H%M%S.jsonl")
     path = args.path or platformdirs.user_documents_dir()
-    path = os.path.abspath(os.path.join(path, name) if os.path.isdir(path) or not args.path else path)
+    path = os.path.abspath(
+        os.path.join(path, name) if os.path.isdir(path) or not args.path else path
+    )
     files.write(path, "".join(lines))
     output.say(f"Exported to {path}. `cuecard import` reads it back.")

@@ -22,7 +22,16 @@ from cuecard.core.text import one_line
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
-_OUR_VARIABLES = ("SUPERMEMORY_", "CUECARD_", "MEMORY_", "CURSOR_", "CLAUDE", "GROK_", "CODEX_", "GIT_")
+_OUR_VARIABLES = (
+    "SUPERMEMORY_",
+    "CUECARD_",
+    "MEMORY_",
+    "CURSOR_",
+    "CLAUDE",
+    "GROK_",
+    "CODEX_",
+    "GIT_",
+)
 
 
 @dataclass
@@ -40,24 +49,36 @@ class Scratch:
         except (OSError, subprocess.TimeoutExpired) as error:
             raise CuecardError(explain(error)[-200:]) from error
         if done.returncode:
-            raise CuecardError(f"exit status {done.returncode}: {one_line(files.decode(done.stderr))[-200:]}")
+            raise CuecardError(
+                f"exit status {done.returncode}: {one_line(files.decode(done.stderr))[-200:]}"
+            )
         return files.decode(done.stdout).replace("\r\n", "\n")
 
     def cuecard(self, *args: str, text: str = "") -> str:
         return self.run([*process.own_command(), *args], text)
 
     def shell(self, command: str, text: str) -> str:
-        shell = ["powershell", "-NoProfile", "-Command"] if sys.platform == "win32" else ["/bin/sh", "-c"]
+        shell = (
+            ["powershell", "-NoProfile", "-Command"]
+            if sys.platform == "win32"
+            else ["/bin/sh", "-c"]
+        )
         return self.run([*shell, command], text)
 
     def chat_files(self) -> list[str]:
-        return glob.glob(os.path.join(glob.escape(self.home), ".cursor", "memory", "chats", "*", "*"))
+        return glob.glob(
+            os.path.join(glob.escape(self.home), ".cursor", "memory", "chats", "*", "*")
+        )
 
     def payload(self, host: str, event: str, session: str, **fields: object) -> str:
         """Write an event in a host's dialect."""
         common: Json = {"hook_event_name": event, "session_id": session, "cwd": self.project}
         dialects: dict[str, Json] = {
-            "cursor": {"conversation_id": session, "cursor_version": "3.20.0", "workspace_roots": [self.project]},
+            "cursor": {
+                "conversation_id": session,
+                "cursor_version": "3.20.0",
+                "workspace_roots": [self.project],
+            },
             "grok": {"hookEventName": event},
             "codex": {"turn_id": "1"},
         }
@@ -74,7 +95,7 @@ def context_in(reply: str) -> str:
 def scratch() -> Iterator[Scratch]:
     """Yield an empty HOME with one project in it. No key, model or real memory is in reach."""
     home = os.path.realpath(tempfile.mkdtemp(prefix="cuecard-trial-"))
-    env = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_VARIABLES)}
+    env = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_VARIABLES) or name.endswith("_URL")}
     env |= {"HOME": home, "USERPROFILE": home, "CUECARD_LEARN": "0", "CUECARD_NO_WORKER": "1"}
     env["XDG_CACHE_HOME"] = platformdirs.user_cache_dir()  # Saves unpacking the bundle again.
     files.make_folder(os.path.join(home, "shop"))

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import sys
-import threading
-import webbrowser
 from argparse import Namespace
 
 from cuecard.cli import browser, output
-from cuecard.core import paths, store
+from cuecard.core import store
 from cuecard.viewer.server import Viewer
 
 

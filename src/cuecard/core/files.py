@@ -57,7 +57,7 @@ def read_records(path: str) -> list[Json]:
     return [record for line in lines if line and (record := jsontext.object_in(line))]
 
 
-def read_state(path: str, **defaults: object) -> Json:
+def read_state(path: str, /, **defaults: object) -> Json:
     """Read one of our own small files. Damage, in whole or in a field, gives the default."""
     try:
         found = jsontext.object_in(decode(read_bytes(path)))

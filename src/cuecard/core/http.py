@@ -47,7 +47,11 @@ def _certificates() -> ssl.SSLContext:
 
 def client(url: str, timeout: float) -> httpx.Client:
     """Make a client that follows no redirect: one could carry a key or a chat elsewhere."""
-    verify = _certificates() if url.lower().startswith("https") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    verify = (
+        _certificates()
+        if url.lower().startswith("https")
+        else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    )
     try:
         return httpx.Client(timeout=timeout, verify=verify, follow_redirects=False)
     except (ImportError, ValueError, httpx.InvalidURL) as error:

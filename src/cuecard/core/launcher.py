@@ -35,8 +35,7 @@ _STATEMENTS = (
     "R or sys.exit(0 if H else 'cuecard: no plugin folder with dist/cuecard.pyz was found. "
     "Run python3 dist/cuecard.pyz install from the plugin folder.')",
     "A[0]=R[0]+Z;S and A.__delitem__(slice(2,None))",
-    "exec(__import__('zipimport').zipimporter(A[0]).get_code('__main__'),"
-    "{'__name__':'__main__'})",
+    "exec(__import__('zipimport').zipimporter(A[0]).get_code('__main__'),{'__name__':'__main__'})",
 )
 LINE = ";".join(_STATEMENTS)
 ARGUMENTS = ["-I", "-S", "-c", LINE]

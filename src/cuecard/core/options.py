@@ -48,7 +48,10 @@ OPTIONS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "sandbox": ("enabled", ("MEMORY_SANDBOX",)),
 }
 # Codex passes the MCP server only the variables that it is told to.
-SERVER_VARIABLES = ["CUECARD_HOME", *(n for _, names in OPTIONS.values() for n in names if n.startswith("SUPERMEMORY_"))]
+SERVER_VARIABLES = [
+    "CUECARD_HOME",
+    *(n for _, names in OPTIONS.values() for n in names if n.startswith("SUPERMEMORY_")),
+]
 SECRET = ("apiKey", "modelKey")
 TAGS = ("repoContainerTag", "userContainerTag", "projectContainerTag")
 # These decide where a key or a chat goes, so a repository may not set them unasked.

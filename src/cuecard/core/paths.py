@@ -50,7 +50,9 @@ def normalise(path: str) -> str:
 
 
 def last_part(path: str) -> str:
-    return path.rstrip("\\").rpartition("\\")[2] if is_windows_path(path) else os.path.basename(path)
+    return (
+        path.rstrip("\\").rpartition("\\")[2] if is_windows_path(path) else os.path.basename(path)
+    )
 
 
 def upwards(folder: str) -> list[str]:
@@ -68,6 +70,8 @@ def matches(pattern: str, value: str) -> bool:
         return value == pattern or value.startswith(pattern + "/")
     from fnmatch import fnmatchcase
 
-    return fnmatchcase(value, pattern) or fnmatchcase(value + "/", pattern.rstrip("/") + "/*") or (
-        fnmatchcase(value + "/", pattern)
+    return (
+        fnmatchcase(value, pattern)
+        or fnmatchcase(value + "/", pattern.rstrip("/") + "/*")
+        or (fnmatchcase(value + "/", pattern))
     )

@@ -6,8 +6,16 @@ costs a hook no `re` import. Patterns are anchored or bounded, to run in linear 
 
 from __future__ import annotations
 
-from cuecard.core.secret_values import SECRET_NAMES, always, is_assigned_secret, is_credential, is_generated, is_given, is_spoken_secret
 from cuecard.core.limits import MESSAGE_CHARS
+from cuecard.core.secret_values import (
+    SECRET_NAMES,
+    always,
+    is_assigned_secret,
+    is_credential,
+    is_generated,
+    is_given,
+    is_spoken_secret,
+)
 from cuecard.core.text import clip, printable
 
 TYPE_CHECKING = False

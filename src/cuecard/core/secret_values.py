@@ -56,7 +56,7 @@ def is_assigned_secret(match: re.Match[str]) -> bool:
         return False
     owner = match.string[max(0, match.start() - 12) : match.start()].lower()
     if name.endswith("key") and name[0] in "_-" and not owner.endswith(_KEY_OWNERS):
-        return match["name"].isupper() and _looks_random(value) or _is_long_key(value)
+        return (match["name"].isupper() and _looks_random(value)) or _is_long_key(value)
     if name in ("tokens", "pwd") and (value.isdigit() or value.startswith("/")):
         return False
     # `name=name` passes a variable on; `NAME=value` and `"name": "value"` hold the thing itself.

@@ -31,7 +31,7 @@ def read(path: str) -> Json:
         began_as="", had_start=False,
         # The turn in hand, redacted.
         turn="", turns=0, prompt="", reply="", at="", branch="", open=False, paused=False,
-        prompted_as="", handled=[],
+        prompted_as="", asked_at=0.0, handled=[],
         # What the agent is owed, and what it has had.
         start_owed="new", start_offered=False, start_given="", start_at=0.0, profile_owed=False,
         notices_owed=False, hits=[], lookup="", shown=[], seen=[],

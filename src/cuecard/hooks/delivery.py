@@ -25,13 +25,13 @@ def deliver(visit: Visit) -> tuple[str, str]:
     state, moment = visit.state, visit.event.moment
     route = visit.host.carries(visit.event)
     is_sure = route == "yes"
-    visit.attempt(_refresh_notes, None)
+    visit.attempt(_refresh_notes)
     if moment == "start" or (moment == "prompt" and state["start_owed"] and not state["had_start"]):
-        visit.attempt(announcements.post_due, None)
-        visit.attempt(shared.request_profile, None)
+        visit.attempt(announcements.post_due)
+        visit.attempt(shared.request_profile)
     if moment == "prompt":
-        state["hits"] = visit.attempt(_recall, [])
-        visit.attempt(shared.request_search, None)
+        state["hits"] = visit.attempt(_recall) or []
+        visit.attempt(shared.request_search)
     if route == "no":
         state["notices_owed"] = announcements.are_waiting(visit)
         return "", ""
@@ -41,13 +41,15 @@ def deliver(visit: Visit) -> tuple[str, str]:
     parts.append(context.recalled(hits))
     if is_sure:
         state["shown"] = [*state["shown"][-_REMEMBERED_HITS:], *(hit["id"] for hit in hits)]
-        state["hits"] = [hit for hit in dicts(state["hits"]) if hit not in hits and moment != "tool"]
+        state["hits"] = [
+            hit for hit in dicts(state["hits"]) if hit not in hits and moment != "tool"
+        ]
     if moment == "tool" or visit.settings["remoteWaitMs"]:
         parts.append(shared.results(visit, CONTEXT_BYTES - _size(parts), is_sure=is_sure))
     block, notice = announcements.take(visit, CONTEXT_BYTES - _size(parts), is_sure=is_sure)
     text = "\n".join(filter(None, [*parts, block]))
     if text or moment == "prompt":
-        visit.attempt(lambda _: context.log_given(state, text), None)
+        visit.attempt(lambda _: context.log_given(state, text))
     return text, notice
 
 
@@ -82,12 +84,11 @@ def _opening(visit: Visit, *, is_sure: bool) -> list[str]:
     """Return the blocks that a chat starts with, if they are owed and worth offering here."""
     state, moment = visit.state, visit.event.moment
     if not state["start_owed"]:
-        late = visit.attempt(shared.late_profile, "") if is_sure and state["profile_owed"] else ""
-        return [late]
+        return [shared.late_profile(visit)] if is_sure and state["profile_owed"] else []
     if state["start_offered"] and not is_sure:
         return []
-    local, rules = visit.attempt(lambda _: context.at_start(visit.project), ("", []))
-    parts = [local, visit.attempt(shared.profile, "")]
+    local, rules = visit.attempt(lambda _: context.at_start(visit.project)) or ("", [])
+    parts = [local, visit.attempt(shared.profile) or ""]
     given = sha(state["start_owed"] + local + visit.tag, 12)
     if given == state["start_given"] and clock.within(state["start_at"], _DOUBLE_START_SECONDS):
         parts = []

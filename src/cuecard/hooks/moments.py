@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from cuecard.core import clock, files, locks, log, paths, process, store
 from cuecard.core.digest import sha
@@ -33,18 +34,18 @@ def handle(host: Host, event: Event) -> tuple[str, str]:
         if visit.project.matches(visit.settings["exclude"]) or _is_repeat(visit):
             return told
         _locate(visit)
-        visit.attempt(_MOMENTS[event.moment], None)
+        visit.attempt(_MOMENTS[event.moment])
         if event.moment in ("start", "prompt", "tool") and not store.is_paused():
             from cuecard.hooks import delivery
 
-            told = visit.attempt(delivery.deliver, told)
-        visit.attempt(lambda visit: files.write_state(path, visit.state), None)
+            told = visit.attempt(delivery.deliver) or told
+        visit.attempt(lambda visit: files.write_state(path, visit.state))
     if event.moment in ("stop", "end") and _is_inline(visit):
         from cuecard import worker
 
         worker.run_inline()
     if visit.needs_worker:
-        visit.attempt(lambda _: process.start_worker(), None)
+        visit.attempt(lambda _: process.start_worker())
     return told
 
 
@@ -56,10 +57,11 @@ def _is_repeat(visit: Visit) -> bool:
     content = f"{event.name} {event.turn} {len(event.text)} {event.text[:1000]}{event.text[-1000:]}"
     if event.moment != "prompt":
         content += f"{state['turns']} {files.stamp(event.transcript)} {event.completed}"
-    elif event.turn in ("", event.session):
-        # With no id of its own, a prompt may be said again once its turn is over.
-        if not state["open"] and sha(content, 12) in state["handled"]:
-            state["handled"].remove(sha(content, 12))
+    elif event.turn in ("", event.session) and not (
+        state["open"] and clock.within(state["asked_at"], 5)
+    ):
+        # With no id of its own, the same prompt a little later is a new turn.
+        state["handled"] = [key for key in state["handled"] if key != sha(content, 12)]
     if sha(content, 12) in state["handled"]:
         return True
     state["handled"] = [*state["handled"][-_REMEMBERED_EVENTS:], sha(content, 12)]
@@ -70,7 +72,9 @@ def _locate(visit: Visit) -> None:
     event, state = visit.event, visit.state
     state.update(host=event.host, session=event.session, project=visit.project.tag)
     state.update(workspace=visit.project.workspace, learn=route.chosen(visit.settings))
-    state.update(transcript=event.transcript or state["transcript"], email=event.email or state["email"])
+    state.update(
+        transcript=event.transcript or state["transcript"], email=event.email or state["email"]
+    )
     state["share"] = visit.uploader.terms(visit.settings, visit.tag) if visit.uploader else {}
 
 
@@ -113,7 +117,9 @@ def _prompt(visit: Visit) -> None:
         _queue(visit, "stop", completed=False)  # It was interrupted, and no transcript will tell.
     files.remove(state["lookup"])
     state.update(turn=event.turn, turns=state["turns"] + 1, open=True, paused=paused, reply="")
-    state.update(at=clock.iso(), branch=visit.project.branch, hits=[], lookup="")
+    state.update(
+        asked_at=time.time(), at=clock.iso(), branch=visit.project.branch, hits=[], lookup=""
+    )
     state["prompt"] = "" if paused else clean(event.text, HOOK_COPY_CHARS)
     state["prompted_as"] = state["share"].get("account", "nobody")
 

@@ -20,7 +20,11 @@ _WORKER_START_SECONDS, _LONGEST_WAIT_SECONDS = 3, 15
 
 def _profile_path(visit: Visit) -> str:
     wanted = visit.account and visit.tag and visit.settings["injectProfile"]
-    return mailbox.profile_path(visit.account.fingerprint, visit.tag) if visit.account and wanted else ""
+    return (
+        mailbox.profile_path(visit.account.fingerprint, visit.tag)
+        if visit.account and wanted
+        else ""
+    )
 
 
 def _ask(visit: Visit, answer: str, seconds: float, **more: object) -> None:
@@ -28,7 +32,9 @@ def _ask(visit: Visit, answer: str, seconds: float, **more: object) -> None:
     assert visit.account
     request = {key: visit.state[key] for key in ("workspace", "project", "session", "email")}
     before = files.stamp(answer)
-    mailbox.request(answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more})
+    mailbox.request(
+        answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more}
+    )
     if not seconds:
         visit.needs_worker = True
         return
@@ -74,7 +80,15 @@ def request_search(visit: Visit) -> None:
         query = clean(visit.event.text, _QUERY_CHARS + 1)[:_QUERY_CHARS]
         local = [hit["text"] for hit in state["hits"]]
         seconds = visit.settings["remoteWaitMs"] / 1000
-        _ask(visit, state["lookup"], seconds, query=query, local=local, shown=state["shown"], seen=state["seen"])
+        _ask(
+            visit,
+            state["lookup"],
+            seconds,
+            query=query,
+            local=local,
+            shown=state["shown"],
+            seen=state["seen"],
+        )
 
 
 def results(visit: Visit, room: int, *, is_sure: bool) -> str:

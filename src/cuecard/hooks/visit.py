@@ -28,10 +28,10 @@ class Visit:
         self.tag = account.canonical_tag(self.settings, self.project) if self.account else ""
         self.needs_worker = False
 
-    def attempt(self, step: Callable[[Visit], T], otherwise: T) -> T:
+    def attempt(self, step: Callable[[Visit], T]) -> T | None:
         """Run one part of a hook, so that its failure spares the others."""
         try:
             return step(self)
         except Exception as error:
             log.fault("hook", error)
-            return otherwise
+            return None

@@ -74,7 +74,9 @@ def steps(row: Json) -> list[Step]:
     content = as_dict(row.get("message")).get("content")
     if row.get("type") == "assistant" and not row.get("isApiErrorMessage"):
         calls = [b for b in dicts(content) if b.get("type") == "tool_use"]
-        traced = [s for b in calls for s in tool_steps(as_str(b.get("name")), as_dict(b.get("input")))]
+        traced = [
+            s for b in calls for s in tool_steps(as_str(b.get("name")), as_dict(b.get("input")))
+        ]
         return [("reply", text_of(content)), *traced]
     if row.get("type") != "user":
         return []

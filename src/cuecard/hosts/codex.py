@@ -73,7 +73,9 @@ def steps(row: Json) -> list[Step]:
     if item.get("type") != "CommandExecution":
         return []
     ran: Step = ("ran", as_str(item.get("command"), *strings(item.get("command"))[-1:]))
-    return [ran, ("error", as_str(item.get("aggregated_output")))] if item.get("exit_code") else [ran]
+    return (
+        [ran, ("error", as_str(item.get("aggregated_output")))] if item.get("exit_code") else [ran]
+    )
 
 
 def facts(row: Json) -> Json:

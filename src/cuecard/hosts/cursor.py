@@ -76,7 +76,10 @@ def parse(payload: Json) -> Event | None:
     event.tool_input = jsontext.object_in(given) if isinstance(given, str) else as_dict(given)
     event.version = as_str(payload.get("cursor_version"))
     event.email = as_str(payload.get("user_email"))
-    event.completed = as_str(payload.get("status"), payload.get("reason")) not in ("aborted", "error")
+    event.completed = as_str(payload.get("status"), payload.get("reason")) not in (
+        "aborted",
+        "error",
+    )
     event.follow_up = payload.get("loop_count") not in (None, 0, "0")
     return event
 
@@ -130,7 +133,9 @@ def _iso(stamp: str) -> str:
     """Convert `Monday, Nov 9, 2026, 9:14 AM (UTC+1)`."""
     import re
 
-    found = re.search(r"(\w+) (\d+), (\d{4}), (\d+):(\d+)\s*([AP]M)? \(UTC([+-]\d+)?:?(\d+)?", stamp)
+    found = re.search(
+        r"(\w+) (\d+), (\d{4}), (\d+):(\d+)\s*([AP]M)? \(UTC([+-]\d+)?:?(\d+)?", stamp
+    )
     if not found or found[1][:3] not in _MONTHS:
         return ""
     day, year, hour, minute = map(int, found.group(2, 3, 4, 5))
@@ -164,9 +169,11 @@ def _folder_named(parent: str, slug: str) -> str:
         return ""
     for name in names:
         part, path = slug_of(name), os.path.join(parent, name)
-        if part and (slug + "-").startswith(part + "-") and os.path.isdir(path):
-            if found := path if slug == part else _folder_named(path, slug[len(part) :]):
-                return found
+        leads_there = part and (slug + "-").startswith(part + "-") and os.path.isdir(path)
+        if leads_there and (
+            found := path if slug == part else _folder_named(path, slug[len(part) :])
+        ):
+            return found
     return ""
 
 

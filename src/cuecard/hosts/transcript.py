@@ -123,7 +123,9 @@ def _utc(stamp: str) -> str:
 def find(host: Host, session: str = "") -> list[str]:
     """List a host's transcripts: one chat's, or all. Our own model calls are left out."""
     name = safe_name(session) if session else "*"
-    patterns = (os.path.join(glob.escape(host.folder()), p.format(id=name)) for p in host.TRANSCRIPTS)
+    patterns = (
+        os.path.join(glob.escape(host.folder()), p.format(id=name)) for p in host.TRANSCRIPTS
+    )
     found = [path for pattern in patterns for path in sorted(glob.glob(pattern))]
     return [path for path in found if process.SCRATCH_PREFIX not in path]
 

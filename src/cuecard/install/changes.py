@@ -34,7 +34,9 @@ class Changes:
 
     def put(self, path: str, content: bytes, *, mode: int = 0o644, replaces: bool = False) -> None:
         """Make a file of our own. Someone else's in its place stays, unless this `replaces` it."""
-        is_same = not os.path.islink(path) and os.path.isfile(path) and files.read_bytes(path) == content
+        is_same = (
+            not os.path.islink(path) and os.path.isfile(path) and files.read_bytes(path) == content
+        )
         if os.path.exists(path) and not (is_same or replaces or self.is_ours(path)):
             self.warnings.append(f"kept {path}, which is not ours or was edited")
             return

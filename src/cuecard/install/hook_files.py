@@ -20,7 +20,9 @@ def is_ours(command: str) -> bool:
 def read(path: str) -> Json:
     config = config_files.read(path, to_rewrite=True)
     events = config.get("hooks") or {}
-    if not (isinstance(events, dict) and all(isinstance(entries, list) for entries in events.values())):
+    if not (
+        isinstance(events, dict) and all(isinstance(entries, list) for entries in events.values())
+    ):
         raise CuecardError(f'{path}: "hooks" must map each event to a list')
     return config
 
@@ -28,7 +30,11 @@ def read(path: str) -> Json:
 def commands(config: Json) -> dict[str, list[str]]:
     """Return each event's commands, from Cursor's flat format or the nested one."""
     return {
-        event: [as_str(h.get("command")) for entry in dicts(entries) for h in dicts(entry.get("hooks")) or [entry]]
+        event: [
+            as_str(h.get("command"))
+            for entry in dicts(entries)
+            for h in dicts(entry.get("hooks")) or [entry]
+        ]
         for event, entries in as_dict(config.get("hooks")).items()
     }
 
@@ -46,7 +52,9 @@ def without(config: Json, is_unwanted: Callable[[str], bool]) -> Json:
         return found
 
     events = as_dict(config.get("hooks"))
-    left = {event: kept(entries) for event, entries in events.items() if kept(entries) or not entries}
+    left = {
+        event: kept(entries) for event, entries in events.items() if kept(entries) or not entries
+    }
     if left or not events:
         return {**config, "hooks": left} if events else config
     return {key: value for key, value in config.items() if key != "hooks"}
@@ -59,5 +67,8 @@ def with_ours(config: Json, ours: Json) -> Json:
     if {event: entries for event, entries in as_dict(present).items() if entries} == ours["hooks"]:
         return config
     events = as_dict(rest.get("hooks"))
-    merged = {event: [*events.get(event, []), *ours["hooks"].get(event, [])] for event in {**events, **ours["hooks"]}}
+    merged = {
+        event: [*events.get(event, []), *ours["hooks"].get(event, [])]
+        for event in {**events, **ours["hooks"]}
+    }
     return {**ours, **config, "hooks": merged}

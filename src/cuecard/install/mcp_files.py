@@ -43,7 +43,10 @@ def add(changes: Changes, path: str, entry: Json, *, replace: bool = False) -> N
     found = servers(path)
     key = KEY if replace or KEY not in found or is_ours(found[KEY]) else SECOND_KEY
     if key == SECOND_KEY:
-        changes.warnings.append(f'{path} has another "{KEY}" server, so ours is "{key}". Cuecard offers its tools too: remove it.')
+        changes.warnings.append(
+            f'{path} has another "{KEY}" server, so ours is "{key}". Cuecard offers its tools '
+            "too: remove it."
+        )
     if key == SECOND_KEY and key in found and not is_ours(found[key]):
         return
     others = {name: server for name, server in found.items() if name == key or not is_ours(server)}
@@ -51,7 +54,11 @@ def add(changes: Changes, path: str, entry: Json, *, replace: bool = False) -> N
 
 
 def remove(changes: Changes, path: str) -> None:
-    _save(changes, path, {name: server for name, server in servers(path).items() if not is_ours(server)})
+    _save(
+        changes,
+        path,
+        {name: server for name, server in servers(path).items() if not is_ours(server)},
+    )
 
 
 def _save(changes: Changes, path: str, wanted: Json) -> None:
@@ -72,7 +79,9 @@ def _save(changes: Changes, path: str, wanted: Json) -> None:
     except tomli.TOMLDecodeError:
         is_right = False
     if not is_right:
-        raise CuecardError(f"{path}: write each of {key} as a [{key}.NAME] table, so that ours can join them")
+        raise CuecardError(
+            f"{path}: write each of {key} as a [{key}.NAME] table, so that ours can join them"
+        )
     changes.edit(path, text, is_empty=not text)
 
 

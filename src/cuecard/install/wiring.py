@@ -15,14 +15,16 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
     from cuecard.hosts.base import Host
 
-_CURSOR_MANIFEST = ".cursor-plugin/plugin.json"
+_CURSOR_MANIFEST, _CURSOR_PLUGIN = ".cursor-plugin/plugin.json", "cuecard-agent"
 
 
 def present_hosts() -> list[Host]:
     def is_here(host: Host) -> bool:
         # Our store may be all that there is in Cursor's folder.
         own = [path for path in files.listing(host.folder()) if path != paths.store()]
-        has_folder = os.path.isdir(host.folder()) and (own or not os.path.isdir(host.folder("memory")))
+        has_folder = os.path.isdir(host.folder()) and (
+            own or not os.path.isdir(host.folder("memory"))
+        )
         return bool(has_folder) or any(map(process.find_program, host.PROGRAMS))
 
     return [host for host in HOSTS.values() if is_here(host)]
@@ -30,7 +32,9 @@ def present_hosts() -> list[Host]:
 
 def _commands_in(path: str) -> dict[str, str]:
     listed = hook_files.commands(config_files.read_or_empty(path))
-    return {event: c for event, commands in listed.items() for c in commands if hook_files.is_ours(c)}
+    return {
+        event: c for event, commands in listed.items() for c in commands if hook_files.is_ours(c)
+    }
 
 
 def our_commands(host: Host) -> dict[str, str]:
@@ -40,7 +44,9 @@ def our_commands(host: Host) -> dict[str, str]:
 
 def plugin_commands(host: Host, folder: str) -> dict[str, str]:
     """Return the same for a copy that the host installed by its own route."""
-    manifest = config_files.read_or_empty(os.path.join(folder, f".{host.NAME}-plugin", "plugin.json"))
+    manifest = config_files.read_or_empty(
+        os.path.join(folder, f".{host.NAME}-plugin", "plugin.json")
+    )
     return _commands_in(os.path.join(folder, str(manifest.get("hooks"))))
 
 
@@ -62,7 +68,10 @@ def place_bundle(changes: Changes, python: str, *, link: bool) -> str:
     if sys.platform == "win32":
         name, script = "cuecard.cmd", f'@"{python}" -I -S "{installed}" %*\r\n'
     else:
-        name, script = "cuecard", f'#!/bin/sh\nexec {launcher.quote(python)} -I -S {launcher.quote(installed)} "$@"\n'
+        name, script = (
+            "cuecard",
+            f'#!/bin/sh\nexec {launcher.quote(python)} -I -S {launcher.quote(installed)} "$@"\n',
+        )
     changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
     return source.bundle() if link else installed
 
@@ -70,7 +79,9 @@ def place_bundle(changes: Changes, python: str, *, link: bool) -> str:
 def wire(changes: Changes, host: Host, python: str, bundle: str) -> None:
     hooks_path, mcp_path = host.wiring()
     before, entry = hook_files.read(hooks_path), mcp_entry(python, bundle)
-    command = launcher.shell_command("hook", bundle.replace(os.sep, "/"), python=python.replace(os.sep, "/"))
+    command = launcher.shell_command(
+        "hook", bundle.replace(os.sep, "/"), python=python.replace(os.sep, "/")
+    )
     if sys.platform == "win32" and host.NAME == cursor.NAME:
         command = "& " + command  # PowerShell takes a quoted path for a string.
     if host.NAME == cursor.NAME:
@@ -80,7 +91,9 @@ def wire(changes: Changes, host: Host, python: str, bundle: str) -> None:
     mcp_files.add(changes, mcp_path, entry)
     for path, content in _agent_files(host).items():
         changes.put(path, content)
-    after = hook_files.with_ours(hook_files.without(before, neighbours.is_cursor_memory), host.hooks_file(command))
+    after = hook_files.with_ours(
+        hook_files.without(before, neighbours.is_cursor_memory), host.hooks_file(command)
+    )
     if after != before:
         changes.edit(hooks_path, config_files.render(after))
     if host.NAME == cursor.NAME:
@@ -94,17 +107,28 @@ def _agent_files(host: Host) -> dict[str, bytes]:
         # Hooks and the server are wired by absolute path, so this plugin brings neither.
         manifest = jsontext.object_in(found[_CURSOR_MANIFEST])
         kept = {key: value for key, value in manifest.items() if key not in ("hooks", "mcpServers")}
-        found[_CURSOR_MANIFEST] = config_files.render(kept).encode()
-        return {host.folder("plugins", "local", "cuecard-agent", *name.split("/")): text for name, text in found.items()}
+        found[_CURSOR_MANIFEST] = config_files.render({**kept, "name": _CURSOR_PLUGIN}).encode()
+        return {
+            host.folder("plugins", "local", _CURSOR_PLUGIN, *name.split("/")): text
+            for name, text in found.items()
+        }
     wanted = ("skills/", "commands/", "agents/") if host.NAME == "claude" else ("skills/",)
-    return {host.folder(*name.split("/")): text for name, text in found.items() if name.startswith(wanted)}
+    return {
+        host.folder(*name.split("/")): text
+        for name, text in found.items()
+        if name.startswith(wanted)
+    }
 
 
 def wire_project(changes: Changes, root: str) -> None:
     """Write the hooks that Cloud Agents load, and the zipapp for them to run."""
     path, folder = os.path.join(root, ".cursor", "hooks.json"), ".cursor/cuecard"
     before = hook_files.read(path)
-    changes.put(os.path.join(root, folder, "dist", "cuecard.pyz"), files.read_bytes(source.bundle()), replaces=True)
+    changes.put(
+        os.path.join(root, folder, "dist", "cuecard.pyz"),
+        files.read_bytes(source.bundle()),
+        replaces=True,
+    )
     after = hook_files.with_ours(before, cursor.hooks_file(launcher.shell_command("hook", folder)))
     if after != before:
         changes.edit(path, config_files.render(after))

@@ -38,12 +38,19 @@ def object_with(key: str, text: str) -> Json:
 def numbers(value: object) -> list[int]:
     """Read references given as 3, "3", "T3" or a list of those."""
     given = value if isinstance(value, list) else [value]
-    return [int(found[1]) for item in given if (found := re.fullmatch(r"\D{0,8}(\d{1,6})", str(item)))]
+    return [
+        int(found[1]) for item in given if (found := re.fullmatch(r"\D{0,8}(\d{1,6})", str(item)))
+    ]
 
 
 def shape(**properties: object) -> Json:
     """Return the JSON Schema of an object that has exactly these properties."""
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
 
 
 def list_of(item: object, most: int, fewest: int = 0) -> Json:

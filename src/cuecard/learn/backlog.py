@@ -48,7 +48,11 @@ def mark_failed(chat: Chat) -> None:
 
 
 def _pieces(chat: Chat, turn: Turn) -> list[Piece]:
-    said = [("USER", turn.user), *(("TOOL", step) for step in turn.trace), *(("AGENT", r) for r in turn.replies)]
+    said = [
+        ("USER", turn.user),
+        *(("TOOL", step) for step in turn.trace),
+        *(("AGENT", r) for r in turn.replies),
+    ]
     texts = [""]
     for speaker, words in said:
         for start in range(0, len(words), _PIECE_CHARS):
@@ -57,7 +61,9 @@ def _pieces(chat: Chat, turn: Turn) -> list[Piece]:
             if texts[-1] and len(texts[-1]) + len(line) > _PIECE_CHARS:
                 texts.append("")
             texts[-1] += line
-    return [Piece(chat, turn, f"{turn.id}:{number}", text) for number, text in enumerate(texts) if text]
+    return [
+        Piece(chat, turn, f"{turn.id}:{number}", text) for number, text in enumerate(texts) if text
+    ]
 
 
 def unread(also: set[str] | None = None, *, only: bool = False) -> list[Piece]:

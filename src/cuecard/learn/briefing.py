@@ -28,11 +28,17 @@ class Briefing:
         lines = ["NOTES:", *(self._note_line(n, note) for n, note in enumerate(self.notes, 1))]
         lines += [*([] if self.notes else ["(none)"]), "", "ITEMS:"]
         for number, item in enumerate(self.items, 1):
-            lines.append(f"Item {number} ({item['kind']}, {item['at'][:10]}): {one_line(item['text'])}")
+            lines.append(
+                f"Item {number} ({item['kind']}, {item['at'][:10]}): {one_line(item['text'])}"
+            )
         return "\n".join([*lines, *([] if self.items else ["(none)"])])
 
     def _note_line(self, number: int, note: Note) -> str:
-        marks = [note.date[:10], "the user's own" * (note.id in self.by_hand), "needs cues" * (not note.cues)]
+        marks = [
+            note.date[:10],
+            "the user's own" * (note.id in self.by_hand),
+            "needs cues" * (not note.cues),
+        ]
         return f"Note {number} ({', '.join(filter(None, marks))}): {clip(note.text, _NOTE_CHARS)}"
 
     def schema(self) -> Json:
@@ -41,17 +47,27 @@ class Briefing:
         note = {"enum": list(range(1, len(self.notes) + 1))}
         written: Json = {"text": words, "topic": words, "cues": cues}
         rests_on = answers.list_of(cited, 6, 1)
-        forms = [answers.shape(items=rests_on, op={"enum": ["add"]}, **written)] if self.items else []
+        forms = (
+            [answers.shape(items=rests_on, op={"enum": ["add"]}, **written)] if self.items else []
+        )
         if self.notes and self.items:
-            forms.append(answers.shape(items=rests_on, op={"enum": ["update", "supersede"]}, note=note, **written))
-            forms.append(answers.shape(items=answers.list_of(cited, 6), op={"enum": ["drop"]}, note=note))
+            forms.append(
+                answers.shape(
+                    items=rests_on, op={"enum": ["update", "supersede"]}, note=note, **written
+                )
+            )
+            forms.append(
+                answers.shape(items=answers.list_of(cited, 6), op={"enum": ["drop"]}, note=note)
+            )
         if uncued := [number for number, found in enumerate(self.notes, 1) if not found.cues]:
             forms.append(answers.shape(op={"enum": ["cues"]}, note={"enum": uncued}, cues=cues))
         most = len(self.items) + len(uncued) + bool(self.notes)
         return answers.shape(operations=answers.list_of({"anyOf": forms}, most))
 
 
-def prepare(items: list[Json], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int) -> Briefing:
+def prepare(
+    items: list[Json], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int
+) -> Briefing:
     """Choose the notes nearest to each item, those changed since the last run, and some without cues."""
     stems = [terms.stems(f"{note.topic} {note.text}") for note in notes] if items else []
     nearest = []

@@ -87,7 +87,11 @@ def record(session: str, status: str, transcript: str = "") -> None:
 def _index(transcript: str, session: str) -> None:
     path = paths.state("transcript-index.json")
     known = files.read_state(path, transcripts={})["transcripts"]
-    known[transcript] = {"mtimeMs": files.modified(transcript) * 1000, "sessionId": session, "processedAt": clock.iso()}
+    known[transcript] = {
+        "mtimeMs": files.modified(transcript) * 1000,
+        "sessionId": session,
+        "processedAt": clock.iso(),
+    }
     kept = {name: entry for name, entry in known.items() if os.path.exists(name)}
     files.write(path, config_files.render({"version": 1, "transcripts": kept}), durable=False)
 
@@ -98,7 +102,9 @@ def clear_stuck(settings: Settings) -> int:
     cleared = sum(files.remove(path) for path, is_fresh in found.items() if not is_fresh)
     with _changing() as state:
         for name, own in state["sessions"].items():
-            if as_dict(own).get("extractQueued") and not found.get(paths.store("raw", "stage1", name + ".json.lock")):
+            if as_dict(own).get("extractQueued") and not found.get(
+                paths.store("raw", "stage1", name + ".json.lock")
+            ):
                 del own["extractQueued"]
                 own.update(lastExtractStatus="manual-clear", lastExtractAt=clock.iso())
                 cleared += 1

@@ -95,7 +95,11 @@ def _fold(run: Run, batch: Batch) -> None:
         steps = _ask(run, model, batch, items, most) if items or not taken else []
         plan = {"run": clock.iso().replace(":", "").replace(".", ""), "project": batch.scope}
         sources = [{"path": extraction.path, "digest": extraction.digest} for extraction in taken]
-        files.write_state(_plan_path(), {**plan, "scopes": _scopes(batch), "steps": steps, "sources": sources}, durable=True)
+        files.write_state(
+            _plan_path(),
+            {**plan, "scopes": _scopes(batch), "steps": steps, "sources": sources},
+            durable=True,
+        )
         run.done.append(finish_plan())
         if not left:
             return
@@ -108,8 +112,13 @@ def _ask(run: Run, model: models.Model, batch: Batch, items: list[Json], most: i
         shown = briefing.prepare(items[start : start + most], own, changed, by_hand, most // 2)
         if not shown.items and all(note.cues for note in shown.notes):
             break
-        files.write(paths.store("phase2_workspace_diff.md"), f"# Memory workspace diff\n\n{shown.text()}\n")
-        log.write("consolidate", f"spawn items={len(shown.items)} notes={len(shown.notes)} using {model.account}")
+        files.write(
+            paths.store("phase2_workspace_diff.md"), f"# Memory workspace diff\n\n{shown.text()}\n"
+        )
+        log.write(
+            "consolidate",
+            f"spawn items={len(shown.items)} notes={len(shown.notes)} using {model.account}",
+        )
         answer = model.ask(run, prompts.CONSOLIDATE, shown.text(), shown.schema())
         steps += operations.validate(answer, shown, batch.scope)
     steps = [step for step in steps if step.get("note", {}).get("scope") != NOWHERE]
@@ -163,8 +172,13 @@ def finish_plan() -> str:
 
     notes.change("consolidate", edit, then=archive)
     commits = {**_last_run()["commits"], plan["project"]: versions.head()}
-    files.write_state(paths.state("last-consolidate.json"), {"at": clock.iso(), "archived": len(sources), "commits": commits})
+    files.write_state(
+        paths.state("last-consolidate.json"),
+        {"at": clock.iso(), "archived": len(sources), "commits": commits},
+    )
     files.remove(_plan_path())
-    outcome = f"{count(len(sources), 'extraction')} folded in, {count(len(applied()), 'note')} changed"
+    outcome = (
+        f"{count(len(sources), 'extraction')} folded in, {count(len(applied()), 'note')} changed"
+    )
     log.write("consolidate", f"ok {outcome}")
     return outcome

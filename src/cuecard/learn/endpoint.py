@@ -23,7 +23,9 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     plain = {"model": settings["model"] or "default", "messages": messages}
     # The schema keeps a small model on the rails; a server that lacks the feature says 400.
     form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
-    response = _post(settings, {**plain, "response_format": form, "temperature": 0.2, "max_tokens": 6000})
+    response = _post(
+        settings, {**plain, "response_format": form, "temperature": 0.2, "max_tokens": 6000}
+    )
     if response.status_code in (400, 422):
         response = _post(settings, plain)
     if not response.is_success:
@@ -33,7 +35,9 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     if choice.get("finish_reason") == "length":
         raise BadAnswer("the model's answer was cut off at its length limit")
     tokens = as_dict(reply.get("usage")).get("total_tokens")
-    return as_str(text_of(as_dict(choice.get("message")).get("content"))), tokens if isinstance(tokens, int) else 0
+    return as_str(text_of(as_dict(choice.get("message")).get("content"))), tokens if isinstance(
+        tokens, int
+    ) else 0
 
 
 def probe(settings: Settings) -> str:
@@ -49,11 +53,15 @@ def _post(settings: Settings, body: Json) -> httpx.Response:
     return _request(settings, "/chat/completions", settings["modelTimeoutMs"] / 1000, body)
 
 
-def _request(settings: Settings, path: str, seconds: float, body: Json | None = None) -> httpx.Response:
+def _request(
+    settings: Settings, path: str, seconds: float, body: Json | None = None
+) -> httpx.Response:
     url, method = settings["modelUrl"].rstrip("/") + path, "POST" if body else "GET"
     headers = {"Authorization": f"Bearer {settings['modelKey']}"} if settings["modelKey"] else {}
     try:
         with http.client(url, seconds) as client:
-            return http.within(seconds, lambda: client.request(method, url, json=body, headers=headers))
+            return http.within(
+                seconds, lambda: client.request(method, url, json=body, headers=headers)
+            )
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise CuecardError(f"the model endpoint is unreachable: {http.explain(error)}") from error

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 _KINDS = ("preference", "failure", "fact")
 _OUTCOMES = ("success", "partial", "fail", "uncertain")
 _MOST_CHATS, _MOST_FAILURES, _SHORTEST_QUOTE = 12, 2, 8
-_SPEAKS_FOR_USER = re.compile(r"(?i)\buser(?:'s)? (?:\w+ )?(?:want|prefer|like|ask|insist|require|expect|instruct)")
+_SPEAKS_FOR_USER = re.compile(
+    r"(?i)\buser(?:'s)? (?:\w+ )?(?:want|prefer|like|ask|insist|require|expect|instruct)"
+)
 
 
 def read_all(run: Run, pieces: list[Piece]) -> None:
@@ -63,7 +65,9 @@ def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
 def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
     chats = list({piece.chat.path: piece.chat for piece in batch}.values())
     try:
-        said = model.ask(run, prompts.EXTRACT, _shown(batch, chats), _schema(len(batch), len(chats)))
+        said = model.ask(
+            run, prompts.EXTRACT, _shown(batch, chats), _schema(len(batch), len(chats))
+        )
         answer = answers.object_with("items", said)
     except models.Waiting:
         raise
@@ -71,12 +75,17 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
         run.errors.append(error)
         for chat in chats:
             backlog.mark_failed(chat)
-            cadence.record(chat.session, "invalid-json" if isinstance(error, answers.BadAnswer) else "failed")
+            cadence.record(
+                chat.session, "invalid-json" if isinstance(error, answers.BadAnswer) else "failed"
+            )
             log.write("extract", f"failed session={chat.session} {error}")
         return False
     items = [found for item in answer["items"] if (found := _borne_out(item, batch))]
     for number, chat in enumerate(chats, 1):
-        about = next((c for c in dicts(answer.get("chats")) if answers.numbers(c.get("chat")) == [number]), {})
+        about = next(
+            (c for c in dicts(answer.get("chats")) if answers.numbers(c.get("chat")) == [number]),
+            {},
+        )
         own = [piece for piece in batch if piece.chat is chat]
         run.done.append(_save(own, about, [item for source, item in items if source is chat]))
     return True
@@ -93,9 +102,15 @@ def _shown(batch: list[Piece], chats: list[Chat]) -> str:
 
 def _schema(turns: int, chats: int) -> Json:
     words, turn = {"type": "string"}, {"enum": list(range(1, turns + 1))}
-    item = answers.shape(turns=answers.list_of(turn, 4, 1), quote=words, kind={"enum": _KINDS}, text=words)
-    chat = answers.shape(chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES})
-    return answers.shape(items=answers.list_of(item, min(30, 3 * turns)), chats=answers.list_of(chat, chats))
+    item = answers.shape(
+        turns=answers.list_of(turn, 4, 1), quote=words, kind={"enum": _KINDS}, text=words
+    )
+    chat = answers.shape(
+        chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES}
+    )
+    return answers.shape(
+        items=answers.list_of(item, min(30, 3 * turns)), chats=answers.list_of(chat, chats)
+    )
 
 
 def _plain(text: str) -> str:
@@ -118,7 +133,10 @@ def _borne_out(item: Json, batch: list[Piece]) -> tuple[Chat, Json] | None:
     for piece in [*cited, *batch]:  # A small model often miscounts the turn.
         source = _said_by_user(piece.turn) if kind == "preference" else piece.text
         if wanted in _plain(source) and terms.stems(text) & terms.stems(quote):
-            turns = [piece, *(other for other in cited if piece in cited and other.chat is piece.chat)]
+            turns = [
+                piece,
+                *(other for other in cited if piece in cited and other.chat is piece.chat),
+            ]
             found = {"kind": kind, "text": text, "quote": quote[:300], "at": piece.turn.at}
             return piece.chat, {**found, "turns": list(dict.fromkeys(p.turn.id for p in turns))}
     return None
@@ -133,10 +151,20 @@ def _save(pieces: list[Piece], about: Json, items: list[Json]) -> str:
     # Something may have been forgotten while the model was reading.
     with locks.lane("capture", wait=600):
         gone, hidden = tombstones.Tombstones(), note_index.hidden_turns()
-        hidden |= {p.turn.id for p in pieces if gone.since("turn", p.turn.id) or gone.since("chat", chat.session)}
+        hidden |= {
+            p.turn.id
+            for p in pieces
+            if gone.since("turn", p.turn.id) or gone.since("chat", chat.session)
+        }
         items = [item for item in items if not hidden & set(item["turns"])]
         if items:
-            stage1.save({**fields, "rollout_summary": "" if hidden & {p.turn.id for p in pieces} else summary}, items)
+            stage1.save(
+                {
+                    **fields,
+                    "rollout_summary": "" if hidden & {p.turn.id for p in pieces} else summary,
+                },
+                items,
+            )
             stage1.write_overview()
     backlog.mark_read(chat, pieces)
     transcript = files.read_state(capture.bookmark_path(chat.host, chat.session), path="")["path"]

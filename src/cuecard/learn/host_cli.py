@@ -31,7 +31,10 @@ _CHAT_VARIABLES = (
     "GROK_WORKSPACE_ROOT",
 )  # fmt: skip
 # The system prompt is a command-line argument, so the real one travels with the text.
-_SYSTEM = "You have no tools. Follow the instructions at the top of the message, and answer with JSON only."
+_SYSTEM = (
+    "You have no tools. Follow the instructions at the top of the message, and answer with JSON "
+    "only."
+)
 
 
 def ask(host: Host, settings: Settings, text: str) -> tuple[str, int]:
@@ -55,8 +58,14 @@ def ask(host: Host, settings: Settings, text: str) -> tuple[str, int]:
 def _cursor_model(program: list[str], folder: str, settings: Settings) -> str:
     if settings["model"]:
         return str(settings["model"])
-    listed = _run([*program, "--list-models"], folder, "", min(30, settings["modelTimeoutMs"] / 1000))[1]
-    return cursor.DEFAULT_MODEL if cursor.DEFAULT_MODEL in one_line(listed).replace(",", " ").split() else ""
+    listed = _run(
+        [*program, "--list-models"], folder, "", min(30, settings["modelTimeoutMs"] / 1000)
+    )[1]
+    return (
+        cursor.DEFAULT_MODEL
+        if cursor.DEFAULT_MODEL in one_line(listed).replace(",", " ").split()
+        else ""
+    )
 
 
 def _run(command: list[str], folder: str, text: str, seconds: float) -> tuple[int, str, str]:
@@ -73,7 +82,9 @@ def _run(command: list[str], folder: str, text: str, seconds: float) -> tuple[in
         try:
             status = child.wait(seconds)
         except subprocess.TimeoutExpired:
-            raise CuecardError(f"{os.path.basename(command[0])} gave no answer in {seconds:g} s") from None
+            raise CuecardError(
+                f"{os.path.basename(command[0])} gave no answer in {seconds:g} s"
+            ) from None
         finally:
             _end_tree(child)
         out.seek(0)
@@ -98,5 +109,9 @@ def _read(host: Host, status: int, out: str, err: str) -> tuple[str, int]:
         said = one_line(clean(text or err or out, 2000))[-200:]
         raise CuecardError(f"{host.LABEL} gave no answer (exit status {status}): {said}")
     used = as_dict(reply.get("usage")).items()
-    counts = (n for key, n in used if isinstance(n, int) and "put" in key.lower() and "token" in key.lower())
+    counts = (
+        n
+        for key, n in used
+        if isinstance(n, int) and "put" in key.lower() and "token" in key.lower()
+    )
     return text, sum(counts)

@@ -16,17 +16,26 @@ if TYPE_CHECKING:
 
 _LONGEST_RULE, _MOST_RULES = 400, 6
 _FOR, _AGAINST = (
-    [(weight, re.compile(pattern)) for weight, pattern in table] for table in (signals.FOR, signals.AGAINST)
+    [(weight, re.compile(pattern)) for weight, pattern in table]
+    for table in (signals.FOR, signals.AGAINST)
 )
 _ORDER = re.compile(signals.ORDER)
-_WIDE = re.compile(r"\b(?:this|our) (?:repo|project|code ?base|team)|in general|by default|(?:all|any|every) (?:new|future)|before (?:every|each|any)|\bever\b|(?:any|all|every)\b.{0,7} (?:project|repo)")
-_POINTS_BACK = re.compile(r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds|is the rule)\b")
+_WIDE = re.compile(
+    r"\b(?:this|our) (?:repo|project|code ?base|team)|in general|by default|(?:all|any|every) (?:new|future)|before (?:every|each|any)|\bever\b|(?:any|all|every)\b.{0,7} (?:project|repo)"
+)
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds|is the rule)\b"
+)
 _EVERYWHERE = re.compile(
     r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b|\bglobally\b[,.:]"
 )
 _ITEM = re.compile(r"(?:[-*•]|\d+[.)]) +")
-_FILLER = re.compile(r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +|(?:also|btw|by the way|fyi|remember that) )+")
-_NO_CONTENT = terms.stems("remember rule rules convention future reference forward going time mind keep note good")
+_FILLER = re.compile(
+    r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +|(?:also|btw|by the way|fyi|remember that) )+"
+)
+_NO_CONTENT = terms.stems(
+    "remember rule rules convention future reference forward going time mind keep note good"
+)
 
 
 def _score(sentence: str) -> int:
@@ -34,7 +43,13 @@ def _score(sentence: str) -> int:
     weights = [weight for weight, pattern in _FOR if pattern.search(shape)]
     if not weights:
         return 0
-    if _ORDER.search(shape) and _WIDE.search(shape) and re.search(r"^(?:in|for|on|before|by)\b|\b(?:no|don'?t|do not|use|avoid|prefer)\b", shape):
+    if (
+        _ORDER.search(shape)
+        and _WIDE.search(shape)
+        and re.search(
+            r"^(?:in|for|on|before|by)\b|\b(?:no|don'?t|do not|use|avoid|prefer)\b", shape
+        )
+    ):
         weights.append(1)
     return sum(weights) - sum(weight for weight, pattern in _AGAINST if pattern.search(shape))
 
@@ -43,7 +58,14 @@ def _spelled(shape: str) -> str:
     """Mend "always" and "never" when two letters are swapped."""
 
     def mend(word: re.Match[str]) -> str:
-        return next((w for w in ("always", "never") if sorted(w) == sorted(word[0]) and w[0] == word[0][0] and word[0] != "nerve"), word[0])
+        return next(
+            (
+                w
+                for w in ("always", "never")
+                if sorted(w) == sorted(word[0]) and w[0] == word[0][0] and word[0] != "nerve"
+            ),
+            word[0],
+        )
 
     return re.sub(r"\b[an][a-z]{4,5}\b", mend, shape)
 
@@ -61,7 +83,11 @@ def _in_line(line: str) -> list[str]:
         if at and _POINTS_BACK.match(sentence):
             sentence = f"{sentences[at - 1]} {sentence}"
         elif not _says_something(sentence):
-            sentence = " ".join(sentences[max(0, at - 1) : at + 2] if at + 1 == len(sentences) else sentences[at : at + 2])
+            sentence = " ".join(
+                sentences[max(0, at - 1) : at + 2]
+                if at + 1 == len(sentences)
+                else sentences[at : at + 2]
+            )
         found.append(sentence)
     return [rule for rule in found if not any(rule != other and rule in other for other in found)]
 
@@ -81,7 +107,9 @@ def find(message: str) -> list[str]:
             found += _in_line(line)
             opens_list = False
     rules = (_FILLER.sub("", rule).strip() for rule in found)
-    kept = [r for r in rules if _says_something(r) and MARK not in r and len(r) <= 2 * _LONGEST_RULE]
+    kept = [
+        r for r in rules if _says_something(r) and MARK not in r and len(r) <= 2 * _LONGEST_RULE
+    ]
     # A message made of rules is a pasted document.
     return kept if len(kept) <= _MOST_RULES or opens_list else []
 
@@ -107,7 +135,9 @@ def learn(project: Project, session: str, lines: list[Json]) -> None:
     def edit(draft: notes.Draft) -> None:
         removed = history.gone(history.read(), draft.notes)
         for rule in rules:
-            was_removed = any(n["id"] == rule.id and rule.turns[0] in n.get("turns", []) for n in removed)
+            was_removed = any(
+                n["id"] == rule.id and rule.turns[0] in n.get("turns", []) for n in removed
+            )
             if not was_removed and not draft.same_as(rule, project.scopes):
                 draft.add(rule, quote=rule.text)
                 announce(rule)

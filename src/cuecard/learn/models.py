@@ -58,14 +58,22 @@ class Model:
         if not notices.was_told(key):
             if not run.tell:
                 notices.post(key, notice)
-                raise Waiting(f"you have yet to be told that it uses {self.account}: start a chat, or run `cuecard sync`")
+                raise Waiting(
+                    f"you have yet to be told that it uses {self.account}: start a chat, or run "
+                    "`cuecard sync`"
+                )
             run.tell(notice)
             notices.mark_told(key)
         if usage.today()["calls"] >= self.settings["dailyCalls"]:
-            raise OutOfCalls(f"the daily cap of {self.settings['dailyCalls']} model calls is reached (dailyCalls)")
+            raise OutOfCalls(
+                f"the daily cap of {self.settings['dailyCalls']} model calls is reached "
+                "(dailyCalls)"
+            )
         usage.add(calls=1)
         if self.host:
-            answer, tokens = host_cli.ask(self.host, self.settings, f"{instructions}\n\n{redact(text)}")
+            answer, tokens = host_cli.ask(
+                self.host, self.settings, f"{instructions}\n\n{redact(text)}"
+            )
         else:
             from cuecard.learn import endpoint
 
@@ -78,18 +86,25 @@ def choose(workspace: str, host_name: str, mark: str, *, is_explicit: bool = Fal
     """Return the model that may read a chat, or raise Waiting with the reason."""
     settings, place = Settings(workspace), project.find(workspace)
     if not route.chosen(settings) or place.matches(settings["exclude"]):
-        raise Waiting(settings.problems[0] if settings.is_unreadable else "model learning is turned off")
+        raise Waiting(
+            settings.problems[0] if settings.is_unreadable else "model learning is turned off"
+        )
     # A variable holds for the chats that ran with it; the config file speaks for all of them.
     for_all = is_explicit or settings.sources["modelUrl"] == global_path()
     if settings["modelUrl"] and (for_all or mark == route.chosen(settings)):
         model = Model(settings, None)
     elif mark not in ("", route.OWN_HOST):
-        raise Waiting("these chats are for a model endpoint that is not set here (CUECARD_MODEL_URL)")
+        raise Waiting(
+            "these chats are for a model endpoint that is not set here (CUECARD_MODEL_URL)"
+        )
     elif host_name in HOSTS and HOSTS[host_name].model_program():
         model = Model(settings, HOSTS[host_name])
     else:
         label = HOSTS[host_name].LABEL if host_name in HOSTS else "these"
-        raise Waiting(f"no model for {label} chats: no tool-less CLI was found, and CUECARD_MODEL_URL is not set")
+        raise Waiting(
+            f"no model for {label} chats: no tool-less CLI was found, and CUECARD_MODEL_URL is "
+            "not set"
+        )
     if place.matches(settings["localOnly"]):
         from cuecard.core import http
 

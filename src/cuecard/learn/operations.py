@@ -23,7 +23,9 @@ _FAITHFUL, _DUPLICATE = 0.34, 0.6
 
 def validate(answer: str, briefing: Briefing, scope: str) -> list[Json]:
     """Turn an answer into steps that stand without the briefing, or refuse all of it."""
-    return [_step(op, briefing, scope) for op in answers.object_with("operations", answer)["operations"]]
+    return [
+        _step(op, briefing, scope) for op in answers.object_with("operations", answer)["operations"]
+    ]
 
 
 def _step(op: Json, briefing: Briefing, scope: str) -> Json:
@@ -37,13 +39,17 @@ def _step(op: Json, briefing: Briefing, scope: str) -> Json:
     step |= {"target": old.id, "was": old.text} if old else {}
     if name == "cues":
         return step
-    if not all(0 < n <= len(briefing.items) for n in cited) or (name != "drop" and not (cited and as_str(op.get("text")))):
+    if not all(0 < n <= len(briefing.items) for n in cited) or (
+        name != "drop" and not (cited and as_str(op.get("text")))
+    ):
         raise BadAnswer("an operation has no text, or rests on no item that the model was shown")
     items = [briefing.items[number - 1] for number in cited]
     if old and name != "drop" and not _may_replace(old, items, briefing, scope):
         step, old = {"op": "add", "cues": step["cues"]}, None
     if old and name == "drop":
-        return step if _may_drop(old, items, briefing, scope) else {**step, "op": "cues", "cues": []}
+        return (
+            step if _may_drop(old, items, briefing, scope) else {**step, "op": "cues", "cues": []}
+        )
     return step | _written(op, items, old if name == "update" else None, scope)
 
 
@@ -55,29 +61,46 @@ def _shared(text: str, others: str) -> float:
 def _may_replace(old: Note, items: list[Json], briefing: Briefing, scope: str) -> bool:
     """The user's own notes stand. A rule gives way only to their newer words, on its subject."""
     is_theirs = any(item["kind"] == "preference" for item in items)
-    is_newer = max(item["at"] for item in items) >= old.date or old.source != "learned" and not old.always
+    is_newer = max(item["at"] for item in items) >= old.date or (
+        old.source != "learned" and not old.always
+    )
     is_related = _shared(old.text, " ".join(item["text"] for item in items)) > 0
     in_scope = old.scope != GLOBAL or _scope(items, scope) == GLOBAL
-    return old.id not in briefing.by_hand and in_scope and is_related and is_newer and (is_theirs or not old.always)
+    return (
+        old.id not in briefing.by_hand
+        and in_scope
+        and is_related
+        and is_newer
+        and (is_theirs or not old.always)
+    )
 
 
 def _may_drop(old: Note, items: list[Json], briefing: Briefing, scope: str) -> bool:
     if old.always or old.id in briefing.by_hand or old.scope == GLOBAL:
         return False
-    repeats = any(_shared(old.text, other.text) >= _DUPLICATE for other in briefing.notes if other is not old)
+    repeats = any(
+        _shared(old.text, other.text) >= _DUPLICATE for other in briefing.notes if other is not old
+    )
     return repeats or (bool(items) and _may_replace(old, items, briefing, scope))
 
 
 def _scope(items: list[Json], scope: str) -> str:
     """A note reaches every project only where the user said that it should."""
-    said = (item["kind"] == "preference" and instructions.is_for_every_project(item["quote"]) for item in items)
+    said = (
+        item["kind"] == "preference" and instructions.is_for_every_project(item["quote"])
+        for item in items
+    )
     return GLOBAL if all(said) else scope
 
 
 def _written(op: Json, items: list[Json], merged: Note | None, scope: str) -> Json:
     sources = " ".join([*(item["text"] for item in items), merged.text if merged else ""])
     # Words that come from nowhere give way to the items' own.
-    text = op["text"] if _shared(op["text"], sources) >= _FAITHFUL else " ".join([merged.text if merged else "", items[-1]["text"]])
+    text = (
+        op["text"]
+        if _shared(op["text"], sources) >= _FAITHFUL
+        else " ".join([merged.text if merged else "", items[-1]["text"]])
+    )
     topic = as_str(op.get("topic"), "note")[:40].replace(",", " ")
     topic = "note" if registry.ALWAYS in topic.lower() else topic
     note = notes.new(clip(text, NOTE_CHARS // 2), _scope(items, scope), "learned", topic=topic)
@@ -99,7 +122,9 @@ def guard(steps: list[Json], total: int) -> list[Json]:
 def apply(draft: notes.Draft, steps: list[Json], scopes: list[str], run: str) -> None:
     removed = history.gone(history.read(), draft.notes)
     hidden = history.hidden_turns(removed, draft.notes)
-    forgotten = {gist(n.get("text", "")): n.get("session") for n in removed if n["op"] != "supersede"}
+    forgotten = {
+        gist(n.get("text", "")): n.get("session") for n in removed if n["op"] != "supersede"
+    }
     for step in steps:
         old = draft.live.get(step.get("target", ""))
         # A note that the user changed or deleted while the model ran stays as they left it.
@@ -111,23 +136,47 @@ def apply(draft: notes.Draft, steps: list[Json], scopes: list[str], run: str) ->
         if "note" in step:
             note = registry.from_record({**step["note"], "cues": step["cues"]})
             if not hidden & set(note.turns) and forgotten.get(gist(note.text), "-") != note.session:
-                _write(draft, step, note, old, scopes, {"run": run, "kind": step["kind"], "quote": step["quote"]})
+                _write(
+                    draft,
+                    step,
+                    note,
+                    old,
+                    scopes,
+                    {"run": run, "kind": step["kind"], "quote": step["quote"]},
+                )
         elif old and step["op"] == "drop":
             draft.remove(old, "drop", run=run)
         elif old and step["cues"] and not old.cues:
             draft.set_cues(old, step["cues"])
 
 
-def _write(draft: notes.Draft, step: Json, note: Note, old: Note | None, scopes: list[str], more: Json) -> None:
+def _write(
+    draft: notes.Draft, step: Json, note: Note, old: Note | None, scopes: list[str], more: Json
+) -> None:
     if same := draft.same_as(note, scopes):
         if note.cues and not same.cues:
             draft.set_cues(same, note.cues)
     elif not old or step["op"] == "add":
         draft.add(note, **more)
     elif step["op"] == "supersede":
-        draft.replace(old, dataclasses.replace(note, topic=old.topic if old.always else note.topic), "supersede", **more)
+        draft.replace(
+            old,
+            dataclasses.replace(note, topic=old.topic if old.always else note.topic),
+            "supersede",
+            **more,
+        )
     elif old.always:
-        draft.set_cues(old, notes.clean_cues(old.cues + note.cues))  # A rule keeps the user's words.
+        draft.set_cues(
+            old, notes.clean_cues(old.cues + note.cues)
+        )  # A rule keeps the user's words.
     else:
-        turns, cues = list(dict.fromkeys(old.turns + note.turns)), notes.clean_cues(note.cues + old.cues)
-        draft.replace(old, dataclasses.replace(note, id=old.id, scope=old.scope, turns=turns, cues=cues), "update", **more)
+        turns, cues = (
+            list(dict.fromkeys(old.turns + note.turns)),
+            notes.clean_cues(note.cues + old.cues),
+        )
+        draft.replace(
+            old,
+            dataclasses.replace(note, id=old.id, scope=old.scope, turns=turns, cues=cues),
+            "update",
+            **more,
+        )

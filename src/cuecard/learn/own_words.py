@@ -17,8 +17,12 @@ _HANDOVER = re.compile(
     r"here(?:'s| is| are)|translate|summari[sz]e|proofread|reword|rewrite|review|explain|this|"
     r"following|below|output|log|e-?mail|ticket|docs?|readme|page|text|message|comment)\b[^:.]{0,80}:(?:\s|$)"
 )
-_OWN_LIST = re.compile(r"(?i)\b(?:remember|rules?|conventions?|from now on|in mind|note|future|always|never)\b")
-_QUOTED = re.compile(r"\"[^\"\n]*\"|“[^”\n]*”|«[^»\n]*»|「[^」\n]*」|`[^`\n]*`|(?<!\w)'[^'\n]{12,}'(?!\w)")
+_OWN_LIST = re.compile(
+    r"(?i)\b(?:remember|rules?|conventions?|from now on|in mind|note|future|always|never)\b"
+)
+_QUOTED = re.compile(
+    r"\"[^\"\n]*\"|“[^”\n]*”|«[^»\n]*»|「[^」\n]*」|`[^`\n]*`|(?<!\w)'[^'\n]{12,}'(?!\w)"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。！？])")
 _LONGEST_MESSAGE = 20_000
 
@@ -29,7 +33,7 @@ def masked(text: str) -> str:
 
 
 def lines(message: str) -> list[str]:
-    kept = []
+    kept: list[str] = []
     for line in _TAGGED.sub("\n", _FENCED.sub("\n", message[:_LONGEST_MESSAGE])).split("\n"):
         if not line.strip() or _PASTED_LINE.match(line[:500]):
             continue
@@ -49,4 +53,6 @@ def sentences(line: str) -> list[str]:
 
 def without_long_quotes(line: str) -> str:
     """Drop quoted sentences, which are someone else's; quoted names and commands stay."""
-    return _QUOTED.sub(lambda quote: quote[0] if quote[0][0] == "`" or quote[0].count(" ") < 4 else "…", line)
+    return _QUOTED.sub(
+        lambda quote: quote[0] if quote[0][0] == "`" or quote[0].count(" ") < 4 else "…", line
+    )

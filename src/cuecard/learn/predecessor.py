@@ -22,7 +22,9 @@ def is_installed() -> bool:
 
 def locks(settings: Settings) -> dict[str, bool]:
     """Return each of its lock files, and whether it is fresh."""
-    spans = dict.fromkeys(files.listing(paths.store("raw", "stage1"), ".lock"), "extractLockStaleMs")
+    spans = dict.fromkeys(
+        files.listing(paths.store("raw", "stage1"), ".lock"), "extractLockStaleMs"
+    )
     spans[paths.state("consolidate.lock")] = "lockStaleMs"
     return {
         path: clock.within(files.modified(path), settings[key] / 1000)

@@ -16,7 +16,9 @@ def chosen(settings: Settings) -> str:
     """Return the mark for new turns: none, their own host, or one particular endpoint."""
     if not settings["learn"] or settings.is_unreadable:
         return ""
-    return "endpoint:" + sha(settings["modelUrl"].rstrip("/"), 8) if settings["modelUrl"] else OWN_HOST
+    return (
+        "endpoint:" + sha(settings["modelUrl"].rstrip("/"), 8) if settings["modelUrl"] else OWN_HOST
+    )
 
 
 def account_of(settings: Settings, host: Host) -> str:

@@ -24,7 +24,9 @@ def why_waiting(settings: Settings) -> str:
         return "Cuecard is paused: `cuecard resume`"
     if predecessor.is_installed():
         return predecessor.WAITING
-    return "a run of cursor-memory holds a lock" if any(predecessor.locks(settings).values()) else ""
+    return (
+        "a run of cursor-memory holds a lock" if any(predecessor.locks(settings).values()) else ""
+    )
 
 
 @contextmanager
@@ -75,7 +77,11 @@ def _extract_due(run: Run) -> None:
 def _consolidate_if_due(run: Run, settings: Settings) -> None:
     pending, trigger = stage1.pending(), paths.state("last-consolidate-trigger.json")
     is_old = any(not clock.within(files.modified(found.path), _LONGEST_WAIT) for found in pending)
-    if not pending or run.errors or (len(pending) < settings["consolidateThreshold"] and not is_old):
+    if (
+        not pending
+        or run.errors
+        or (len(pending) < settings["consolidateThreshold"] and not is_old)
+    ):
         return
     last = files.read_state(trigger, at=0.0)["at"] / 1000
     if run.tell or not clock.within(last, settings["consolidateDebounceMs"] / 1000):
@@ -108,7 +114,9 @@ def consolidate_now(place: Project, tell: Callable[[str], None]) -> Run:
 def _for_cues(place: Project) -> list[consolidate.Batch]:
     """With nothing pending, notes can still be given cues, by the model of the latest chat."""
     latest = sorted(chats.paths_of(place.tags), key=files.modified)[-1:]
-    batch = consolidate.Batch(place.tag, place.workspace, "".join(chats.at(path).host for path in latest), "")
+    batch = consolidate.Batch(
+        place.tag, place.workspace, "".join(chats.at(path).host for path in latest), ""
+    )
     try:
         models.choose(batch.workspace, batch.host, batch.mark, is_explicit=True)
     except models.Waiting:

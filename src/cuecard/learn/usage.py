@@ -23,4 +23,6 @@ def today() -> Json:
 
 def add(*, calls: int = 0, tokens: int = 0) -> None:
     used = today()
-    files.write_state(_path(), {**used, "calls": used["calls"] + calls, "tokens": used["tokens"] + tokens})
+    files.write_state(
+        _path(), {**used, "calls": used["calls"] + calls, "tokens": used["tokens"] + tokens}
+    )

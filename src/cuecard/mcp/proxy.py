@@ -42,13 +42,19 @@ class Proxy:
     def session(self, place: Project) -> Session:
         settings = Settings(place.workspace)
         if not (user := account.current(settings)):
-            raise LoggedOut("not logged in to Supermemory: run `cuecard login`, or set SUPERMEMORY_API_KEY")
+            raise LoggedOut(
+                "not logged in to Supermemory: run `cuecard login`, or set SUPERMEMORY_API_KEY"
+            )
         if place.matches(settings["localOnly"] + settings["exclude"]):
-            raise CuecardError("this project is localOnly, so it stays off Supermemory: use the local tools")
+            raise CuecardError(
+                "this project is localOnly, so it stays off Supermemory: use the local tools"
+            )
         from cuecard.remote import hosted, rest
 
         if not (settings["mcpUrl"] or rest.is_hosted(user.url)):
-            raise CuecardError("a self-hosted key is not sent to the hosted MCP server: set SUPERMEMORY_MCP_URL")
+            raise CuecardError(
+                "a self-hosted key is not sent to the hosted MCP server: set SUPERMEMORY_MCP_URL"
+            )
         target = (settings["mcpUrl"] or hosted.DEFAULT_URL, user.key)
         with self._lock:
             if target not in self._sessions:
@@ -64,7 +70,9 @@ class Proxy:
             except CuecardError:
                 self.tools, self._listed, self._tried = [], None, (None, 0.0)
                 return bool(before)
-            just_failed = self._tried[0] is session and time.monotonic() < self._tried[1] + _RETRY_SECONDS
+            just_failed = (
+                self._tried[0] is session and time.monotonic() < self._tried[1] + _RETRY_SECONDS
+            )
             if again or not (session is self._listed or just_failed):
                 self._tried = (session, time.monotonic())
                 try:
@@ -80,9 +88,15 @@ class Proxy:
         tool = next((tool for tool in self.tools if tool.get("name") == params.get("name")), {})
         takes = as_dict(as_dict(tool.get("inputSchema")).get("properties"))
         slot = next((name for name in _TAG_ARGUMENTS if name in takes), "")
-        if slot and not as_str(*map(arguments.get, _TAG_ARGUMENTS)) and tool["name"] not in _TAG_IS_NOT_OURS:
-            if tag := account.canonical_tag(Settings(place.workspace), place):
-                cleaned[slot] = tag
+        is_given = (
+            as_str(*map(arguments.get, _TAG_ARGUMENTS)) or tool.get("name") in _TAG_IS_NOT_OURS
+        )
+        if (
+            slot
+            and not is_given
+            and (tag := account.canonical_tag(Settings(place.workspace), place))
+        ):
+            cleaned[slot] = tag
         return {**params, "arguments": cleaned}
 
 

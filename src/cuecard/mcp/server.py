@@ -29,7 +29,11 @@ _INSTRUCTIONS = (
     "decisions and hard-won fixes. Pass the project's folder as `workspace`."
 )
 _RULES_BYTES, _LIST_SECONDS, _ROOTS_ID = 1700, 1.5, "cuecard-roots"
-_EMPTY_LISTS = {"resources/list": "resources", "resources/templates/list": "resourceTemplates", "prompts/list": "prompts"}
+_EMPTY_LISTS = {
+    "resources/list": "resources",
+    "resources/templates/list": "resourceTemplates",
+    "prompts/list": "prompts",
+}
 _RELAYED = ("resources/", "prompts/", "completion/")
 
 
@@ -52,7 +56,10 @@ class Server:
                 self._answer(message)
             elif "method" in message and "id" in message:
                 self._open[message["id"]] = None
-                threads = [*filter(threading.Thread.is_alive, threads), _spawn(self._answer, message)]
+                threads = [
+                    *filter(threading.Thread.is_alive, threads),
+                    _spawn(self._answer, message),
+                ]
             else:
                 self._note(message)
         self._roots_known.set()
@@ -64,13 +71,17 @@ class Server:
         method, params = message.get("method"), as_dict(message.get("params"))
         if message.get("id") == _ROOTS_ID:
             found = dicts(as_dict(message.get("result")).get("roots"))
-            self._roots = [uri for root in found if (uri := as_str(root.get("uri"))).startswith("file://")]
+            self._roots = [
+                uri for root in found if (uri := as_str(root.get("uri"))).startswith("file://")
+            ]
             self._roots_known.set()
         elif method in ("notifications/initialized", "notifications/roots/list_changed"):
             if "roots" in as_dict(self._client.get("capabilities")):
                 self._roots_known.clear()
                 wire.send({"id": _ROOTS_ID, "method": "roots/list"})
-        elif method == "notifications/cancelled" and isinstance(params.get("requestId"), (str, int)):
+        elif method == "notifications/cancelled" and isinstance(
+            params.get("requestId"), (str, int)
+        ):
             if place := self._open.pop(params["requestId"], None):
                 _spawn(lambda: self._proxy.session(place).send(message))
         elif not method:
@@ -81,7 +92,10 @@ class Server:
             reply = self._reply(request["method"], as_dict(request.get("params")), request)
         except Exception as error:
             log.fault("remote", error)
-            reply = wire.error(wire.LOGGED_OUT if isinstance(error, LoggedOut) else wire.FAILED, redact(explain(error)))
+            reply = wire.error(
+                wire.LOGGED_OUT if isinstance(error, LoggedOut) else wire.FAILED,
+                redact(explain(error)),
+            )
         if request.get("id") in self._open:  # A cancelled request gets no reply.
             wire.send({**reply, "id": request.get("id")})
             self._open.pop(request.get("id"), None)
@@ -115,7 +129,9 @@ class Server:
         self._proxy.hello = {"protocolVersion": version, "capabilities": offered}
         return {
             "protocolVersion": version,
-            "capabilities": {kind: {"listChanged": True} for kind in ("tools", "resources", "prompts")},
+            "capabilities": {
+                kind: {"listChanged": True} for kind in ("tools", "resources", "prompts")
+            },
             "serverInfo": {"name": "supermemory", "title": "Cuecard", "version": VERSION},
             "instructions": "\n".join([_INSTRUCTIONS, *self._rules()]),
         }
@@ -128,7 +144,11 @@ class Server:
             store.check()
             place = self._place({})
             note_index.refresh(wait=0.25)
-            is_off = store.is_paused() or os.environ.get(process.CHILD_MARKER) or place.matches(Settings(place.workspace)["exclude"])
+            is_off = (
+                store.is_paused()
+                or os.environ.get(process.CHILD_MARKER)
+                or place.matches(Settings(place.workspace)["exclude"])
+            )
             rules = [] if is_off else list(context.rule_lines(place, _RULES_BYTES).values())
         except (CuecardError, OSError) as error:
             log.fault("hook", error)
@@ -153,7 +173,9 @@ class Server:
         if not self._is_watching:
             self._is_watching = True
             _spawn(self._watch_login)
-        return tools.LISTED + [tool for tool in self._proxy.tools if tool.get("name") not in tools.NAMES]
+        return tools.LISTED + [
+            tool for tool in self._proxy.tools if tool.get("name") not in tools.NAMES
+        ]
 
     def _watch_login(self) -> None:
         while True:
@@ -166,13 +188,19 @@ class Server:
             return wire.error(wire.INVALID_PARAMS, "tools/call needs the tool's `name`")
         if name in tools.NAMES:
             try:
-                text, failed = tools.call(name, as_dict(params.get("arguments")), self._place(params)), False
+                text, failed = (
+                    tools.call(name, as_dict(params.get("arguments")), self._place(params)),
+                    False,
+                )
             except (CuecardError, OSError) as error:
                 text, failed = redact(explain(error)), True
             return {"result": {"content": [{"type": "text", "text": text}], "isError": failed}}
         place = self._place({**params, "arguments": {}})
         if place.tag == NOWHERE and Settings()["localOnly"]:
-            raise CuecardError("localOnly is set and this host did not say which project is open, so nothing is sent")
+            raise CuecardError(
+                "localOnly is set and this host did not say which project is open, so nothing is "
+                "sent"
+            )
         self._proxy.refresh(place)
         return self._pass_on(request, self._proxy.prepared(params, place), place)
 

@@ -37,7 +37,12 @@ def received() -> Iterator[Json]:
         if len(line) == MCP_MESSAGE_BYTES and not line.endswith(b"\n"):
             while line and not line.endswith(b"\n"):
                 line = read(MB)
-            send({"id": None, **error(INVALID_REQUEST, f"the message is over {MCP_MESSAGE_BYTES // MB} MB")})
+            send(
+                {
+                    "id": None,
+                    **error(INVALID_REQUEST, f"the message is over {MCP_MESSAGE_BYTES // MB} MB"),
+                }
+            )
         elif line.strip():
             yield from _parse(line)
 
@@ -52,7 +57,14 @@ def _parse(line: bytes) -> Iterator[Json]:
     for message in value if isinstance(value, list) and value else [value]:
         fields = jsontext.as_dict(message)
         is_named = isinstance(fields.get("id"), (str, int, float, type(None)))
-        if is_named and (isinstance(fields.get("method"), str) or fields.keys() & {"result", "error"}):
+        if is_named and (
+            isinstance(fields.get("method"), str) or fields.keys() & {"result", "error"}
+        ):
             yield fields
         else:
-            send({"id": fields.get("id") if is_named else None, **error(INVALID_REQUEST, "not a JSON-RPC message")})
+            send(
+                {
+                    "id": fields.get("id") if is_named else None,
+                    **error(INVALID_REQUEST, "not a JSON-RPC message"),
+                }
+            )

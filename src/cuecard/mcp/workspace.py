@@ -15,20 +15,33 @@ from cuecard.hosts import HOSTS
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
-_VARIABLES = ("CUECARD_WORKSPACE", "CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GROK_WORKSPACE_ROOT")
+_VARIABLES = (
+    "CUECARD_WORKSPACE",
+    "CLAUDE_PROJECT_DIR",
+    "CURSOR_PROJECT_DIR",
+    "GROK_WORKSPACE_ROOT",
+)
 
 
 def of_call(params: Json, roots: list[str]) -> Project:
     given = as_str(as_dict(params.get("arguments")).get("workspace"))
     if given and "${" not in given:
-        if not (given.startswith(("file://", "~")) or os.path.isabs(given) or paths.is_windows_path(given)):
+        if not (
+            given.startswith(("file://", "~"))
+            or os.path.isabs(given)
+            or paths.is_windows_path(given)
+        ):
             raise CuecardError("`workspace` must be the absolute path of the project's folder")
         return project.find(given)
     session = as_str(as_dict(params.get("_meta")).get("sessionId"))
-    by_hooks = (chat_state.read(chat_state.path_of(host, session))["workspace"] for host in HOSTS if session)
+    by_hooks = (
+        chat_state.read(chat_state.path_of(host, session))["workspace"] for host in HOSTS if session
+    )
     listed = paths.env("WORKSPACE_FOLDER_PATHS")
     first = listed if os.path.isdir(listed) else listed.partition(",")[0]
-    return project.find(as_str(*by_hooks, *roots, *map(paths.env, _VARIABLES), first, _working_folder()))
+    return project.find(
+        as_str(*by_hooks, *roots, *map(paths.env, _VARIABLES), first, _working_folder())
+    )
 
 
 def _working_folder() -> str:

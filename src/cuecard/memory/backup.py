@@ -26,14 +26,22 @@ _TURN_TEXTS = ("id", "at", "branch", "key", "user")
 def records() -> Iterator[Json]:
     """Yield the store: tombstones first, so that a restore honours them throughout."""
     yield {"kind": _KIND, "v": FORMAT, "at": clock.iso()}
-    yield {"kind": "projects", "former": files.read_state(project.registry_path(), former={})["former"]}
+    yield {
+        "kind": "projects",
+        "former": files.read_state(project.registry_path(), former={})["former"],
+    }
     yield from ({"kind": "tombstone", "record": r} for r in files.read_records(tombstones.path()))
     yield from ({"kind": "history", "record": record} for record in history.read())
     for name in ("MEMORY.md", "memory_summary.md", *_stored_files()):
         if os.path.exists(paths.store(name)):
             yield {"kind": "file", "name": name, "text": redact(files.read_text(paths.store(name)))}
     for chat in chats.every():
-        facts = {"host": chat.host, "session": chat.session, "project": chat.tag, "cwd": chat.workspace}
+        facts = {
+            "host": chat.host,
+            "session": chat.session,
+            "project": chat.tag,
+            "cwd": chat.workspace,
+        }
         yield {"kind": "chat", **facts}
         yield from ({"kind": "turn", **_portable(vars(turn))} for turn in chat.turns())
     yield {"kind": "end"}
@@ -49,7 +57,10 @@ def _stored_files() -> list[str]:
 def _portable(turn: Json) -> Json:
     """Keep what was said. Marks for uploading and learning belong to the old machine."""
     texts = {key: redact(as_str(turn.get(key))) for key in _TURN_TEXTS}
-    return {**texts, **{key: [*map(redact, strings(turn.get(key)))] for key in ("replies", "trace")}}
+    return {
+        **texts,
+        **{key: [*map(redact, strings(turn.get(key)))] for key in ("replies", "trace")},
+    }
 
 
 def _read(path: str) -> Iterator[Json]:
@@ -105,7 +116,8 @@ def _merge_records(path: str, wrapped: list[Json]) -> None:
 
 def _restore_turns(path: str) -> int:
     gone, added = tombstones.Tombstones(), 0
-    chat, known, lines = None, set(), []
+    chat, known = None, set()
+    lines: list[Json] = []
     for record in _read(path):
         if record.get("kind") == "turn":
             line = _portable(record)
@@ -116,7 +128,9 @@ def _restore_turns(path: str) -> int:
             chat.append(lines, durable=False)
         added, lines = added + len(lines), []
         if record.get("kind") == "chat":
-            host, session, tag, cwd = (as_str(record.get(k)) for k in ("host", "session", "project", "cwd"))
+            host, session, tag, cwd = (
+                as_str(record.get(k)) for k in ("host", "session", "project", "cwd")
+            )
             chat = chats.of_session(project.Project(cwd, {"tag": tag}), host, session)
             known = set(chat.raw_lines_by_id())
     return added
@@ -133,7 +147,9 @@ def _restore_notes(texts: dict[str, str], changes: list[Json]) -> int:
         wanted = [
             note
             for note in found
-            if note.id not in draft.live and note.id not in removed and not gone.since("project", note.scope)
+            if note.id not in draft.live
+            and note.id not in removed
+            and not gone.since("project", note.scope)
         ]
         if theirs and not draft.notes and wanted == found and not os.path.exists(notes.path()):
             files.write(notes.path(), theirs)
@@ -144,16 +160,22 @@ def _restore_notes(texts: dict[str, str], changes: list[Json]) -> int:
 
     def the_rest() -> None:
         _restore_files(texts, gone)
-        erased = {record["old"].get("id") for record in history.read() if not record["old"].get("text")}
+        erased = {
+            record["old"].get("id") for record in history.read() if not record["old"].get("text")
+        }
         ids = (as_dict(as_dict(change.get("record")).get("new")).get("id") for change in changes)
-        _merge_records(history.path(), [c for c, name in zip(changes, ids) if not name or name not in erased])
+        _merge_records(
+            history.path(), [c for c, name in zip(changes, ids) if not name or name not in erased]
+        )
 
     return notes.change("import", edit, then=the_rest)
 
 
 def _restore_files(texts: dict[str, str], gone: tombstones.Tombstones) -> None:
     summary.merge(texts.pop("memory_summary.md", ""))
-    extractions = {name: jsontext.object_in(text) for name, text in texts.items() if name.endswith(".json")}
+    extractions = {
+        name: jsontext.object_in(text) for name, text in texts.items() if name.endswith(".json")
+    }
     for name, fields in extractions.items():
         if gone.since("chat", as_str(fields.get("session_id"))):
             del texts[name]
@@ -161,6 +183,8 @@ def _restore_files(texts: dict[str, str], gone: tombstones.Tombstones) -> None:
     for name, text in texts.items():
         *folders, last = name.split("/")
         stem, suffix = os.path.splitext(last)
-        target = paths.store(*map(safe_name, folders), safe_name(stem) + "." + safe_name(suffix[1:]))
+        target = paths.store(
+            *map(safe_name, folders), safe_name(stem) + "." + safe_name(suffix[1:])
+        )
         if folders[:1] and folders[0] in _FOLDERS and not os.path.exists(target):
             files.write(target, text)

@@ -57,7 +57,9 @@ class Reading:
         for turn_id, turn in held:
             is_running = turn is held[-1][1] and not (turn.finished or ended or paired)
             if not is_running:
-                yield from self._difference(turn_id, turn, current=turn_id == (paired or held[-1][0]))
+                yield from self._difference(
+                    turn_id, turn, current=turn_id == (paired or held[-1][0])
+                )
 
     def save_bookmark(self) -> None:
         mark = {**self._mark, "stamp": self._stamp}
@@ -125,7 +127,12 @@ class Reading:
             if not replies and not trace:
                 return
         else:
-            line |= {"at": raw.at, "branch": clean(raw.branch, 200), "key": raw.key, "user": raw.user}
+            line |= {
+                "at": raw.at,
+                "branch": clean(raw.branch, 200),
+                "key": raw.key,
+                "user": raw.user,
+            }
         yield {**line, "replies": replies, "trace": trace, "current": current, "offset": raw.offset}
 
     def _trace(self, steps: list[Step]) -> list[str]:
@@ -134,7 +141,10 @@ class Reading:
                 text = text.removeprefix(self.chat.workspace + os.sep)
             text = one_line(clean(text, 20_000))
             half = _TRACE_CHARS // 2
-            return f"{kind}: {text if len(text) <= _TRACE_CHARS else text[:half] + ' … ' + text[-half:]}"
+            return (
+                f"{kind}: "
+                f"{text if len(text) <= _TRACE_CHARS else text[:half] + ' … ' + text[-half:]}"
+            )
 
         return list(dict.fromkeys(shown(*step) for step in steps[-_TRACE_STEPS:]))
 
@@ -142,7 +152,9 @@ class Reading:
 def finish(line: Json, fallback: Json) -> Json:
     """Fill in what the transcript did not say, and drop what is empty or only for callers."""
     filled = {**line, **{k: v for k, v in fallback.items() if "user" in line and not line.get(k)}}
-    return {key: value for key, value in filled.items() if value and key not in ("current", "offset")}
+    return {
+        key: value for key, value in filled.items() if value and key not in ("current", "offset")
+    }
 
 
 def file_date(path: str) -> str:

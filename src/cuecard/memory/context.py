@@ -48,7 +48,8 @@ def rule_lines(project: Project, budget: int = RULES_BYTES) -> dict[str, str]:
 def given_texts(project: Project, shown: list[str]) -> list[str]:
     """Return the local memory that a chat has had: its start, and the notes with these ids."""
     rules, notes = (
-        _read(f"SELECT id, text FROM {table} WHERE scope IN ({{}})", project) for table in ("rules", "notes")
+        _read(f"SELECT id, text FROM {table} WHERE scope IN ({{}})", project)
+        for table in ("rules", "notes")
     )
     summary = _read("SELECT line FROM summary WHERE scope IN ({})", project)
     return [row[-1] for row in [*rules, *summary, *(note for note in notes if note[0] in shown)]]

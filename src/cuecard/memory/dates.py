@@ -19,7 +19,9 @@ _TOLD_WITHIN_DAYS = 7
 def _day(year: int, month: int, day: int) -> int:
     """Count days since 1970."""
     year, month = year - (month < 3), (month + 9) % 12
-    return 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
+    return (
+        365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
+    )
 
 
 def _iso_day(text: str) -> int | None:

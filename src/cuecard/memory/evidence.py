@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 
 
 def is_turn_id(name: str) -> bool:
-    return len(name) == chats.ID_LENGTH and name[0] == "t" and not name[1:].strip("0123456789abcdef")
+    return (
+        len(name) == chats.ID_LENGTH and name[0] == "t" and not name[1:].strip("0123456789abcdef")
+    )
 
 
 def find_chats(name: str, tags: list[str] | None = None) -> list[Chat]:
     """Find a chat by the host's id for it, or by one of its turns' ids."""
     paths = chats.paths_of(tags)
-    named = [p for p in paths if os.path.basename(p).partition("-")[2] == safe_name(name) + ".jsonl"]
+    named = [
+        p for p in paths if os.path.basename(p).partition("-")[2] == safe_name(name) + ".jsonl"
+    ]
     if not named and is_turn_id(name):
         named = [path for path in paths if f'\n{{"id":"{name}"'.encode() in files.read_bytes(path)]
     return [chats.at(path) for path in named]
@@ -39,12 +43,20 @@ def why(note_id: str) -> Json:
     records = [r for r in history.read() if note_id in (r["new"].get("id"), r["old"].get("id"))]
     live = next((note for note in notes.load() if note.id == note_id), None)
     if not live and not records:
-        raise CuecardError(f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them")
+        raise CuecardError(
+            f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them"
+        )
     note = live or registry.from_record(records[-1]["old"] or records[-1]["new"])
     linked = (e.session for e in stage1.processed() if f"/{e['rollout_slug']}.md" in note.text)
     session = note.session or next(linked, "")
     turns = [
-        {"id": turn.id, "session": chat.session, "host": chat.host, "date": turn.at, "user": clip(turn.user, 600)}
+        {
+            "id": turn.id,
+            "session": chat.session,
+            "host": chat.host,
+            "date": turn.at,
+            "user": clip(turn.user, 600),
+        }
         for chat in {c.path: c for name in note.turns for c in find_chats(name)}.values()
         for turn in visible_turns(chat)
         if turn.id in note.turns

@@ -33,11 +33,16 @@ def _window(text: str, stems: set[str], width: int) -> tuple[int, str]:
     if len(text) <= width or not places:
         return len({stem for _, stem in places}), clip(one_line(text[: 2 * width]), width)
     found, start = max(
-        (len({s for at, s in places if first <= at < first + width * 0.7}), -first) for first, _ in places
+        (len({s for at, s in places if first <= at < first + width * 0.7}), -first)
+        for first, _ in places
     )
     lead = max(0, -start - width // 4)
     breaks = [text.rfind(mark, lead, -start) + len(mark) for mark in ("\n", ". ")]
-    start = max(breaks) if max(breaks) > lead + 1 else lead and text.find(" ", lead, -start) + 1 or lead
+    start = (
+        max(breaks)
+        if max(breaks) > lead + 1
+        else (lead and text.find(" ", lead, -start) + 1) or lead
+    )
     return found, "…" * bool(start) + clip(one_line(text[start : start + 2 * width]), width)
 
 
@@ -45,7 +50,7 @@ def of_turn(turn: Json, query: terms.Query) -> str:
     stems = {terms.stem(word) for word in query.words}
     user, reply = turn["user"], turn["reply"].strip()
     parts = ["User: " + _window(user, stems, 300)[1]]
-    in_trace, step = max((_window(s, stems, 200) for s in turn["trace"].split("\n")[-30:]))
+    in_trace, step = max(_window(s, stems, 200) for s in turn["trace"].split("\n")[-30:])
     in_reply, said = _window(reply, stems, 500)
     if in_trace > in_reply:
         parts.append(step)
@@ -59,7 +64,9 @@ def missing_files(text: str, project: Project) -> list[str]:
     """List the files that a note names and the project does not have."""
     if not os.path.isdir(project.root):
         return []
-    words = (word.strip("`'\"()[],;:!?").rstrip(".`'\")").partition(":")[0] for word in text.split())
+    words = (
+        word.strip("`'\"()[],;:!?").rstrip(".`'\")").partition(":")[0] for word in text.split()
+    )
     gone = [
         name
         for name in dict.fromkeys(filter(_is_file_name, words))
@@ -78,5 +85,7 @@ def missing_files(text: str, project: Project) -> list[str]:
 def _is_file_name(word: str) -> bool:
     stem, _, suffix = word.rpartition(".")
     is_product = suffix == "js" and "/" not in word  # Node.js, next.js
-    plain = all(c.isalnum() or c in "/._-" for c in stem) and not word.startswith("rollout_summaries/")
+    plain = all(c.isalnum() or c in "/._-" for c in stem) and not word.startswith(
+        "rollout_summaries/"
+    )
     return bool(stem) and suffix in _SOURCE_SUFFIXES.split() and plain and not is_product

@@ -14,8 +14,20 @@ from cuecard.core.jsontext import dicts, strings
 from cuecard.core.project import GLOBAL, Project
 from cuecard.core.text import gist, one_line
 from cuecard.memory import (
-    chats, context, db, evidence, history, note_index, notes, registry, scoping, stage1, summary,
-    tombstones, turn_index, versions,
+    chats,
+    context,
+    db,
+    evidence,
+    history,
+    note_index,
+    notes,
+    registry,
+    scoping,
+    stage1,
+    summary,
+    tombstones,
+    turn_index,
+    versions,
 )  # fmt: skip
 from cuecard.memory.chats import Chat
 from cuecard.memory.registry import Note
@@ -28,7 +40,14 @@ ELSEWHERE = (
     "host's own transcripts."
 )
 # Queues and caches whose JSON files say which chat and project they hold text of.
-_WORKING_FOLDERS = ("spool", "outbox", "state/chats", "state/remote", "state/notices", "state/plans")
+_WORKING_FOLDERS = (
+    "spool",
+    "outbox",
+    "state/chats",
+    "state/remote",
+    "state/notices",
+    "state/plans",
+)
 _SHORTEST_QUOTE = 12
 
 
@@ -167,7 +186,9 @@ def _reindex(changed: list[Chat]) -> None:
             turn_index.refresh(lineage)
 
 
-def _forget_notes(is_its: Callable[[Json], bool], *, purge: bool, names: list[str] | None = None) -> int:
+def _forget_notes(
+    is_its: Callable[[Json], bool], *, purge: bool, names: list[str] | None = None
+) -> int:
     def edit(draft: notes.Draft) -> list[Note]:
         found = [held for held in draft.notes if is_its(held.record())]
         for held in found:
@@ -175,7 +196,9 @@ def _forget_notes(is_its: Callable[[Json], bool], *, purge: bool, names: list[st
         return found
 
     gone = notes.change("forget", edit, then=lambda: summary.drop_projects(names or []))
-    _drop_records(lambda record: any(held.id in record.get("text", "") for held in gone), folders=())
+    _drop_records(
+        lambda record: any(held.id in record.get("text", "") for held in gone), folders=()
+    )
     _finish(is_its, purge=purge)
     return len(gone)
 
@@ -185,7 +208,10 @@ def _finish(is_its: Callable[[Json], bool], *, purge: bool) -> None:
 
     def bare(record: Json) -> Json:
         erased = [side for side in ("new", "old") if record[side] and is_its(record[side])]
-        ids = {side: {key: record[side].get(key) for key in ("id", "scope", "turns")} for side in erased}
+        ids = {
+            side: {key: record[side].get(key) for key in ("id", "scope", "turns")}
+            for side in erased
+        }
         return {**record, **ids, "quote": ""} if erased else record
 
     with locks.lane("notes"):
@@ -205,8 +231,12 @@ def _working_files(folder: str) -> list[str]:
     return glob.glob(os.path.join(glob.escape(paths.store(folder)), "**", "*.*"), recursive=True)
 
 
-def _drop_records(is_its: Callable[[Json], bool], folders: tuple[str, ...] = _WORKING_FOLDERS) -> int:
+def _drop_records(
+    is_its: Callable[[Json], bool], folders: tuple[str, ...] = _WORKING_FOLDERS
+) -> int:
     for path in filter(os.path.exists, (context.given_path(), context.given_path() + ".1")):
-        files.write_records(path, [record for record in files.read_records(path) if not is_its(record)])
+        files.write_records(
+            path, [record for record in files.read_records(path) if not is_its(record)]
+        )
     found = [path for folder in folders for path in _working_files(folder)]
     return sum(files.remove(path) for path in found if is_its(files.read_state(path)))

@@ -54,7 +54,9 @@ def recover(notes: list[Note]) -> None:
         return texts.get(new["id"]) == new["text"] if new else old.get("id") not in texts
 
     pending = dicts(files.read_state(_pending()).get("records"))
-    confirm([record for record in pending if record.get("batch") not in logged and happened(record)])
+    confirm(
+        [record for record in pending if record.get("batch") not in logged and happened(record)]
+    )
 
 
 def gone(records: list[Json], notes: list[Note]) -> list[Json]:

@@ -69,7 +69,9 @@ def _rebuild(wait: float) -> None:
     notes = registry.parse(files.read_text(paths.store("MEMORY.md")).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
     hidden = history.hidden_turns(history.gone(history.read(), notes), notes)
-    rules = sorted((note for note in reversed(notes) if note.always), key=lambda n: n.date, reverse=True)
+    rules = sorted(
+        (note for note in reversed(notes) if note.always), key=lambda n: n.date, reverse=True
+    )
     contents: dict[str, list[tuple[str, ...]]] = {
         "rules": [(note.scope, note.id, redact(note.text), note.date) for note in rules],
         "summary": [(scope, redact(line)) for scope, line in lines],
@@ -96,7 +98,9 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
         run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
         run("DELETE FROM notes")
     wanted = {sha(repr(note.record()), 16): note for note in notes}
-    stale = [k for k, digest in run("SELECT key, digest FROM notes") if not wanted.pop(digest, None)]
+    stale = [
+        k for k, digest in run("SELECT key, digest FROM notes") if not wanted.pop(digest, None)
+    ]
     for key in stale:
         run("DELETE FROM notes WHERE key=?", (key,))
         if searchable:
@@ -118,9 +122,13 @@ def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool
 
     run = connection.execute
     run("INSERT OR IGNORE INTO scopes(name) VALUES(?)", (note.scope,))
-    first = run("SELECT number FROM scopes WHERE name=?", (note.scope,)).fetchone()[0] << SCOPE_SHIFT
+    first = (
+        run("SELECT number FROM scopes WHERE name=?", (note.scope,)).fetchone()[0] << SCOPE_SHIFT
+    )
     bounds = (first, first + (1 << SCOPE_SHIFT) - 1)
-    key = (run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()[0] or first) + 1
+    key = (
+        run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()[0] or first
+    ) + 1
     note.text = redact(note.text)
     size = len(note.text) + sum(map(len, note.cues))
     row = (key, *(getattr(note, name) for name in _FIELDS), size, digest)

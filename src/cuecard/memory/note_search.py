@@ -33,7 +33,9 @@ def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: 
     for term in terms:
         strengths: dict[int, float] = {}
         for row in term.rows:
-            strengths[row >> 1] = BOTH_WEIGHT if row >> 1 in strengths else CUE_WEIGHT if row & 1 else 1.0
+            strengths[row >> 1] = (
+                BOTH_WEIGHT if row >> 1 in strengths else CUE_WEIGHT if row & 1 else 1.0
+            )
         worth = term.weight * postings.rarity(len(strengths) * term.spread, sum(sizes.values()))
         worth *= PHRASE_WEIGHT if term.is_phrase else 1.0
         for key, strength in strengths.items():

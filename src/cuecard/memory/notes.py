@@ -31,7 +31,9 @@ def load() -> list[Note]:
     return Draft().notes
 
 
-def new(text: str, scope: str, source: str, *, topic: str = "", cues: list[str] | None = None) -> Note:
+def new(
+    text: str, scope: str, source: str, *, topic: str = "", cues: list[str] | None = None
+) -> Note:
     """Make a note from untrusted text."""
     if len(text) > NOTE_CHARS:
         raise CuecardError(f"a note holds at most {NOTE_CHARS:,} characters: split this one")
@@ -67,7 +69,9 @@ class Draft:
         found = (self._by_gist.get((scope, gist(note.text)), "") for scope in scopes)
         return next((self.live[known] for known in found if known in self.live), None)
 
-    def add(self, note: Note, *, op: str = "add", lines: list[str] | None = None, **more: object) -> None:
+    def add(
+        self, note: Note, *, op: str = "add", lines: list[str] | None = None, **more: object
+    ) -> None:
         while note.id in self.live:
             note.id = "n" + sha(note.id, 10)
         self._put(note, lines or [registry.render(note)])
@@ -86,7 +90,9 @@ class Draft:
     def set_cues(self, note: Note, cues: list[str]) -> None:
         cued = dataclasses.replace(note, cues=cues)
         is_untouched = note.id in self._read and note.id not in self._replaced
-        self._put(cued, registry.with_cues(self.lines, cued) if is_untouched else [registry.render(cued)])
+        self._put(
+            cued, registry.with_cues(self.lines, cued) if is_untouched else [registry.render(cued)]
+        )
 
     def _put(self, note: Note, lines: list[str]) -> None:
         self.live[note.id] = note
@@ -185,7 +191,9 @@ def _remember(draft: Draft, note: Note, scopes: list[str]) -> Note:
 def find(draft: Draft, note_id: str, scopes: list[str] | None = None) -> Note:
     note = draft.live.get(note_id)
     if not note or (scopes is not None and note.scope not in scopes):
-        raise CuecardError(f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them")
+        raise CuecardError(
+            f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them"
+        )
     return note
 
 

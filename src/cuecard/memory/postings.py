@@ -28,7 +28,9 @@ class Term:
 
 def _rows(connection: Connection, match: str, where: str, limit: int) -> list[int]:
     inner = f"SELECT rowid AS r FROM words WHERE words MATCH ? {where} ORDER BY rowid DESC LIMIT ?"
-    (found,) = connection.execute(f"SELECT group_concat(r) FROM ({inner})", (match, limit)).fetchone()
+    (found,) = connection.execute(
+        f"SELECT group_concat(r) FROM ({inner})", (match, limit)
+    ).fetchone()
     return list(map(int, found.split(","))) if found else []
 
 
@@ -41,7 +43,9 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
         total = len(rows)
         if total == limit:
             inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} LIMIT {limit * _COUNT_UP_TO}"
-            (total,) = connection.execute(f"SELECT count(*) FROM ({inner})", (f'"{word}"',)).fetchone()
+            (total,) = connection.execute(
+                f"SELECT count(*) FROM ({inner})", (f'"{word}"',)
+            ).fetchone()
         terms[word] = Term(word, weight, rows, total)
     phrases = []
     for first, second in query.pairs:

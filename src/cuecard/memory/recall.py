@@ -72,12 +72,16 @@ def every_project() -> list[Project]:
     return [found.get(tag) or Project("", {"tag": tag, "name": tag}) for tag in chats.tags()]
 
 
-def search(text: str, projects: list[Project], limit: int, *, everywhere: bool = False) -> list[Json]:
+def search(
+    text: str, projects: list[Project], limit: int, *, everywhere: bool = False
+) -> list[Json]:
     """Return the best notes and turns, however weak. The indexes are brought up to date first."""
     from cuecard.memory import turn_index
 
     if not db.has_fts5():
-        raise CuecardError("this Python's SQLite lacks FTS5, which searching needs: use another Python")
+        raise CuecardError(
+            "this Python's SQLite lacks FTS5, which searching needs: use another Python"
+        )
     query, own = Query(text), None if everywhere else projects[0]
 
     def find() -> list[Json]:
@@ -103,7 +107,9 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
         return []
     # A longer prompt has more chances to match by luck, so it must match more.
     bar = NOTE_BAR * sum(query.words.values()) ** BAR_GROWTH
-    notes = _near_best([hit for hit in _notes(query, project.scopes, 2 * MOST_HITS) if hit["score"] >= bar])
+    notes = _near_best(
+        [hit for hit in _notes(query, project.scopes, 2 * MOST_HITS) if hit["score"] >= bar]
+    )
     try:
         turns = [] if project.tag == NOWHERE else _turns(query, project, 4 * MOST_TURNS)
     except db.IndexFault as error:
@@ -123,5 +129,7 @@ def _near_best(hits: list[Json]) -> list[Json]:
 def _is_about(turn: Json) -> bool:
     """Chats are long and many, so a turn must hold much of the prompt, and in one place."""
     return bool(
-        turn["coverage"] >= TURN_COVERAGE and turn["matched"] >= TURN_MATCHED and turn["focus"] >= TURN_FOCUS
+        turn["coverage"] >= TURN_COVERAGE
+        and turn["matched"] >= TURN_MATCHED
+        and turn["focus"] >= TURN_FOCUS
     )

@@ -144,7 +144,9 @@ def _end_of_bullet(lines: list[str], start: int) -> int:
         if not line.strip():
             continue
         if depth(line) < own + 2:
-            opens_another = _BULLET.match(line) or line.lstrip().startswith(("#", "<!--", "```", "---"))
+            opens_another = _BULLET.match(line) or line.lstrip().startswith(
+                ("#", "<!--", "```", "---")
+            )
             if opens_another or position > end or lines[end - 1].endswith(_CLOSE):
                 break
         end = position + 1

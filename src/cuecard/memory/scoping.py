@@ -91,5 +91,7 @@ def scope_of_extraction(fields: dict[str, str]) -> str:
 def _folders_by_summary() -> dict[str, str]:
     """Map each rollout summary to the folder of its chat; only stage-1 files say."""
     pattern = os.path.join(glob.escape(paths.store("raw")), "**", "*.json")
-    found = (files.read_state(p, rollout_slug="", cwd="") for p in glob.glob(pattern, recursive=True))
+    found = (
+        files.read_state(p, rollout_slug="", cwd="") for p in glob.glob(pattern, recursive=True)
+    )
     return {s["rollout_slug"]: paths.normalise(s["cwd"]) for s in found if s["cwd"]}

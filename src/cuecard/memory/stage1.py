@@ -45,7 +45,9 @@ class Extraction:
         except ValueError:
             body = re.sub(r"(?s)\A---\n.*?\n---\n", "", self["raw_memory"].replace("\r", ""))
             bullets = re.split(r"(?m)^[-*+] ", re.sub(r"(?m)^#.*", "", body))
-            return [{"kind": "fact", "text": redact(text.strip())} for text in bullets if text.strip()]
+            return [
+                {"kind": "fact", "text": redact(text.strip())} for text in bullets if text.strip()
+            ]
 
 
 def digest_of(path: str) -> str:

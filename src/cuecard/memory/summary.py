@@ -60,7 +60,9 @@ def _refreshed(line: str, live: dict[str, Note]) -> str | None:
     untouched = facts.get("sum") == sha(text, 6)
     if "id" in facts:
         note = live.get(as_str(facts["id"]))
-        return note and (_line(note.text, {**facts, "scope": note.scope}) if untouched else line)
+        if note and untouched:
+            return _line(note.text, {**facts, "scope": note.scope})
+        return line if note else None
     if untouched:
         topics = {note.topic for note in live.values() if note.scope == facts.get("scope")}
         kept = [topic for topic in text.partition(_TOPICS)[2].split(", ") if topic in topics]
@@ -138,7 +140,9 @@ def scoped_lines(notes: list[Note], names: dict[str, str]) -> list[tuple[str, st
         index = _INDEX_LINE.fullmatch(text)
         if index and index[2] != "preferences":
             for phrase in _phrases(index[3]):
-                unknown = project.name_scope(scoping.label(phrase)) if index[2] == "projects" else ""
+                unknown = (
+                    project.name_scope(scoping.label(phrase)) if index[2] == "projects" else ""
+                )
                 scope = _named(phrase, names) or topics.get(phrase.lower()) or unknown or GLOBAL
                 found.append((scope, f"- {index[2]}: {phrase}"))
         elif text.strip() != "v1" and not text.lstrip().startswith(("#", "<!--")):

@@ -27,7 +27,8 @@ def _humps(word: str) -> list[str]:
     starts = [
         i
         for i in range(1, len(word))
-        if word[i].isupper() and (word[i - 1].islower() or word[i + 1 : i + 3].rstrip("s").islower())
+        if word[i].isupper()
+        and (word[i - 1].islower() or word[i + 1 : i + 3].rstrip("s").islower())
     ]
     return [word[start:end] for start, end in zip([0, *starts], [*starts, len(word)])]
 
@@ -39,7 +40,10 @@ def for_index(text: str) -> str:
     if b"aA" in shape or b"AAa" in shape:
         shape = shape.replace(b"AAa", b"aAa")
         while (hump := shape.find(b"aA", end)) >= 0:
-            start, end = shape.rfind(b" ", 0, hump) + 1, (shape.find(b" ", hump) + 1 or len(text) + 1) - 1
+            start, end = (
+                shape.rfind(b" ", 0, hump) + 1,
+                (shape.find(b" ", hump) + 1 or len(text) + 1) - 1,
+            )
             parts += _humps(text[start : min(end, start + 80)])
     if not text.isascii():
         import re
@@ -99,7 +103,9 @@ class Query:
         kept = sorted(distinct, key=order.__getitem__)[:_MOST_WORDS]
         self.words = {word: weights[word] for word in kept}
         adjacent = dict.fromkeys(zip(sequence, sequence[1:]))
-        self.pairs = [(a, b) for a, b in adjacent if a in self.words and b in self.words][:_MOST_PAIRS]
+        self.pairs = [(a, b) for a, b in adjacent if a in self.words and b in self.words][
+            :_MOST_PAIRS
+        ]
 
 
 def _content(word: str) -> str:
@@ -111,4 +117,8 @@ def _weight(word: str) -> float:
     forms = (word, word[:-1], word[:-2], word[:-3], word[:-3] + "e")
     inflected = word.endswith(("s", "ed", "ing"))
     everyday = word in COMMON or (inflected and any(form in COMMON for form in forms))
-    return _COMMON_WEIGHT if everyday or (word.isdigit() and len(word) < 3) or _is_cjk(word[0]) else 1.0
+    return (
+        _COMMON_WEIGHT
+        if everyday or (word.isdigit() and len(word) < 3) or _is_cjk(word[0])
+        else 1.0
+    )

@@ -49,7 +49,9 @@ def _catch_up(name: str, paths: list[str]) -> None:
     with db.Open(name, write=True, wait=30) as connection:
         for table in _TABLES:
             connection.execute("CREATE " + table)
-        known = {row[0]: row[1:] for row in connection.execute("SELECT file, inode, offset FROM chats")}
+        known = {
+            row[0]: row[1:] for row in connection.execute("SELECT file, inode, offset FROM chats")
+        }
     behind = []
     for path in paths:
         inode, size, _ = (files.stamp(path) or "0:0:0").split(":")
@@ -75,7 +77,10 @@ def _add_batch(connection: Connection, behind: list[tuple[str, str, int]]) -> No
     while behind and room > 0:
         path, inode, start = behind.pop(0)
         chat, key, offset = chats.at(path), _file_key(path), start
-        run("INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,'',0,0)", (key, inode, chat.session, chat.host))
+        run(
+            "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,'',0,0)",
+            (key, inode, chat.session, chat.host),
+        )
         number, date, turns, passages = run(
             "SELECT number, date, turns, passages FROM chats WHERE file=?", (key,)
         ).fetchone()

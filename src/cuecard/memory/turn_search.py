@@ -42,7 +42,11 @@ class _Scores:
         in_turn: dict[int, float] = {}
         in_chat: dict[int, float] = {}
         for row in term.rows:
-            strength, turn, chat = 1.0 if row & 1 else AGENT_WEIGHT, row >> TURN_SHIFT, row >> CHAT_SHIFT
+            strength, turn, chat = (
+                1.0 if row & 1 else AGENT_WEIGHT,
+                row >> TURN_SHIFT,
+                row >> CHAT_SHIFT,
+            )
             in_chat[chat] = in_chat.get(chat, 0.0) + strength
             if row & 1 or turn not in in_turn:
                 in_turn[turn] = strength
@@ -92,15 +96,28 @@ def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]
     passages, period = scores.best_passages(set(keys)), dates.period_in(query.text)
     hits = []
     for key in keys:
-        turn = dict(zip(_FIELDS, run(f"SELECT {', '.join(_FIELDS)} FROM turns WHERE key=?", (key,)).fetchone()))
+        turn = dict(
+            zip(
+                _FIELDS,
+                run(f"SELECT {', '.join(_FIELDS)} FROM turns WHERE key=?", (key,)).fetchone(),
+            )
+        )
         chat = key >> CHAT_SHIFT - TURN_SHIFT
-        session, host, length = run("SELECT session, host, passages FROM chats WHERE number=?", (chat,)).fetchone()
+        session, host, length = run(
+            "SELECT session, host, passages FROM chats WHERE number=?", (chat,)
+        ).fetchone()
         own = scores.turns[key] / max(1, turn.pop("passages") / 2) ** TURN_LENGTH
         score = own + PASSAGE_WEIGHT * passages[key]
         score += CHAT_WEIGHT * scores.of_chat(chat, length * totals[0] / totals[2])
         score *= 1 + DATE_WEIGHT * dates.closeness(turn["date"], period)
         ties = (near[0] and near[0] == turn["branch"], near[1] and near[1] in turn["trace"])
         score *= (1 + TIE_WEIGHT * sum(map(bool, ties))) / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)
-        support = {"coverage": scores.coverage(key), "matched": scores.matched(key), "focus": passages[key]}
-        hits.append({"kind": "turn", **turn, "session": session, "host": host, "score": score, **support})
+        support = {
+            "coverage": scores.coverage(key),
+            "matched": scores.matched(key),
+            "focus": passages[key],
+        }
+        hits.append(
+            {"kind": "turn", **turn, "session": session, "host": host, "score": score, **support}
+        )
     return sorted(hits, key=lambda hit: (hit["score"], hit["date"]), reverse=True)[:limit]

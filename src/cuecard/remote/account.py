@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.core import config_files, files, paths, trust
+from cuecard.core import config_files, paths, trust
 from cuecard.core.digest import sha
 from cuecard.core.jsontext import as_str
 from cuecard.core.project import NOWHERE
@@ -66,7 +66,9 @@ def claude_file(project: Project) -> str:
 
 def other_agents(project: Project) -> dict[str, dict[str, str]]:
     """Read the tags that Supermemory's plugins for other agents were given."""
-    opencode = [paths.home(".config", "opencode", "supermemory." + end) for end in ("jsonc", "json")]
+    opencode = [
+        paths.home(".config", "opencode", "supermemory." + end) for end in ("jsonc", "json")
+    ]
     places = {
         "claude": claude_file(project) if project.base else "",
         "codex": paths.home(".codex", "supermemory.json"),

@@ -19,14 +19,22 @@ _SHORTEST, _LONGEST = 100, 100_000
 def parts_of(entry: Json, lines: list[Json]) -> list[Json]:
     """Return the messages that are known to come from after the login, and were never sent."""
     share, parts = entry["share"], []
-    sent = predecessor.sent(entry["session"], entry["transcript"]) if entry["host"] == "cursor" else None
+    sent = (
+        predecessor.sent(entry["session"], entry["transcript"])
+        if entry["host"] == "cursor"
+        else None
+    )
     for line in lines:
         said = [("user", line.get("user", "")), *(("assistant", r) for r in line["replies"])]
         if sent and line["offset"] <= sent[0]:
             is_last_sent = line.get("user", "")[:200] in sent[1]
-            said = [(role, text) for role, text in said if is_last_sent and text[:200] not in sent[1]]
+            said = [
+                (role, text) for role, text in said if is_last_sent and text[:200] not in sent[1]
+            ]
         if sent or _follows_login(entry, line, share["account"]):
-            parts += [{"turn": line["id"], "role": role, "text": text} for role, text in said if text]
+            parts += [
+                {"turn": line["id"], "role": role, "text": text} for role, text in said if text
+            ]
     return parts
 
 
@@ -39,7 +47,9 @@ def _follows_login(entry: Json, line: Json, account: str) -> bool:
 
 
 def content(parts: list[Json], at: str) -> str:
-    said = (f"<|start|>{p['role']}<|message|>{p['text'].replace('<|', '< |')}<|end|>" for p in parts)
+    said = (
+        f"<|start|>{p['role']}<|message|>{p['text'].replace('<|', '< |')}<|end|>" for p in parts
+    )
     return "\n\n".join([f"<|turn_start|>{at}", *said, "<|turn_end|>"])
 
 

@@ -41,7 +41,9 @@ class Session:
 
     def ask(self, method: str, params: Json) -> Json:
         """Make a request of our own, and return its result."""
-        reply = self.send({"id": f"cuecard-{next(self._numbers)}", "method": method, "params": params})
+        reply = self.send(
+            {"id": f"cuecard-{next(self._numbers)}", "method": method, "params": params}
+        )
         if not isinstance(result := reply.get("result"), dict):
             raise CuecardError(f"Supermemory's MCP server refused {method}")
         return result
@@ -68,7 +70,9 @@ class Session:
         with self._lock:
             if not self._is_ready or expired == self._generation:
                 self._is_ready, self._headers = False, {}
-                reply = self._post({"id": "cuecard-hello", "method": "initialize", "params": self._hello})
+                reply = self._post(
+                    {"id": "cuecard-hello", "method": "initialize", "params": self._hello}
+                )
                 if not (version := jsontext.as_dict(reply.get("result")).get("protocolVersion")):
                     raise CuecardError("Supermemory's MCP server refused the handshake")
                 self._headers["MCP-Protocol-Version"] = str(version)
@@ -86,13 +90,19 @@ class Session:
                 raise _Expired
             if not response.is_success:
                 start = next(response.iter_text(), "").replace(self.key, "")
-                raise CuecardError(f"Supermemory answered HTTP {response.status_code}: {redact(start)[:200]}")
+                raise CuecardError(
+                    f"Supermemory answered HTTP {response.status_code}: {redact(start)[:200]}"
+                )
             if session := response.headers.get("Mcp-Session-Id"):
                 self._headers["Mcp-Session-Id"] = session
             for received in _messages(response):
                 if "method" in received:
                     self._relay(received)
-                elif is_request and received.get("id") in (message["id"], None) and received.keys() & {"result", "error"}:
+                elif (
+                    is_request
+                    and received.get("id") in (message["id"], None)
+                    and received.keys() & {"result", "error"}
+                ):
                     return {**received, "id": message["id"]}
         if is_request:
             raise CuecardError("Supermemory's MCP server sent no reply")

@@ -28,7 +28,9 @@ def is_key(text: str) -> bool:
 def save(key: str) -> None:
     if not is_key(key):
         raise CuecardError("that is not a Supermemory key, which starts with sm_")
-    files.write(account.credentials_path(), config_files.render({"apiKey": key, "createdAt": clock.iso()}))
+    files.write(
+        account.credentials_path(), config_files.render({"apiKey": key, "createdAt": clock.iso()})
+    )
     os.chmod(os.path.dirname(account.credentials_path()), 0o700)
     adopt(key)
 
@@ -71,7 +73,9 @@ def listening(keys: Queue[str]) -> Iterator[str]:
     try:
         server = ThreadingHTTPServer(("127.0.0.1", PORT), Callback)
     except OSError as error:
-        raise CuecardError(f"port {PORT} is busy: close the other login, or use `login --stdin`") from error
+        raise CuecardError(
+            f"port {PORT} is busy: close the other login, or use `login --stdin`"
+        ) from error
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     callback = quote(f"http://localhost:{PORT}/callback?state={state}", safe="")
     try:

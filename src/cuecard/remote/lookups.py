@@ -33,7 +33,9 @@ def answer_all() -> None:
 
 
 def _answer(path: str) -> None:
-    texts = dict.fromkeys(("workspace", "project", "session", "email", "account", "tag", "query"), "")
+    texts = dict.fromkeys(
+        ("workspace", "project", "session", "email", "account", "tag", "query"), ""
+    )
     asked, answer = files.read_state(path, **texts), path.removesuffix(".ask")
     settings, place = Settings(asked["workspace"]), project.find(asked["workspace"])
     user = account.for_project(settings, place)
@@ -44,7 +46,11 @@ def _answer(path: str) -> None:
         if clock.within(files.modified(path), 10 * clock.MINUTE):
             tags = read_tags.for_project(settings, place, asked["tag"], asked["email"])
             reader = _Reader(rest.Service(user), tags, "search" if asked["query"] else "profile")
-            found = _search(reader, asked, settings, place) if asked["query"] else _profile(reader, place)
+            found = (
+                _search(reader, asked, settings, place)
+                if asked["query"]
+                else _profile(reader, place)
+            )
             files.write_state(answer, {**found, **owner})
     except CuecardError as error:
         log.fault("remote", error)
@@ -64,7 +70,11 @@ class _Reader:
 
     def resting(self) -> Json:
         found = as_dict(files.read_state(self._path).get("tags"))
-        return {t: at for t, at in found.items() if isinstance(at, float) and clock.within(at, clock.DAY)}
+        return {
+            t: at
+            for t, at in found.items()
+            if isinstance(at, float) and clock.within(at, clock.DAY)
+        }
 
     def rest(self, tags: list[str]) -> None:
         with locks.Brief("resting"):
@@ -74,7 +84,9 @@ class _Reader:
     def each(self, read: Callable[[str], T]) -> dict[str, T]:
         with ThreadPoolExecutor(len(self.tags)) as pool:
             pending = {tag: pool.submit(read, tag) for tag in self.tags}
-        answers = {tag: future.result() for tag, future in pending.items() if not future.exception()}
+        answers = {
+            tag: future.result() for tag, future in pending.items() if not future.exception()
+        }
         return answers or {self.tags[0]: pending[self.tags[0]].result()}
 
 
@@ -92,13 +104,21 @@ def _search(reader: _Reader, asked: Json, settings: Settings, place: project.Pro
     reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in reader.resting()])
     seen = {*strings(asked.get("seen")), *predecessor.seen_hashes(asked["session"])}
     given = strings(asked.get("local")) + context.given_texts(place, strings(asked.get("shown")))
-    local, kept = [terms.stems(text) for text in given], []
+    local = [terms.stems(text) for text in given]
+    kept: list[Json] = []
     for result in (result for results in found.values() for result in results):
         text = as_str(*map(result.get, ("memory", "chunk", "content", "title"))).strip()
-        score = next((s for s in map(result.get, ("similarity", "score")) if isinstance(s, (int, float))), 0)
+        score = next(
+            (s for s in map(result.get, ("similarity", "score")) if isinstance(s, (int, float))), 0
+        )
         digest, words = sha(text.lower()), terms.stems(text)
         is_local = bool(words) and any(len(words & own) >= _SAME_FACT * len(words) for own in local)
-        if text and score >= settings["similarityThreshold"] and digest not in seen and not is_local:
+        if (
+            text
+            and score >= settings["similarityThreshold"]
+            and digest not in seen
+            and not is_local
+        ):
             seen.add(digest)
             kept.append({"hash": digest, "score": score, "line": _line(result, text)})
     return {"results": sorted(kept, key=lambda result: -result["score"])[:_MOST_RESULTS]}

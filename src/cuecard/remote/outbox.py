@@ -23,7 +23,11 @@ _TEXTS = ("account", "tag", "id", "at", "session", "host", "project", "workspace
 
 def read(path: str) -> Json:
     entry = files.read_state(path, **dict.fromkeys(_TEXTS, ""), tries=0, parts=[])
-    whole = (p for p in dicts(entry["parts"]) if all(isinstance(p.get(k), str) for k in ("turn", "role", "text")))
+    whole = (
+        p
+        for p in dicts(entry["parts"])
+        if all(isinstance(p.get(k), str) for k in ("turn", "role", "text"))
+    )
     return {**entry, "parts": list(whole)}
 
 
@@ -74,8 +78,14 @@ def commit(name: str, entry: Json) -> None:
     for number, parts in enumerate(documents):
         generation = entry["turn"] or sha(jsontext.dumps(parts), 32)
         generation += f":{number}" if number else ""
-        document = {**drafted, "parts": parts, "id": "cursor:capture:" + sha(f"{entry['session']}:{generation}")}
-        files.write_state(paths.store("outbox", f"{name}_{number:04d}.json"), document, durable=True)
+        document = {
+            **drafted,
+            "parts": parts,
+            "id": "cursor:capture:" + sha(f"{entry['session']}:{generation}"),
+        }
+        files.write_state(
+            paths.store("outbox", f"{name}_{number:04d}.json"), document, durable=True
+        )
     if held:
         files.write_state(_held_path(entry), {**drafted, "parts": held}, durable=True)
     else:

@@ -32,7 +32,11 @@ def sent(session: str, transcript: str) -> tuple[int, str] | None:
     """Return the offset of the last entry that it uploaded, and that turn's text."""
     state = _state(session)
     count = str(state.get("capturedEntries"))
-    if not (count.isdecimal() and state.get("transcriptPath") == transcript and os.path.isfile(transcript)):
+    if not (
+        count.isdecimal()
+        and state.get("transcriptPath") == transcript
+        and os.path.isfile(transcript)
+    ):
         return None
     left, last, said = int(count), -1, ""
     with rows.open_rows(transcript) as file:
@@ -49,5 +53,7 @@ def _kept_entry(row: Json) -> str:
     if (row.get("role") or row.get("type")) not in ("user", "assistant"):
         return ""
     content = row.get("content") or as_dict(row.get("message")).get("content")
-    texts = (without_blocks(text_of(block), _STRIPPED).strip() for block in as_list(content) or [content])
+    texts = (
+        without_blocks(text_of(block), _STRIPPED).strip() for block in as_list(content) or [content]
+    )
     return "\n".join(filter(None, texts))

@@ -19,7 +19,9 @@ def _machine_user() -> str:
         return f"{socket.gethostname()}_"
 
 
-def for_project(settings: Settings, project: Project, canonical: str, chat_email: str = "") -> list[str]:
+def for_project(
+    settings: Settings, project: Project, canonical: str, chat_email: str = ""
+) -> list[str]:
     if project.tag == NOWHERE:
         return [canonical]
     agents, base = account.other_agents(project), sha(project.base, 16)
@@ -27,12 +29,17 @@ def for_project(settings: Settings, project: Project, canonical: str, chat_email
     email = git.ask(project.base, "config", "user.email") or ""
     person = email or paths.env("USER") or paths.env("USERNAME")
     user_tag, project_tag = settings["userContainerTag"], settings["projectContainerTag"]
-    cursor_user = user_tag or paths.env("CURSOR_USER_EMAIL") or chat_email or email or _machine_user()
+    cursor_user = (
+        user_tag or paths.env("CURSOR_USER_EMAIL") or chat_email or email or _machine_user()
+    )
 
     def of_agent(name: str, config: dict[str, str], kind: str, *hashes: str) -> list[str]:
         prefixes = filter(None, (config.get("containerTagPrefix"), name))
         spelled = [[f"{prefix}_{kind}_{digest}" for digest in hashes] for prefix in prefixes]
-        return [config.get(f"{kind}ContainerTag", ""), *(tag for row in zip(*spelled) for tag in row)]
+        return [
+            config.get(f"{kind}ContainerTag", ""),
+            *(tag for row in zip(*spelled) for tag in row),
+        ]
 
     found = [
         project.tag,

@@ -75,7 +75,9 @@ class Service:
 
     def profile(self, tag: str, about: str) -> tuple[list[str], list[str]]:
         body = {"containerTag": tag, "q": about}
-        found = as_dict(self._post(tag, "/v4/profile", body, lambda sdk: sdk.profile(tag)).get("profile"))
+        found = as_dict(
+            self._post(tag, "/v4/profile", body, lambda sdk: sdk.profile(tag)).get("profile")
+        )
         return _facts(found.get("static")), _facts(found.get("dynamic"))
 
     def search(self, tag: str, query: str) -> list[Json]:
@@ -106,7 +108,9 @@ class Service:
 
     def _post(self, tag: str, path: str, body: Json, through_sdk: Callable[[Any], object]) -> Json:
         if not is_valid_tag(tag):
-            raise RemoteError("refused", f"{tag[:40]!r} is no valid tag: use up to 100 of A-Z a-z 0-9 _ : -")
+            raise RemoteError(
+                "refused", f"{tag[:40]!r} is no valid tag: use up to 100 of A-Z a-z 0-9 _ : -"
+            )
         client = http.client(self.account.url, self.account.timeout)
 
         def send() -> httpx.Response:
@@ -120,7 +124,9 @@ class Service:
             return self._read(http.within(self.account.timeout, send))
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = "slow" if isinstance(error, httpx.TimeoutException) else "unreachable"
-            raise RemoteError(cause, f"Supermemory is unreachable: {http.explain(error)}") from error
+            raise RemoteError(
+                cause, f"Supermemory is unreachable: {http.explain(error)}"
+            ) from error
 
     def _through_sdk(self, client: httpx.Client, call: Callable[[Any], object]) -> httpx.Response:
         """Let the SDK make the request, and keep the raw reply: its parser fails on string facts."""
@@ -141,7 +147,9 @@ class Service:
         except Exception as error:
             if not replies:
                 fault = error.__cause__ or error
-                raise fault if isinstance(fault, httpx.HTTPError) else httpx.RequestError("") from None
+                raise (
+                    fault if isinstance(fault, httpx.HTTPError) else httpx.RequestError("")
+                ) from None
         return replies[0]
 
     def _read(self, response: httpx.Response) -> Json:
@@ -158,7 +166,9 @@ class Service:
 
 
 def _facts(found: object) -> list[str]:
-    texts = (as_str(fact, *map(as_dict(fact).get, ("memory", "content"))) for fact in as_list(found))
+    texts = (
+        as_str(fact, *map(as_dict(fact).get, ("memory", "content"))) for fact in as_list(found)
+    )
     return [text.strip() for text in texts if text]
 
 

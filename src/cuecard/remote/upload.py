@@ -34,12 +34,12 @@ def send_all(*, now: bool = False) -> None:
             entry = outbox.read(path)
             owner, user = entry["account"], account_in(entry["workspace"])
             if not (owner and entry["id"]):
-                if os.path.exists(path):
-                    _put_aside(path, "its file is damaged")
-            elif not outbox.is_committed(path) or (not now and log.is_backing_off(health_name(owner))):
-                stopped.add(owner)
-            elif user and user.fingerprint == owner and entry["host"] in user.hosts and owner not in stopped:
-                if not _send(path, entry, user):
+                _put_aside(path, "its file is damaged")
+            elif user and user.fingerprint == owner and entry["host"] in user.hosts:
+                is_ready = outbox.is_committed(path) and (
+                    now or not log.is_backing_off(health_name(owner))
+                )
+                if owner in stopped or not (is_ready and _send(path, entry, user)):
                     stopped.add(owner)
 
 
@@ -64,7 +64,9 @@ def _send(path: str, entry: Json, user: account.Account) -> bool:
             _put_aside(path, str(error))
             return True
         if cause == "doubtful" and os.path.exists(path):
-            files.write_state(path, {**outbox.read(path), "tries": entry["tries"] + 1}, durable=True)
+            files.write_state(
+                path, {**outbox.read(path), "tries": entry["tries"] + 1}, durable=True
+            )
         log.failed(health_name(user.fingerprint), error)
         return False
     files.remove(path)
@@ -77,7 +79,9 @@ def _unforgotten(entry: Json) -> list[Json]:
     gone, hidden = tombstones.Tombstones(), note_index.hidden_turns()
     if gone.since("chat", entry["session"]):
         return []
-    return [p for p in entry["parts"] if p["turn"] not in hidden and not gone.since("turn", p["turn"])]
+    return [
+        p for p in entry["parts"] if p["turn"] not in hidden and not gone.since("turn", p["turn"])
+    ]
 
 
 def _metadata(entry: Json) -> Json:
@@ -94,6 +98,8 @@ def _metadata(entry: Json) -> Json:
 
 
 def _put_aside(path: str, why: str) -> None:
+    if not os.path.exists(path):
+        return  # It was forgotten meanwhile.
     target = os.path.join(outbox.set_aside_folder(), os.path.basename(path))
     files.make_folder(outbox.set_aside_folder())
     files.replace(path, target)

@@ -44,7 +44,10 @@ class Api:
 
     def _all_notes(self) -> list[Note]:
         if (stamp := files.stamp(notes.path())) != self._loaded[0]:
-            self._loaded = stamp, sorted(reversed(notes.load()), key=lambda note: note.date, reverse=True)
+            self._loaded = (
+                stamp,
+                sorted(notes.load(), key=lambda note: note.date)[::-1],
+            )
         return self._loaded[1]
 
     def _places(self) -> dict[str, Project]:
@@ -60,7 +63,11 @@ class Api:
     def _projects(self, query: Query) -> list[Json]:
         counts = Counter(note.scope for note in self._all_notes())
         return [
-            {"tag": place.tag, "name": place.name, "notes": sum(counts[s] for s in set(place.scopes))}
+            {
+                "tag": place.tag,
+                "name": place.name,
+                "notes": sum(counts[s] for s in set(place.scopes)),
+            }
             for place in self._places().values()
         ]
 
@@ -69,22 +76,39 @@ class Api:
         scopes = place.scopes
         found = [note for note in self._all_notes() if note.scope in scopes]
         if words:
-            ranks = {hit["id"]: rank for rank, hit in enumerate(recall.search(query["q"], [place], 100))}
-            found = [n for n in found if n.id in ranks or all(word in n.text.lower() for word in words)]
+            ranks = {
+                hit["id"]: rank for rank, hit in enumerate(recall.search(query["q"], [place], 100))
+            }
+            found = [
+                n for n in found if n.id in ranks or all(word in n.text.lower() for word in words)
+            ]
             found.sort(key=lambda note: ranks.get(note.id, len(ranks)))
-        return _page(found, query, lambda n: {**n.record(), "text": redact(n.text), "always": n.always, "global": n.scope == GLOBAL})
+        return _page(
+            found,
+            query,
+            lambda n: {
+                **n.record(),
+                "text": redact(n.text),
+                "always": n.always,
+                "global": n.scope == GLOBAL,
+            },
+        )
 
     def _chats(self, query: Query) -> Json:
         place = self._place(query)
         if query.get("q", "").strip():
             hits = [hit for hit in recall.search(query["q"], [place], 100) if hit["kind"] == "turn"]
             return _page(hits, query, dict)
-        return _page(sorted(chats.paths_of(place.tags), key=files.modified, reverse=True), query, _chat_row)
+        return _page(
+            sorted(chats.paths_of(place.tags), key=files.modified, reverse=True), query, _chat_row
+        )
 
     def _given(self, query: Query) -> Json:
         tags, wanted = self._place(query).tags, query.get("q", "").lower()
         records = [r for end in (".1", "") for r in files.read_records(context.given_path() + end)]
-        found = [r for r in reversed(records) if r.get("project") in tags and wanted in str(r).lower()]
+        found = [
+            r for r in reversed(records) if r.get("project") in tags and wanted in str(r).lower()
+        ]
         # Four characters to a token is the usual estimate; no host tells us the real count.
         return _page(found, query, lambda r: {**r, "tokens": (len(as_str(r.get("text"))) + 3) // 4})
 
@@ -92,8 +116,18 @@ class Api:
 def _chat_row(path: str) -> Json:
     chat = chats.at(path)
     turns = evidence.visible_turns(chat)
-    opening = {"text": clip(turns[0].user, 200), "date": turns[-1].at} if turns else {"text": "", "date": ""}
-    return {"id": chat.session, "session": chat.session, "host": chat.host, "turns": len(turns), **opening}
+    opening = (
+        {"text": clip(turns[0].user, 200), "date": turns[-1].at}
+        if turns
+        else {"text": "", "date": ""}
+    )
+    return {
+        "id": chat.session,
+        "session": chat.session,
+        "host": chat.host,
+        "turns": len(turns),
+        **opening,
+    }
 
 
 def _chat(query: Query) -> list[Json]:

@@ -29,7 +29,11 @@ def _page(nonce: str) -> str:
         resources.files("cuecard.viewer").joinpath(name).read_text("utf-8")
         for name in ("page.html", "page.css", "page.js")
     )
-    return html.replace("<!-- assets -->", f'<style nonce="{nonce}">{css}</style><script nonce="{nonce}" type="module">{script}</script>')
+    return html.replace(
+        "<!-- assets -->",
+        f'<style nonce="{nonce}">{css}</style><script nonce="{nonce}" '
+        f'type="module">{script}</script>',
+    )
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -45,7 +49,10 @@ class _Handler(BaseHTTPRequestHandler):
         # The Host check stops a web page that has pointed its own name at this machine.
         is_local = self.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
         routes = self.server.api.changes if self.command == "POST" else self.server.api.reads
-        if not (is_local and hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())):
+        if not (
+            is_local
+            and hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())
+        ):
             self._send(403, {"error": "open the address that `cuecard view` printed"})
         elif url.path == "/":
             self._send(200, None)
@@ -53,7 +60,9 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 length = min(max(0, int(self.headers.get("Content-Length", 0))), _LONGEST_BODY)
                 body = jsontext.object_in(self.rfile.read(length))
-                self._send(200, handler({**query, **{key: str(value) for key, value in body.items()}}))
+                self._send(
+                    200, handler({**query, **{key: str(value) for key, value in body.items()}})
+                )
             except (CuecardError, OSError, ValueError) as error:
                 self._send(400, {"error": explain(error)})
         else:
@@ -64,9 +73,14 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, status: int, value: object) -> None:
         nonce = secrets.token_urlsafe(12)
         body = (_page(nonce) if value is None else json.dumps(value)).encode()
-        policy = f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; connect-src 'self'; frame-ancestors 'none'"
+        policy = (
+            f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src "
+            "data:; connect-src 'self'; frame-ancestors 'none'"
+        )
         self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8" if value is None else "application/json")
+        self.send_header(
+            "Content-Type", "text/html; charset=utf-8" if value is None else "application/json"
+        )
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Content-Security-Policy", policy)
         self.send_header("X-Content-Type-Options", "nosniff")

@@ -38,7 +38,9 @@ def discover(given: list[str]) -> list[str]:
     return found
 
 
-def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = "") -> tuple[chats.Chat, int] | None:
+def take(
+    path: str, *, session: str = "", workspace: str = "", otherwise: str = ""
+) -> tuple[chats.Chat, int] | None:
     """Store a transcript's new turns. Return its chat and their number, unless it is left out.
 
     `workspace` overrides the folder that the transcript names; `otherwise` stands in for none.
@@ -64,7 +66,9 @@ def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = 
 def _chat(place: Project, host: str, session: str) -> chats.Chat:
     """Find the chat where hooks filed it, which its transcript may no longer be able to tell."""
     chat = chats.of_session(place, host, session)
-    elsewhere = (os.path.join(chats.folder(tag), os.path.basename(chat.path)) for tag in chats.tags())
+    elsewhere = (
+        os.path.join(chats.folder(tag), os.path.basename(chat.path)) for tag in chats.tags()
+    )
     known = None if os.path.exists(chat.path) else next(filter(os.path.exists, elsewhere), None)
     return chats.at(known) if known else chat
 

@@ -32,8 +32,9 @@ def drain(*, now: bool = False) -> None:
     with locks.lane("capture", wait=600):
         if now:
             spool.restore_failed()
+        has_start = any(spool.read(path)["moment"] == "start" for path in spool.waiting())
         faults = _pass(touched)
-        if now or touched.pop("", None):
+        if now or has_start:
             _sweep()
             faults += _pass(touched, skip={chat for chat, _ in faults})
     if now:
@@ -61,10 +62,13 @@ def _pass(touched: dict[str, Project], skip: set[str] | None = None) -> list[tup
         try:
             place = project.find(entry["workspace"])
             touched[place.tag] = place
-            if entry["moment"] == "start":
-                touched[""] = place
-            else:
-                _take(os.path.basename(path).removesuffix(".json"), entry, place, has_later=left[_chat_of(entry)] > 0)
+            if entry["moment"] != "start":
+                _take(
+                    os.path.basename(path).removesuffix(".json"),
+                    entry,
+                    place,
+                    has_later=left[_chat_of(entry)] > 0,
+                )
                 log.succeeded("capture")
             files.remove(path)
         except Exception as error:
@@ -97,7 +101,11 @@ def _take(name: str, entry: Json, place: Project, *, has_later: bool) -> None:
     if entry["paused"]:
         tombstones.add("turn", [line["id"] for line in lines if "user" in line])
         lines = []
-    fallback = {"at": entry["at"] or clock.iso(), "branch": entry["branch"], "learn": entry["learn"]}
+    fallback = {
+        "at": entry["at"] or clock.iso(),
+        "branch": entry["branch"],
+        "learn": entry["learn"],
+    }
     older = {**fallback, "at": capture.file_date(entry["transcript"])}
     stored = [capture.finish(line, fallback if line["current"] else older) for line in lines]
     kept = [gone.allow(place.tag, chat.session, line) for line in stored]
@@ -130,13 +138,17 @@ def _sweep() -> None:
         chat = chat_state.read(path)
         if chat["host"] not in HOSTS or not clock.within(files.modified(path), 7 * clock.DAY):
             continue
-        chat["transcript"] = chat["transcript"] or next(iter(transcript.find(HOSTS[chat["host"]], chat["session"])), "")
+        chat["transcript"] = chat["transcript"] or next(
+            iter(transcript.find(HOSTS[chat["host"]], chat["session"])), ""
+        )
         mark = files.read_state(capture.bookmark_path(chat["host"], chat["session"]), stamp="")
         last_sign = max(files.modified(path), files.modified(chat["transcript"]))
         is_abandoned = chat["open"] and not clock.within(last_sign, clock.HOUR)
         if not is_abandoned and mark["stamp"] == files.stamp(chat["transcript"]):
             continue
         if not project.find(chat["workspace"]).matches(Settings(chat["workspace"])["exclude"]):
-            spool.add_for(chat, "end" if is_abandoned else "sweep", paused=chat["paused"] or store.is_paused())
+            spool.add_for(
+                chat, "end" if is_abandoned else "sweep", paused=chat["paused"] or store.is_paused()
+            )
         if is_abandoned:
             files.write_state(path, {**chat, "open": False})

@@ -1,0 +1,78 @@
+"""Unpacking the zipapp into the cache with shiv, and pruning the caches of other builds."""
+
+import contextlib
+import os
+import shutil
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+from _bootstrap import extract_site_packages
+from _bootstrap.filelock import FileLock
+
+LISTS = {"own": "cuecard/", "all": ""}
+DAY = 86400
+
+
+def prepare(bundle, folder, is_whole):
+    """Say whether the cache can be used now."""
+    if not os.path.isabs(folder):
+        return False
+    folder = Path(folder)
+    try:
+        if not folder.parent.parent.parent.is_dir():
+            return False  # A missing home folder is not ours to make.
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.parent / "lock"):
+            if not is_whole():
+                _unpack(bundle, folder)
+                _prune(folder)
+            return is_whole()
+    except OSError:
+        return False
+
+
+def _unpack(bundle, folder):
+    with zipfile.ZipFile(bundle) as archive:
+        sizes = {
+            info.filename.removeprefix("site-packages/"): info.file_size
+            for info in archive.infolist()
+            if info.filename.startswith("site-packages/")
+        }
+        paths = {folder / "site-packages" / name: size for name, size in sizes.items()}
+        if not all(path.is_file() and path.stat().st_size == size for path, size in paths.items()):
+            # Files are moved in one by one: other processes may be running from the rest.
+            extract_site_packages(archive, folder / "new", force=True)
+            for name, path in zip(sizes, paths):
+                if not (path.is_file() and path.stat().st_size == paths[path]):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    os.replace(folder / "new" / "site-packages" / name, path)
+            shutil.rmtree(folder / "new")
+    for list_name, start in LISTS.items():
+        listed = "".join(
+            f"{name} {size}\n" for name, size in sizes.items() if name.startswith(start)
+        )
+        # In place, as running processes hold their locks on this very file.
+        with open(os.open(folder / list_name, os.O_CREAT | os.O_WRONLY), "w") as file:
+            file.write(listed + "end\n")
+            file.truncate()
+
+
+def _prune(own):
+    """Keep the newest other build while it is in use: two hosts may run different versions."""
+    others = [path for path in own.parent.iterdir() if path.is_dir() and path != own]
+    for rank, other in enumerate(sorted(others, key=_last_used, reverse=True)):
+        if rank or time.time() - _last_used(other) > 2 * DAY:
+            with contextlib.suppress(OSError), contextlib.ExitStack() as held:
+                for path in filter(Path.exists, (other / name for name in LISTS)):
+                    if sys.platform != "win32":
+                        import fcntl
+
+                        fcntl.flock(held.enter_context(path.open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
+                # Windows refuses this while a process has a list open.
+                shutil.rmtree(other.rename(other.with_suffix(".old")))
+
+
+def _last_used(folder):
+    return (folder / "all" if (folder / "all").exists() else folder).stat().st_mtime

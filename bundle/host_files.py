@@ -1,0 +1,104 @@
+"""The files that hosts read, generated so that all hold the same launcher and version."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from cuecard.cli import commands
+from cuecard.core import config_files, launcher, options
+from cuecard.core.version import VERSION
+from cuecard.hosts import HOSTS
+
+AGENT_FOLDERS = ("commands", "skills", "rules", "agents")
+_OWNER = {"name": "Cuecard"}
+_MANIFEST = {
+    "name": "cuecard",
+    "version": VERSION,
+    "description": "Memory for coding agents, with no account, model or daemon",
+    "author": _OWNER,
+    "license": "MIT",
+}
+_MARKETPLACE = {
+    "name": "cuecard",
+    "owner": _OWNER,
+    "plugins": [{"name": "cuecard", "source": "./"}],
+}
+
+
+def _servers(root_variable: str, **more: object) -> dict[str, object]:
+    args = [*launcher.ARGUMENTS, "mcp", "${" + root_variable + "}"]
+    return {"mcpServers": {"supermemory": {"command": "python3", "args": args, **more}}}
+
+
+def _json_files() -> dict[str, dict[str, object]]:
+    hook = launcher.shell_command("hook")
+    # Codex expands nothing for a server, but starts it in the plugin's folder.
+    codex_server = {
+        "command": "python3",
+        "args": ["-I", "-S", "./dist/cuecard.pyz", "mcp"],
+        "cwd": ".",
+    }
+    return {
+        "hooks.json": HOSTS["cursor"].hooks_file(hook + ' "${CURSOR_PLUGIN_ROOT}"'),
+        "mcp.json": _servers("CURSOR_PLUGIN_ROOT", env={"CUECARD_WORKSPACE": "${workspaceFolder}"}),
+        ".cursor-plugin/plugin.json": {
+            **_MANIFEST,
+            "hooks": "./hooks.json",
+            "mcpServers": "./mcp.json",
+        },
+        ".cursor-plugin/marketplace.json": {**_MARKETPLACE},
+        ".claude-plugin/hooks.json": HOSTS["claude"].hooks_file(hook),
+        ".claude-plugin/plugin.json": {
+            **_MANIFEST,
+            "hooks": "./.claude-plugin/hooks.json",
+            **_servers("CLAUDE_PLUGIN_ROOT"),
+        },
+        ".claude-plugin/marketplace.json": {**_MARKETPLACE},
+        ".codex-plugin/hooks.json": HOSTS["codex"].hooks_file(hook),
+        ".codex-plugin/plugin.json": {
+            **_MANIFEST,
+            "hooks": "./.codex-plugin/hooks.json",
+            "mcpServers": {"supermemory": {**codex_server, "env_vars": options.SERVER_VARIABLES}},
+        },
+        ".agents/plugins/marketplace.json": {"name": "cuecard", "plugins": _MARKETPLACE["plugins"]},
+    }
+
+
+def _command_reference() -> str:
+    lines = [
+        "# Commands",
+        "",
+        "`cuecard` is `python3 dist/cuecard.pyz`, or the command that `install` puts in",
+    ]
+    lines += [
+        "`~/.local/bin`. The project is the working directory's. `build.py` writes this page."
+    ]
+    for name, command in commands.COMMANDS.items():
+        lines += ["", f"## {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
+        lines += [f"Example: `cuecard {command.example}`", *[""] * bool(command.arguments)]
+        for argument, details in command.arguments:
+            is_option = argument.startswith("-")
+            value = details.get("metavar", argument.strip("-").upper())
+            shown = (
+                argument
+                if details.get("action") == "store_true"
+                else f"{argument} " * is_option + value
+            )
+            lines.append(f"- `{shown}`: {details['help']}")
+    return "\n".join(lines) + "\n"
+
+
+def agent_files(root: Path) -> list[Path]:
+    return sorted(path for name in AGENT_FOLDERS for path in (root / name).rglob("*.md*"))
+
+
+def generate(root: Path) -> dict[str, str]:
+    """Return each generated file's text, by its path in the repository."""
+    found = {name: config_files.render(value) for name, value in _json_files().items()}
+    for path in [root / "README.md", *agent_files(root)]:
+        text = re.sub(
+            r'python3 -I -S -c "[^"]*"', lambda _: launcher.shell_command(), path.read_text("utf-8")
+        )
+        found[path.relative_to(root).as_posix()] = text
+    return {**found, "docs/commands.md": _command_reference()}
