@@ -40,75 +40,178 @@ _HOST = _value(
 )  # fmt: skip
 
 COMMANDS = {
-    "demo": Command("demo.run", "play two chats through the real hooks, in a scratch folder", "demo"),
-    "install": Command("setup.install", "wire the hosts on this machine; run it again to upgrade", "install --host claude", (
-        _HOST, _DRY_RUN,
-        _flag("--link", "run this checkout's zipapp rather than a copy"),
-        _flag("--project", "write this repository's hooks, for Cursor's Cloud Agents"),
-    )),
-    "uninstall": Command("setup.uninstall", "unwire the hosts, keeping the memory", "uninstall", (
-        _HOST, _DRY_RUN,
-        _flag("--purge-data", "delete the memory too, after asking"),
-        _flag("--yes", "do not ask"),
-    )),
-    "mcp-install": Command("setup.mcp_install", "register the MCP server in ~/.cursor/mcp.json", "mcp-install"),
-    "status": Command("status.run", "show what is remembered, what waits, and the login", "status", (_JSON,)),
-    "doctor": Command("doctor.run", "check the whole install, and say how to fix what fails", "doctor", (_JSON,)),
-    "view": Command("view.run", "browse and edit the memory in a local page", "view", (
-        _flag("--no-open", "print the address without opening a browser"),
-    )),
-    "remember": Command("notes.remember", "save a note", 'remember --always "Use uv, never pip"', (
-        _value("text", "the note", nargs="*"),
-        _flag("--global", "for every project", dest="everywhere"),
-        _flag("--always", "as a standing rule, given at every chat start"),
-        _value("--cues", "words that should bring it up, separated by commas", default=""),
-        _flag("--stdin", 'read JSON Lines of {"text", "cues": [...]}'),
-    )),
-    "list": Command("notes.show", "list this project's notes, and the global ones", "list", (_JSON,)),
-    "search": Command("finding.search", "search notes and past turns", 'search "flaky checkout test"', (
-        _value("query", "what to look for", nargs="+"),
-        _value("--limit", "at most this many (default: 10)", type=_positive, default=10, metavar="N"),
-        _flag("--all-projects", "in every project"), _JSON,
-    )),
-    "recall": Command("finding.for_prompt", "show what a new chat's prompt would be given", 'recall "deploy to staging"', (
-        _value("prompt", "the prompt", nargs="+"), _JSON,
-    )),
-    "why": Command("notes.why", "show where a note came from", "why n1a2b3c4d5e", (_value("id", "a note's id"), _JSON)),
-    "forget": Command("forgetting.run", "remove a note, a turn, a chat or a project", "forget n1a2b3c4d5e", (
-        _value("id", "a note's or a turn's id", nargs="?"),
-        _value("--chat", "erase a chat, and the notes that rest on it", metavar="ID"),
-        _value("--project", "erase this project, or the one with this tag", nargs="?", const=".", metavar="TAG"),
-        _flag("--purge", "clear the store's git history too"),
-    )),
+    "demo": Command(
+        "demo.run", "play two chats through the real hooks, in a scratch folder", "demo"
+    ),
+    "install": Command(
+        "setup.install",
+        "wire the hosts on this machine; run it again to upgrade",
+        "install --host claude",
+        (
+            _HOST,
+            _DRY_RUN,
+            _flag("--link", "run this checkout's zipapp rather than a copy"),
+            _flag("--project", "write this repository's hooks, for Cursor's Cloud Agents"),
+        ),
+    ),
+    "uninstall": Command(
+        "setup.uninstall",
+        "unwire the hosts, keeping the memory",
+        "uninstall",
+        (
+            _HOST,
+            _DRY_RUN,
+            _flag("--purge-data", "delete the memory too, after asking"),
+            _flag("--yes", "do not ask"),
+        ),
+    ),
+    "mcp-install": Command(
+        "setup.mcp_install", "register the MCP server in ~/.cursor/mcp.json", "mcp-install"
+    ),
+    "status": Command(
+        "status.run", "show what is remembered, what waits, and the login", "status", (_JSON,)
+    ),
+    "doctor": Command(
+        "doctor.run", "check the whole install, and say how to fix what fails", "doctor", (_JSON,)
+    ),
+    "view": Command(
+        "view.run",
+        "browse and edit the memory in a local page",
+        "view",
+        (_flag("--no-open", "print the address without opening a browser"),),
+    ),
+    "remember": Command(
+        "notes.remember",
+        "save a note",
+        'remember --always "Use uv, never pip"',
+        (
+            _value("text", "the note", nargs="*"),
+            _flag("--global", "for every project", dest="everywhere"),
+            _flag("--always", "as a standing rule, given at every chat start"),
+            _value("--cues", "words that should bring it up, separated by commas", default=""),
+            _flag("--stdin", 'read JSON Lines of {"text", "cues": [...]}'),
+        ),
+    ),
+    "list": Command(
+        "notes.show", "list this project's notes, and the global ones", "list", (_JSON,)
+    ),
+    "search": Command(
+        "finding.search",
+        "search notes and past turns",
+        'search "flaky checkout test"',
+        (
+            _value("query", "what to look for", nargs="+"),
+            _value(
+                "--limit",
+                "at most this many (default: 10)",
+                type=_positive,
+                default=10,
+                metavar="N",
+            ),
+            _flag("--all-projects", "in every project"),
+            _JSON,
+        ),
+    ),
+    "recall": Command(
+        "finding.for_prompt",
+        "show what a new chat's prompt would be given",
+        'recall "deploy to staging"',
+        (
+            _value("prompt", "the prompt", nargs="+"),
+            _JSON,
+        ),
+    ),
+    "why": Command(
+        "notes.why",
+        "show where a note came from",
+        "why n1a2b3c4d5e",
+        (_value("id", "a note's id"), _JSON),
+    ),
+    "forget": Command(
+        "forgetting.run",
+        "remove a note, a turn, a chat or a project",
+        "forget n1a2b3c4d5e",
+        (
+            _value("id", "a note's or a turn's id", nargs="?"),
+            _value("--chat", "erase a chat, and the notes that rest on it", metavar="ID"),
+            _value(
+                "--project",
+                "erase this project, or the one with this tag",
+                nargs="?",
+                const=".",
+                metavar="TAG",
+            ),
+            _flag("--purge", "clear the store's git history too"),
+        ),
+    ),
     "undo": Command("notes.reverse", "reverse the last change to this project's notes", "undo"),
-    "import": Command("transfer.take_in", "take in past transcripts, or an export", "import", (
-        _value("paths", "files or folders (default: every host's transcripts)", nargs="*"),
-    )),
-    "export": Command("transfer.give_out", "write everything to one file", "export backup.jsonl", (
-        _value("path", "the file (default: standard output, or Documents from a terminal)", nargs="?"),
-    )),
+    "import": Command(
+        "transfer.take_in",
+        "take in past transcripts, or an export",
+        "import",
+        (_value("paths", "files or folders (default: every host's transcripts)", nargs="*"),),
+    ),
+    "export": Command(
+        "transfer.give_out",
+        "write everything to one file",
+        "export backup.jsonl",
+        (
+            _value(
+                "path",
+                "the file (default: standard output, or Documents from a terminal)",
+                nargs="?",
+            ),
+        ),
+    ),
     "sync": Command("learning.sync", "do all queued work now", "sync"),
-    "extract": Command("learning.extract", "have a model read unlearned chats now", "extract --session ID", (
-        _value("--session", "only this chat", metavar="ID"),
-        _value("--transcript", "only the chat in this file", metavar="PATH"),
-        _value("--cwd", "that chat's project folder", metavar="DIR"),
-        _flag("--clear-stuck", "drop stale locks and flags"),
-    )),
-    "consolidate": Command("learning.consolidate", "fold what was extracted into the notes now", "consolidate"),
-    "login": Command("account.log_in", "connect Supermemory", "login", (
-        _flag("--stdin", "read the key from standard input, with no browser"),
-    )),
+    "extract": Command(
+        "learning.extract",
+        "have a model read unlearned chats now",
+        "extract --session ID",
+        (
+            _value("--session", "only this chat", metavar="ID"),
+            _value("--transcript", "only the chat in this file", metavar="PATH"),
+            _value("--cwd", "that chat's project folder", metavar="DIR"),
+            _flag("--clear-stuck", "drop stale locks and flags"),
+        ),
+    ),
+    "consolidate": Command(
+        "learning.consolidate", "fold what was extracted into the notes now", "consolidate"
+    ),
+    "login": Command(
+        "account.log_in",
+        "connect Supermemory",
+        "login",
+        (_flag("--stdin", "read the key from standard input, with no browser"),),
+    ),
     "logout": Command("account.log_out", "delete the saved Supermemory key", "logout"),
-    "config": Command("configure.config", "show the settings and their sources, or set one", "config remoteWaitMs 300", (
-        _value("words", "KEY to show it, KEY VALUE to set it, or: unset KEY", nargs="*", metavar="KEY [VALUE]"),
-        _flag("--project", "write this project's file rather than the global one"), _JSON,
-    )),
-    "trust": Command("configure.approve", "accept this project's key, URL and tag overrides", "trust"),
+    "config": Command(
+        "configure.config",
+        "show the settings and their sources, or set one",
+        "config remoteWaitMs 300",
+        (
+            _value(
+                "words",
+                "KEY to show it, KEY VALUE to set it, or: unset KEY",
+                nargs="*",
+                metavar="KEY [VALUE]",
+            ),
+            _flag("--project", "write this project's file rather than the global one"),
+            _JSON,
+        ),
+    ),
+    "trust": Command(
+        "configure.approve", "accept this project's key, URL and tag overrides", "trust"
+    ),
     "tag": Command("configure.tag", "print the repository tag", "tag", (_JSON,)),
     "pause": Command("configure.pause", "stop recording, recalling and uploading", "pause"),
-    "resume": Command("configure.resume", "start again; turns from the pause stay unrecorded", "resume"),
+    "resume": Command(
+        "configure.resume", "start again; turns from the pause stay unrecorded", "resume"
+    ),
     "feedback": Command("feedback.run", "print diagnostics that are safe to share", "feedback"),
-    "hook": Command("", "answer one hook event on standard input (hosts run this)", "hook < event.json"),
+    "hook": Command(
+        "", "answer one hook event on standard input (hosts run this)", "hook < event.json"
+    ),
     "mcp": Command("serve.mcp", "serve MCP over standard input and output (hosts run this)", "mcp"),
 }
 

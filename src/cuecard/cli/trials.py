@@ -95,7 +95,11 @@ def context_in(reply: str) -> str:
 def scratch() -> Iterator[Scratch]:
     """Yield an empty HOME with one project in it. No key, model or real memory is in reach."""
     home = os.path.realpath(tempfile.mkdtemp(prefix="cuecard-trial-"))
-    env = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_VARIABLES) or name.endswith("_URL")}
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(_OUR_VARIABLES) or name.endswith("_URL")
+    }
     env |= {"HOME": home, "USERPROFILE": home, "CUECARD_LEARN": "0", "CUECARD_NO_WORKER": "1"}
     env["XDG_CACHE_HOME"] = platformdirs.user_cache_dir()  # Saves unpacking the bundle again.
     files.make_folder(os.path.join(home, "shop"))

@@ -41,7 +41,7 @@ def first_value(text: str) -> tuple[Any, str]:
     except RecursionError:
         raise ValueError(f"nested deeper than {NESTING} levels") from None
     # Before 3.12 the scanner fails with SystemError unless `json.decoder` is loaded.
-    except (StopIteration, SystemError):
+    except (StopIteration, SystemError, ValueError):
         raise ValueError("not valid JSON") from None
     return value, text[end:]
 

@@ -72,9 +72,9 @@ def _locate(visit: Visit) -> None:
     event, state = visit.event, visit.state
     state.update(host=event.host, session=event.session, project=visit.project.tag)
     state.update(workspace=visit.project.workspace, learn=route.chosen(visit.settings))
-    state.update(
-        transcript=event.transcript or state["transcript"], email=event.email or state["email"]
-    )
+    state["transcript"] = event.transcript or state["transcript"]
+    if visit.account and event.email:
+        state["email"] = sha(event.email, 16)  # All that a legacy tag needs of it.
     state["share"] = visit.uploader.terms(visit.settings, visit.tag) if visit.uploader else {}
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     Moment = Literal["start", "prompt", "approve", "tool", "reply", "compact", "stop", "end"]
     # One thing that happened in a transcript: its kind and its text.
-    Step = tuple[Literal["user", "reply", "ran", "file", "error", "end", "helper"], str]
+    Step = tuple[Literal["user", "reply", "ran", "file", "call", "error", "end", "helper"], str]
 
     class Host(Protocol):
         NAME: str
@@ -88,7 +88,7 @@ def tool_steps(name: str, arguments: Json) -> list[Step]:
         return [("ran", command)]
     if any(word in name.lower() for word in _EDITS):
         return [("file", arguments[k]) for k in _FILE_KEYS if isinstance(arguments.get(k), str)]
-    return []
+    return [("call", "")]
 
 
 def text_of(content: object) -> str:

@@ -110,7 +110,7 @@ def steps(row: Json) -> list[Step]:
     if role != "assistant":
         return [("error", as_str(row.get("error"))), ("end", "")] if role == "turn_ended" else []
     found: list[Step] = [("reply", text_of(content).replace("[REDACTED]", ""))]
-    for call in dicts(content):
+    for call in (block for block in dicts(content) if block.get("type") == "tool_use"):
         found += tool_steps(as_str(call.get("name")), as_dict(call.get("input")))
     return found
 

@@ -101,6 +101,8 @@ def _extend(turn: RawTurn, step: Step) -> None:
     kind, text = step
     if kind == "end":
         turn.finished = True
+    elif kind == "call":
+        turn.finished = False
     elif kind == "reply" and text:
         turn.replies = [*turn.replies[-_KEPT_STEPS:], text]
         turn.finished = True

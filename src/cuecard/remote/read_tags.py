@@ -20,7 +20,7 @@ def _machine_user() -> str:
 
 
 def for_project(
-    settings: Settings, project: Project, canonical: str, chat_email: str = ""
+    settings: Settings, project: Project, canonical: str, email_hash: str = ""
 ) -> list[str]:
     if project.tag == NOWHERE:
         return [canonical]
@@ -29,9 +29,8 @@ def for_project(
     email = git.ask(project.base, "config", "user.email") or ""
     person = email or paths.env("USER") or paths.env("USERNAME")
     user_tag, project_tag = settings["userContainerTag"], settings["projectContainerTag"]
-    cursor_user = (
-        user_tag or paths.env("CURSOR_USER_EMAIL") or chat_email or email or _machine_user()
-    )
+    named = user_tag or paths.env("CURSOR_USER_EMAIL")
+    cursor_user = sha(named, 16) if named else email_hash or sha(email or _machine_user(), 16)
 
     def of_agent(name: str, config: dict[str, str], kind: str, *hashes: str) -> list[str]:
         prefixes = filter(None, (config.get("containerTagPrefix"), name))
@@ -43,7 +42,7 @@ def for_project(
 
     found = [
         project.tag,
-        "cursor_user_" + sha(cursor_user, 16),
+        "cursor_user_" + cursor_user,
         user_tag,
         claude.get("personalContainerTag", ""),
         f"user_project_{base}",

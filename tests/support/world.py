@@ -1,0 +1,275 @@
+"""A scratch machine with the committed zipapp on it, and chats played through its hooks."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PYZ = ROOT / "dist" / "cuecard.pyz"
+SAMPLES = ROOT / "tests" / "samples"
+PYTHON = getattr(sys, "_base_executable", sys.executable)
+# Nothing listens on the discard port, so no test can reach a real service.
+NOWHERE = "http://127.0.0.1:9"
+SAMPLE_FOLDERS = {"cursor": "cursor", "claude": "claude-code", "grok": "grok", "codex": "codex"}
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return result
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = content if isinstance(content, (str, bytes)) else json.dumps(content)
+    path.write_bytes(text.encode() if isinstance(text, str) else text)
+    return path
+
+
+def read_json(path):
+    return json.loads(path.read_bytes())
+
+
+def context_of(reply):
+    nested = reply.get("hookSpecificOutput", {})
+    return reply.get("additional_context") or nested.get("additionalContext", "")
+
+
+def system_path():
+    """Return a PATH with git and the shells, but with no agent CLI of whoever runs the tests."""
+    if sys.platform != "win32":
+        return "/usr/bin:/bin"
+    wanted = ("git", "system32", "powershell")
+    return ";".join(f for f in os.environ["PATH"].split(";") if any(w in f.lower() for w in wanted))
+
+
+class World:
+    """The worker is off unless a test turns it on, so that `sync` decides when work happens."""
+
+    def __init__(self, home, cache=None):
+        self.home, self.store = home, home / ".cursor" / "memory"
+        write(home / ".hostlab", "")
+        inherited = ("SYSTEMROOT", "TEMP", "TMP", "PATHEXT", "COMSPEC")
+        self.env = {name: os.environ[name] for name in inherited if name in os.environ} | {
+            "HOME": str(home),
+            "USERPROFILE": str(home),
+            "PATH": system_path(),
+            "LANG": "C.UTF-8",
+            "XDG_CACHE_HOME": str(cache or home / ".cache"),
+            "LOCALAPPDATA": str(cache or home / ".cache"),
+            "SUPERMEMORY_API_URL": NOWHERE,
+            "SUPERMEMORY_MCP_URL": NOWHERE + "/mcp",
+            "SUPERMEMORY_AUTH_URL": NOWHERE + "/auth",
+            "CUECARD_NO_WORKER": "1",
+            "CUECARD_LEARN": "0",
+        }
+        self.command = [PYTHON, "-I", "-S", str(PYZ)]
+        self.project = self.repo("shop")
+
+    def with_worker(self):
+        del self.env["CUECARD_NO_WORKER"]
+        return self
+
+    def git(self, folder, *args):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        return self.spawn(["git", *identity, *args], cwd=folder).stdout.strip()
+
+    def repo(self, name, remote=None):
+        folder = self.home / name
+        folder.mkdir(parents=True)
+        self.git(folder, "init", "-q", "-b", "main")
+        if remote != "":
+            self.git(
+                folder, "remote", "add", "origin", remote or f"git@example.com:acme/{name}.git"
+            )
+        return folder
+
+    def spawn(self, command, *, text="", cwd=None, env=None, status=0):
+        merged = {k: v for k, v in (self.env | (env or {})).items() if v is not None}
+        done = subprocess.run(
+            list(map(str, command)),
+            input=text.encode() if isinstance(text, str) else text,
+            cwd=cwd or self.project,
+            env=merged,
+            capture_output=True,
+            timeout=300,
+        )
+        done.stdout, done.stderr = (
+            s.decode(errors="replace").replace("\r\n", "\n") for s in (done.stdout, done.stderr)
+        )
+        assert status in (None, done.returncode), done.stdout + done.stderr
+        return done
+
+    def run(self, *args, **options):
+        return self.spawn([*self.command, *args], **options)
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def texts(self, *args, **options):
+        return [item["text"] for item in self.json(*args, **options)]
+
+    def hook(self, payload, **options):
+        done = self.run("hook", text=json.dumps(payload), **options)
+        return json.loads(done.stdout or "{}")
+
+    def chat(self, host="claude", **options):
+        return Chat(self, host, **options)
+
+    def configure(self, **settings):
+        write(self.home / ".config/cursor/supermemory.json", settings)
+
+    def log_in(self, service, *, inherited=False):
+        self.env["SUPERMEMORY_API_URL"] = service.url
+        if inherited:
+            saved = {"apiKey": service.key, "createdAt": "2026-01-02T03:04:05.678Z"}
+            write(self.home / ".supermemory-cursor/credentials.json", saved)
+        else:
+            self.run("login", "--stdin", text=service.key)
+
+    def sample(self, host, name):
+        """Return a sample payload, moved into this HOME."""
+        text = (SAMPLES / SAMPLE_FOLDERS[host] / name).read_text("utf-8")
+        return text.replace("/home/dev", self.home.as_posix())
+
+    def log(self, name):
+        path = self.store / "state" / f"{name}.log"
+        return path.read_text("utf-8") if path.exists() else ""
+
+    def errors(self):
+        logs = "".join(map(self.log, ("hook", "capture", "extract", "consolidate", "remote")))
+        return [line for line in logs.splitlines() if "error:" in line]
+
+    def turns(self):
+        """Return every stored line that opens a turn."""
+        lines = (
+            line
+            for path in sorted(self.store.glob("chats/*/*.jsonl"))
+            for line in path.read_bytes().splitlines()
+        )
+        return [json.loads(line) for line in lines if b'"user":' in line]
+
+    def everything_stored(self):
+        """Return the bytes of every file of ours, and of every git object."""
+        found = b"".join(path.read_bytes() for path in self.store.rglob("*") if path.is_file())
+        if (self.store / ".git").exists():
+            found += self.git(self.store, "cat-file", "--batch-all-objects", "--batch").encode()
+        return found
+
+    def processes(self):
+        """Return the processes that run in this HOME, where the system lets us see."""
+        found = []
+        for path in Path("/proc").glob("[0-9]*/environ"):
+            try:
+                found += [path.parent.name] * (f"HOME={self.home}\0".encode() in path.read_bytes())
+            except OSError:
+                continue
+        return [pid for pid in found if pid != str(os.getpid())]
+
+    def settle(self):
+        wait_for(lambda: not self.processes() and not list(self.store.glob("spool/*.json")), 60)
+
+
+class Chat:
+    """Sends a host's events, and writes its transcript as that host does."""
+
+    def __init__(self, world, host, *, project=None, session=None, version="3.20.17", saved=True):
+        self.world, self.host, self.version, self.saved = world, host, version, saved
+        self.project, self.session = project or world.project, session or str(uuid.uuid4())
+        self.key = ""
+        places = {
+            "cursor": f".cursor/projects/shop/agent-transcripts/{self.session}/{self.session}.jsonl",
+            "claude": f".claude/projects/shop/{self.session}.jsonl",
+            "grok": f".grok/sessions/shop/{self.session}/updates.jsonl",
+        }
+        self.transcript = world.home / places[host]
+
+    def payload(self, event, **fields):
+        transcript = str(self.transcript) if self.saved else None
+        if self.host == "cursor":
+            name = {"UserPromptSubmit": "beforeSubmitPrompt"}.get(
+                event, event[0].lower() + event[1:]
+            )
+            own = {
+                "conversation_id": self.session,
+                "generation_id": self.key,
+                "cursor_version": self.version,
+            }
+            own |= {"hook_event_name": name, "workspace_roots": [str(self.project)]}
+        else:
+            own = {"hook_event_name": event, "session_id": self.session, "cwd": str(self.project)}
+            own |= (
+                {"promptId": self.key, "hookEventName": event}
+                if self.host == "grok"
+                else {"prompt_id": self.key}
+            )
+        return {**own, "transcript_path": transcript, **fields}
+
+    def send(self, event, **fields):
+        return context_of(self.world.hook(self.payload(event, **fields)))
+
+    def start(self, **fields):
+        return self.send("SessionStart", **fields)
+
+    def prompt(self, text):
+        self.key = str(uuid.uuid4())
+        return self.send("UserPromptSubmit", prompt=text)
+
+    def tool(self):
+        return self.send("PostToolUse", tool_name="Shell")
+
+    def stop(self, reply="", **fields):
+        if self.host != "cursor":
+            return self.send("Stop", last_assistant_message=reply, **fields)
+        if reply:
+            self.send("AfterAgentResponse", text=reply)
+        return self.send("Stop", **{"status": "completed", "loop_count": 0, **fields})
+
+    def turn(self, prompt, reply="Done.", *, command="", **fields):
+        given = self.prompt(prompt)
+        self.record(prompt, reply, command=command)
+        self.stop(reply, **fields)
+        return given
+
+    def record(self, prompt, reply="", *, command="", at=None):
+        if self.saved:
+            self.transcript.parent.mkdir(parents=True, exist_ok=True)
+            with self.transcript.open("a", encoding="utf-8") as file:
+                file.writelines(
+                    json.dumps(row) + "\n" for row in self._rows(prompt, reply, command, at)
+                )
+
+    def _rows(self, prompt, reply, command, at):
+        if self.host == "grok":
+            updates = [
+                {"sessionUpdate": "user_message_chunk", "content": {"type": "text", "text": prompt}}
+            ]
+            updates += [{"sessionUpdate": "tool_call", "rawInput": {"command": command}}] * bool(
+                command
+            )
+            updates += [
+                {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": reply}}
+            ]
+            facts = {"sessionId": self.session, "_meta": {"promptId": self.key}}
+            return [{"params": {**facts, "update": update}} for update in updates]
+        asked = f"<user_query>\n{prompt}\n</user_query>" if self.host == "cursor" else prompt
+        said = [("user", {"type": "text", "text": asked})]
+        said += [
+            ("assistant", {"type": "tool_use", "name": "Bash", "input": {"command": command}})
+        ] * bool(command)
+        said += [("assistant", {"type": "text", "text": reply})] * bool(reply)
+        if self.host == "cursor":
+            return [{"role": role, "message": {"content": [block]}} for role, block in said]
+        facts = {
+            "sessionId": self.session,
+            "cwd": str(self.project),
+            "promptId": self.key,
+            "timestamp": at,
+        }
+        return [{"type": role, "message": {"content": [block]}, **facts} for role, block in said]
