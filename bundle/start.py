@@ -43,9 +43,10 @@ def main():
     sys.path[:] = [entry for entry in sys.path if entry and os.path.abspath(entry) != bundle]
     if not (os.path.isabs(folder) and is_whole(folder, list_name)):
         sys.path.insert(0, bundle)
-        if not __import__("_unpack").prepare(bundle, folder, lambda: is_whole(folder, list_name)):
+        if __import__("_unpack").prepare(bundle, folder, lambda: is_whole(folder, list_name)):
+            sys.path.remove(bundle)
+        else:
             folder = bundle  # Slower, but it needs no disk.
-        sys.path.remove(bundle)
     sys.path.insert(0, os.path.join(folder, "site-packages"))
     from cuecard.__main__ import main as run
 

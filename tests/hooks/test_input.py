@@ -29,7 +29,9 @@ HEAVY = {
 
 @pytest.mark.parametrize("host", SAMPLE_FOLDERS)
 def test_every_sample_is_handled_without_a_fault(world, host):
-    for name in sorted((name for owner, name in PAYLOADS if owner == host), key=lambda n: "stop" in n):
+    for name in sorted(
+        (name for owner, name in PAYLOADS if owner == host), key=lambda n: "stop" in n
+    ):
         assert isinstance(world.hook(json.loads(world.sample(host, name))), dict)
     world.run("sync")
     assert world.errors() == []

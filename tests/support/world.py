@@ -14,6 +14,8 @@ SAMPLES = ROOT / "tests" / "samples"
 PYTHON = getattr(sys, "_base_executable", sys.executable)
 # Nothing listens on the discard port, so no test can reach a real service.
 NOWHERE = "http://127.0.0.1:9"
+# For pip alone, which needs the settings of whoever runs the tests.
+REAL_ENV = dict(os.environ)
 SAMPLE_FOLDERS = {"cursor": "cursor", "claude": "claude-code", "grok": "grok", "codex": "codex"}
 
 

@@ -1,0 +1,175 @@
+"""`install`, `uninstall`, `mcp-install` and `doctor`."""
+
+import json
+import shutil
+import sys
+
+import pytest
+import tomli
+from support.world import PYZ, read_json, write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses symlinks and sh")
+
+THEIRS = {
+    ".cursor/hooks.json": {
+        "version": 1,
+        "extra": True,
+        "hooks": {"stop": [{"command": "caveman"}]},
+    },
+    ".cursor/mcp.json": {"mcpServers": {"other": {"command": "other"}}},
+    ".claude/settings.json": {
+        "model": "opus",
+        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]},
+    },
+    ".claude.json": {"projects": {}},
+    ".claude/skills/memory-save/SKILL.md": "my own skill",
+    ".grok/config.toml": '# mine\nmodel = "grok"\n',
+    ".codex/config.toml": '[mcp_servers.other]\ncommand = "other" # keep\n',
+}
+
+
+def snapshot(world):
+    found = (
+        path for path in world.home.rglob("*") if path.is_file() and world.store not in path.parents
+    )
+    return {
+        str(path.relative_to(world.home)): path.read_bytes()
+        for path in found
+        if "-backup" not in path.name
+    }
+
+
+@pytest.fixture
+def lived_in(world):
+    for name, content in THEIRS.items():
+        write(
+            world.home / name,
+            content if isinstance(content, str) else json.dumps(content, indent=2) + "\n",
+        )
+    return world
+
+
+def test_install_is_repeatable_and_uninstall_gives_everything_back(lived_in):
+    world, before = lived_in, snapshot(lived_in)
+    world.run("remember", "kept")
+    assert "would" in world.run("install", "--dry-run").stdout
+    assert snapshot(world) == before
+    assert "/hooks" in world.run("install").stdout
+    installed = snapshot(world)
+    assert read_json(world.home / ".cursor/hooks.json")["hooks"]["stop"][0] == {
+        "command": "caveman"
+    }
+    assert list(tomli.loads(installed[".codex/config.toml"].decode())["mcp_servers"]) == [
+        "other",
+        "supermemory",
+    ]
+    assert (world.home / ".claude.json.cuecard-backup").read_bytes() == before[".claude.json"]
+    assert "Nothing to change" in world.run("install").stdout
+    assert snapshot(world) == installed
+    assert f"remains: {world.store}" in world.run("uninstall").stdout
+    assert snapshot(world) == before
+    assert world.texts("list") == ["kept"]
+
+
+def test_the_source_can_go_and_doctor_sees_what_breaks(lived_in):
+    world = lived_in
+    lone = shutil.copy(PYZ, world.home / "a copy é.pyz")
+    world.spawn([*world.command[:3], lone, "install"])
+    lone.unlink()
+    found = json.loads(world.spawn([world.home / ".local/bin/cuecard", "doctor", "--json"]).stdout)
+    assert sum("recalled and captured" in check["detail"] for check in found["checks"]) == 4
+    assert world.turns() == []
+    (world.home / ".local/share/cuecard/dist/cuecard.pyz").unlink()
+    failed = [
+        check for check in world.json("doctor", status=1)["checks"] if check["status"] == "FAIL"
+    ]
+    assert {check["check"] for check in failed} == {"cursor", "claude", "grok", "codex", "mcp"}
+    assert all("cuecard install" in check["fix"] for check in failed)
+
+
+def test_a_newer_copy_upgrades_and_link_runs_the_checkout(world):
+    older = write(world.home / "old.pyz", PYZ.read_bytes().replace(b"python3\n", b"python4\n", 1))
+    world.spawn([*world.command[:3], older, "install", "--host", "claude", "--link"])
+    assert str(older) in (world.home / ".claude/settings.json").read_text()
+    world.run("install", "--host", "claude")
+    assert (
+        (world.home / ".local/share/cuecard/dist/cuecard.pyz").read_bytes()
+        == PYZ.read_bytes()
+        != older.read_bytes()
+    )
+    assert len(read_json(world.home / ".claude/settings.json")["hooks"]["Stop"]) == 1
+
+
+def test_a_symlinked_dotfile_stays_one(world):
+    real = write(world.home / "dotfiles/settings.json", {})
+    (world.home / ".claude").mkdir()
+    (world.home / ".claude/settings.json").symlink_to(real)
+    world.run("install")
+    assert (world.home / ".claude/settings.json").is_symlink()
+    assert "hooks" in read_json(real)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        (".cursor/hooks.json", '{\n"a": 1,\n}', "install"),
+        (".cursor/mcp.json", "{\n\nnope", "mcp-install"),
+        (".codex/config.toml", "a = 1\n\nb = ", "install"),
+    ],
+)
+def test_a_config_that_cannot_be_parsed_is_refused_by_line(world, name, text, command):
+    write(world.home / name, text + "\n")
+    before, said = snapshot(world), world.run(command, status=1).stderr
+    assert name in said
+    assert "line 3" in said or "line 2" in said
+    assert snapshot(world) == before
+
+
+def test_cursor_memory_is_taken_over_and_rivals_are_named(world):
+    stop = [{"command": "env A=1 node ./hooks/memory-capture.js"}, {"command": "caveman"}]
+    write(world.home / ".cursor/hooks.json", {"version": 1, "hooks": {"stop": stop}})
+    write(world.home / ".cursor/hooks/memory-capture.js", "")
+    checkout = write(world.home / "checkout/SKILL.md", "theirs")
+    (world.home / ".cursor/skills").mkdir()
+    (world.home / ".cursor/skills/memory-read").symlink_to(checkout.parent)
+    write(
+        world.home / ".cursor/plugins/local/x/.cursor-plugin/plugin.json",
+        {"name": "cursor-supermemory"},
+    )
+    assert "capture each chat twice" in world.run("install").stdout
+    assert "memory-capture" not in (world.home / ".cursor/hooks.json").read_text()
+    assert (list((world.home / ".cursor/skills").iterdir()), checkout.read_text()) == ([], "theirs")
+
+
+def test_mcp_install_replaces_only_its_own_keys(world):
+    old = {"command": "node", "args": ["cli.js", "mcp"], "env": {"A": "1"}}
+    path = write(world.home / ".cursor/mcp.json", {"mcpServers": {"other": {}, "supermemory": old}})
+    world.run("mcp-install")
+    servers = read_json(path)["mcpServers"]
+    assert (servers["other"], servers["supermemory"]["env"]) == ({}, {"A": "1"})
+    assert servers["supermemory"]["args"][-2:] == [str(PYZ), "mcp"]
+
+
+def test_project_hooks_work_on_a_machine_with_nothing_else(world, service):
+    world.run("install", "--project")
+    (entry,) = read_json(world.project / ".cursor/hooks.json")["hooks"]["stop"]
+    chat = world.chat("cursor")
+    chat.record("in the cloud", "Done there.")
+    env = {"SUPERMEMORY_API_URL": service.url, "SUPERMEMORY_API_KEY": service.key}
+    world.spawn(["sh", "-c", entry["command"]], text=json.dumps(chat.payload("Stop")), env=env)
+    assert service.said() == ["in the cloud", "Done there."]
+    assert str(world.home) not in entry["command"]
+
+
+def test_purging_asks_first(world):
+    world.run("remember", "precious")
+    world.run("uninstall", "--purge-data", status=1)
+    assert world.texts("list") == ["precious"]
+    world.run("uninstall", "--purge-data", text="yes\n")
+    assert not world.store.exists()
+
+
+def test_a_new_user_fails_no_check_but_a_broken_config_does(world):
+    assert world.json("doctor")["ok"]
+    write(world.home / ".config/cursor/supermemory.json", "{\noops")
+    assert "supermemory.json, line 2" in world.run("doctor", status=1).stdout

@@ -1,0 +1,216 @@
+"""The zipapp, its cache, the launcher, and the check against drift."""
+
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipapp
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support.world import PYTHON, PYZ, REAL_ENV, ROOT, read_json, write
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell or flock")
+HOOK = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
+CLAUDE_HOOK = read_json(ROOT / ".claude-plugin/hooks.json")["hooks"]["Stop"][0]["hooks"][0][
+    "command"
+]
+SERVER = read_json(ROOT / "mcp.json")["mcpServers"]["supermemory"]
+LAYERS = [
+    ("cli", "hooks", "mcp", "worker", "work", "install", "viewer", "__main__"),
+    ("learn",),
+    ("remote",),
+    ("memory",),
+    ("hosts",),
+    ("core",),
+]
+
+
+def place_plugin(folder):
+    write(folder / "dist/cuecard.pyz", PYZ.read_bytes())
+    return str(folder)
+
+
+def test_it_is_small_and_pure():
+    with zipfile.ZipFile(PYZ) as archive:
+        names = archive.namelist()
+    assert PYZ.stat().st_size < 2_000_000
+    assert not [name for name in names if name.endswith((".so", ".pyd", ".dll", ".dylib"))]
+    assert {
+        f"site-packages/{name}/__init__.py"
+        for name in ("httpx", "supermemory", "platformdirs", "filelock")
+    } <= set(names)
+
+
+def test_imports_point_down():
+    ranks = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+    source, upward = ROOT / "src/cuecard", []
+    for path in source.rglob("*.py"):
+        own = path.relative_to(source).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("cuecard"):
+                targets = node.module.split(".")[1:2] or [alias.name for alias in node.names]
+                upward += [(path.name, name) for name in targets if ranks[name] < ranks[own]]
+    assert upward == []
+
+
+def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
+    cache = world.home / "fresh"
+    world.env |= {"XDG_CACHE_HOME": str(cache), "LOCALAPPDATA": str(cache)}
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda n: world.run("remember", "--always", f"rule {n}"), range(20)))
+    (unpacked,) = cache.rglob("site-packages")
+    shutil.rmtree(unpacked / "cuecard/memory")
+    write(unpacked / "cuecard/hooks/main.py", "")
+    assert world.chat().start().count("- rule") == 20
+    shutil.rmtree(unpacked / "filelock")
+    world.run("remember", "more")
+    shutil.rmtree(cache)
+    assert len(world.json("list")) == 21
+
+
+def test_it_runs_where_no_cache_can_be_written(world, service):
+    blocked = str(write(world.home / "a-file", ""))
+    world.env |= {
+        "XDG_CACHE_HOME": blocked,
+        "LOCALAPPDATA": blocked,
+        "SUPERMEMORY_API_VERSION": "v5",
+    }
+    world.log_in(service)
+    assert "connected" in world.run("status").stdout
+
+
+@posix
+def test_old_caches_are_pruned_but_never_under_a_running_process(world):
+    world.env["XDG_CACHE_HOME"] = str(world.home / "fresh")
+    build = re.search(rb'BUILD = "(\w+)"', PYZ.read_bytes())[1]
+    older = [
+        write(world.home / f"{n}.pyz", PYZ.read_bytes().replace(build, str(n).encode() * 16))
+        for n in (1, 2)
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*world.command[:3], older[0], "mcp"], env=world.env, **pipes) as running:
+        running.stdin.write(b'{"id": 1, "method": "ping"}\n')
+        running.stdin.flush()
+        running.stdout.readline()
+        world.spawn([*world.command[:3], older[1], "--version"])
+        for path in world.home.glob("fresh/cuecard/*/all"):
+            os.utime(path, (1e9, 1e9))
+        world.run("--version")
+        assert {path.parent.name for path in world.home.glob("fresh/cuecard/*/all")} == {
+            "1" * 16,
+            build.decode(),
+        }
+
+
+@posix
+@pytest.mark.parametrize(
+    "shell",
+    ["sh", "bash", *(pytest.param(name, marks=pytest.mark.real) for name in ("zsh", "fish"))],
+)
+@pytest.mark.parametrize(
+    "where",
+    [
+        "text",
+        "CURSOR_PLUGIN_ROOT",
+        "CLAUDE_PLUGIN_ROOT",
+        "GROK_PLUGIN_ROOT",
+        ".cursor/plugins/cache/m/x/abc",
+        ".grok/installed-plugins/x",
+        ".grok/plugins/x",
+        ".claude/plugins/cache/m/x/1.0.0",
+    ],
+)
+def test_the_committed_command_finds_the_plugin(world, shell, where):
+    world.run("remember", "--always", "Use tabs")
+    for module in ("json", "os", "glob", "zipimport"):
+        write(world.project / f"{module}.py", "raise SystemExit('the repository ran')")
+    root = place_plugin(world.home / (where if where[0] == "." else "my plugins/cué card"))
+    env = {
+        "CURSOR_PLUGIN_ROOT": "${CURSOR_PLUGIN_ROOT}",
+        **({where: root} if where.isupper() else {}),
+    }
+    # Fish cannot parse `${...}`, so it gets the command as Cursor leaves it.
+    filled = HOOK.replace("${CURSOR_PLUGIN_ROOT}", root if where == "text" else "")
+    for command in (
+        [filled] if where == "text" else [filled if shell == "fish" else HOOK, CLAUDE_HOOK]
+    ):
+        payload = json.dumps(world.chat("cursor").payload("SessionStart"))
+        assert "Use tabs" in world.spawn([shell, "-c", command], text=payload, env=env).stdout
+
+
+@posix
+def test_a_here_document_feeds_the_hook(world):
+    payload = json.dumps(world.chat("cursor").payload("UserPromptSubmit", prompt="it's $HOME"))
+    command = f"{HOOK} <<'CURSOR_HOOK_EOF'\n{payload}\nCURSOR_HOOK_EOF"
+    assert (
+        world.spawn(["sh", "-c", command], env={"CURSOR_PLUGIN_ROOT": str(ROOT)}).stdout
+        == '{"continue":true}\n'
+    )
+
+
+@posix
+def test_the_newest_version_wins(world):
+    for version, folder in (
+        ("0.10.0", ".claude/plugins/cache/m/x/a"),
+        ("0.9.0", ".cursor/plugins/local/x"),
+    ):
+        root = world.home / folder
+        write(root / ".claude-plugin/plugin.json", {"version": version})
+        write(root / "dist/source/__main__.py", f"print({version!r})")
+        zipapp.create_archive(root / "dist/source", root / "dist/cuecard.pyz")
+    assert world.spawn(["sh", "-c", HOOK]).stdout == "0.10.0\n"
+
+
+@posix
+def test_with_no_root_or_a_broken_one_a_hook_is_silent_and_the_server_says_why(world):
+    done = world.spawn(["sh", "-c", HOOK])
+    assert done.stdout + done.stderr == ""
+    assert "no plugin folder" in world.spawn([SERVER["command"], *SERVER["args"]], status=1).stderr
+    write(world.home / ".grok/plugins/x/dist/cuecard.pyz", "broken")
+    assert world.spawn(["sh", "-c", HOOK]).stdout == ""
+
+
+@posix
+def test_every_command_line_that_the_agent_reads_runs_from_any_folder(world, service, model):
+    from bundle import host_files
+
+    place_plugin(world.home / ".cursor/plugins/local/renamed")
+    texts = [
+        path.read_text("utf-8") for path in [ROOT / "README.md", *host_files.agent_files(ROOT)]
+    ]
+    lines = [line for text in texts for line in re.findall(r"python3 -I -S -c .*", text)]
+    assert len(lines) >= 8
+    for line in lines:
+        world.log_in(service, inherited=True)
+        done = world.spawn(["sh", "-c", line], cwd=world.home)
+        assert done.stdout or done.stderr
+
+
+def test_check_dist_names_what_drifted(world, tmp_path):
+    clone = tmp_path / "clone"
+    shutil.copytree(
+        ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", "tests", ".*_cache")
+    )
+    for name in ("src/cuecard/core/clock.py", "bundle/requirements.lock", "hooks.json"):
+        write(clone / name, (clone / name).read_bytes() + b"\n")
+    with zipfile.ZipFile(clone / "dist/cuecard.pyz", "a") as archive:
+        archive.writestr("site-packages/extra.py", "")
+    done = subprocess.run(
+        [sys.executable, "check_dist.py"], cwd=clone, env=REAL_ENV, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[:-1] == [
+        "unexpected: site-packages/extra.py", "changed: __main__.py", "changed: requirements.lock",
+        "changed: site-packages/cuecard/core/clock.py", "changed: hooks.json (generated)",
+    ]  # fmt: skip
+
+
+def test_the_zipapp_alone_runs_the_demo(world):
+    lone = shutil.copy(PYZ, world.home / "lone.pyz")
+    assert world.spawn([PYTHON, lone, "demo"]).stdout.count("freshCart") == 2
+    assert not world.store.exists()
