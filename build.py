@@ -67,7 +67,11 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
     with zipfile.ZipFile(packed) as archive:
         members = {name: archive.read(name) for name in archive.namelist() if name != "__main__.py"}
     # The SDK reads its own version, and from a zip Python finds metadata only at the top.
-    sdk = next(name for name in members if name.startswith("site-packages/supermemory-") and name.endswith("METADATA"))
+    sdk = next(
+        name
+        for name in members
+        if name.startswith("site-packages/supermemory-") and name.endswith("METADATA")
+    )
     members[sdk.removeprefix("site-packages/")] = members[sdk]
     for name, text in generated.items():
         if name.startswith((*host_files.AGENT_FOLDERS, ".cursor-plugin/plugin.json")):

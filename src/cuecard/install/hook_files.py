@@ -71,4 +71,8 @@ def with_ours(config: Json, ours: Json) -> Json:
         event: [*events.get(event, []), *ours["hooks"].get(event, [])]
         for event in {**events, **ours["hooks"]}
     }
-    return {**config, **{key: config.get(key, value) for key, value in ours.items()}, "hooks": merged}
+    return {
+        **config,
+        **{key: config.get(key, value) for key, value in ours.items()},
+        "hooks": merged,
+    }

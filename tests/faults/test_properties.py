@@ -1,0 +1,153 @@
+"""Seeded property tests of the readers, the note format and redaction."""
+
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support.secrets import planted
+from support.world import ROOT, SAMPLE_FOLDERS, SAMPLES, write
+
+from cuecard.core.redact import redact
+from cuecard.core.text import one_line
+from cuecard.hosts import HOSTS, transcript
+from cuecard.learn import instructions
+from cuecard.memory import notes, registry
+
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
+)
+PIECES = ["<!-- cuecard ", "-->", "**[x]**", "- ", "\n", "# ", "\\", "<", "a", "`", '"', "{", " "]
+awkward = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12).map("".join)
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["type", "text", "content"]), inner)
+    ),
+    max_leaves=6,
+)
+
+
+def sample(host):
+    return (SAMPLES / SAMPLE_FOLDERS[host] / "transcript.jsonl").read_bytes()
+
+
+def read(host, data, offset=0):
+    return list(transcript.turns(HOSTS[host], io.BytesIO(data), offset))
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@seeded
+@given(data=st.data())
+def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
+    whole = sample(host)
+    early = read(host, whole[: data.draw(st.integers(0, len(whole)))])
+    resumed = early[:-1] + read(host, whole, early[-1].offset if early else 0)
+    assert [(t.user, t.replies, t.trace) for t in resumed] == [
+        (t.user, t.replies, t.trace) for t in read(host, whole)
+    ]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@seeded
+@given(data=st.data())
+def test_a_row_with_any_field_replaced_costs_no_other_turn(host, data):
+    rows = [json.loads(line) for line in sample(host).splitlines()]
+    held = data.draw(st.sampled_from([row for row in rows if HOSTS[host].steps(row)]))
+    while True:
+        key = data.draw(st.sampled_from(list(held) if isinstance(held, dict) else range(len(held))))
+        if not (isinstance(held[key], (dict, list)) and held[key] and data.draw(st.booleans())):
+            break
+        held = held[key]
+    held[key] = data.draw(values)
+    found = {turn.user for turn in read(host, "\n".join(map(json.dumps, rows)).encode())}
+    assert found & {turn.user for turn in read(host, sample(host))}
+
+
+@seeded
+@given(st.lists(st.tuples(awkward.filter(one_line), st.lists(awkward, max_size=3)), max_size=4))
+def test_notes_come_back_as_they_were_written(pairs):
+    written = [
+        registry.Note(f"n{n}", one_line(text), "global", "t", "user", cues=cues)
+        for n, (text, cues) in enumerate(pairs)
+    ]
+    text = registry.TEMPLATE + "\n".join(map(registry.render, written))
+    assert [note.record() for note in registry.parse(text.split("\n"))] == [
+        note.record() for note in written
+    ]
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n- ", "\n* "),
+        lambda text: "My notes\n========\n\n" + text.replace("\n- ", "\n\n- "),
+    ],
+    ids=["bom-crlf", "utf-16", "stars", "title-and-blanks"],
+)
+def test_an_untidy_registry_reads_like_the_clean_one(world, untidy):
+    text = (SAMPLES / "cursor-memory-home/MEMORY.md").read_text("utf-8")
+    write(world.store / "MEMORY.md", text)
+    clean = [note.record() for note in notes.load()]
+    write(world.store / "MEMORY.md", untidy(text))
+    assert [note.record() for note in notes.load()] == clean
+
+
+@seeded
+@given(st.integers(), st.text(max_size=30), st.text(max_size=30), st.data())
+def test_a_secret_goes_whatever_stands_around_it(seed, before, after, data):
+    text, value = data.draw(st.sampled_from(planted(seed)))
+    once = redact(f"{before} {text} {after}")
+    assert value not in once
+    assert redact(once) == once
+
+
+@seeded
+@given(awkward | st.text())
+def test_a_rule_is_always_the_users_own_words(text):
+    message = f"{text}\nFrom now on, use tabs. {text}"
+    assert all(word in message for rule in instructions.find(message) for word in rule.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a CPU limit")
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "password=",
+        "password",
+        "token: a ",
+        "://a:",
+        "://",
+        "eyJ",
+        "eyJaaaaaaa.",
+        "sk-",
+        "<private>",
+        "-----BEGIN PRIVATE KEY",
+        "mysql ",
+        "bearer ",
+        "curl  -u ",
+        "cookie: a",
+        "_key=a(",
+        "secret is ",
+        "SG.",
+        "--pass ",
+        "1:AA",
+    ],
+)
+def test_redaction_is_linear(unit):
+    """On a megabyte a quadratic pattern would need hours, so the cap is no test of speed."""
+    code = (
+        "import resource,sys;resource.setrlimit(resource.RLIMIT_CPU,(60,60));"
+        "from cuecard.core.redact import redact;u=sys.argv[1];redact(u*(1_000_000//len(u)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code, unit], cwd=ROOT / "src").returncode == 0

@@ -1,0 +1,60 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from support.world import REAL_ENV, ROOT
+
+
+@pytest.fixture
+def lab():
+    """Return the folder of the agent CLIs that `scripts/test-real` installed for these tests."""
+    return Path(REAL_ENV["CUECARD_TEST_LAB"]) / "node_modules/.bin"
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    ignored = shutil.ignore_patterns(".git", ".venv", "tests", "src", ".*_cache")
+    return shutil.copytree(ROOT, tmp_path / "my plugin", ignore=ignored)
+
+
+@pytest.fixture
+def turn(world, lab):
+    """Run one turn of a real host, with no network but loopback. Return all its model was sent."""
+    world.with_worker()
+
+    def run(host, prompt, *flags, script=(), project=None, home=world.home, env=None):
+        dump = world.home.parent / "requests.json"
+        ours = {
+            k: v
+            for k, v in (world.env | (env or {})).items()
+            if k.startswith(("SUPERMEMORY", "CUECARD", "MEMORY", "XDG"))
+        }
+        command = [
+            sys.executable,
+            ROOT / "tests/hostlab/run_turn.py",
+            host,
+            "--bin",
+            lab / host,
+            "--home",
+            home,
+        ]
+        command += [
+            "--cwd",
+            project or world.project,
+            "--prompt",
+            prompt,
+            "--script",
+            json.dumps(script),
+            "--dump",
+            dump,
+        ]
+        command += [word for pair in ours.items() for word in ("--env", "=".join(pair))]
+        outer = {name: REAL_ENV.get(name) for name in ("PATH", "HOSTLAB_OUTER_NETNS")}
+        done = world.spawn([*command, *flags], env=outer)
+        assert "never played" not in done.stderr
+        world.settle()
+        return dump.read_text()
+
+    return run

@@ -1,0 +1,150 @@
+"""The real Claude Code, Grok and Codex, against a scripted model.
+
+`scripts/test-real` runs these in a loopback-only network namespace, which the fakes share.
+"""
+
+import json
+import shutil
+
+import pytest
+from model_server import ModelServer
+from support.world import REAL_ENV, World
+
+pytestmark = pytest.mark.real
+
+RULE = "We always use pnpm in this repo, never npm."
+PROBLEM = "The checkout tests time out when they run in parallel."
+FIX = [{"shell": "echo testing"}, {"text": "They shared one cart: each test now uses freshCart."}]
+RELATED, LOOK = "Why do the checkout tests time out in parallel?", [{"shell": "true"}]
+
+
+@pytest.fixture(autouse=True)
+def isolated():
+    assert "HOSTLAB_OUTER_NETNS" in REAL_ENV, "run these through scripts/test-real"
+
+
+@pytest.fixture
+def host_env(lab):
+    return {
+        "PATH": f"{lab}:/usr/bin:/bin:{shutil.which('node').rpartition('/')[0]}",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "DISABLE_AUTOUPDATER": "1",
+        "GROK_DISABLE_AUTOUPDATER": "1",
+        "GROK_TELEMETRY_ENABLED": "0",
+    }
+
+
+def test_what_claude_is_told_reaches_claude_and_grok_in_this_repository_only(world, turn, plugin):
+    turn("claude", RULE, "--plugin", plugin)
+    turn("claude", PROBLEM, "--plugin", plugin, "--resume", script=FIX)
+    assert [found["user"] for found in world.turns()] == [RULE, PROBLEM]
+    world.run("install", "--host", "grok")
+    for host, flags in (("claude", ["--plugin", plugin]), ("grok", [])):
+        here = turn(host, RELATED, *flags, script=LOOK)
+        assert (RULE in here, "freshCart" in here) == (True, True)
+        elsewhere = turn(host, RELATED, *flags, script=LOOK, project=world.repo(host))
+        assert (RELATED in elsewhere, RULE in elsewhere, "freshCart" in elsewhere) == (
+            True,
+            False,
+            False,
+        )
+    assert world.errors() == []
+
+
+@pytest.mark.parametrize("host", ["claude", "grok", "codex"])
+def test_an_installed_host_captures_recalls_and_has_the_tools(world, turn, host):
+    # Claude's hooks are there too: Grok runs them as well as its own.
+    world.run("install", "--host", host, "--host", "claude")
+    world.run("remember", "Walruses are deployed with make tusk")
+    turn(host, f"{RULE} {PROBLEM}", script=FIX)
+    (stored,) = world.turns()
+    assert stored["user"] == f"{RULE} {PROBLEM}"
+    sent = turn(host, RELATED, script=[{"mcp": "recall", "args": {"query": "walruses"}}])
+    assert ("freshCart" in sent, "New standing rule" in sent, "make tusk" in sent) == (True,) * 3
+    assert (len(world.turns()), world.errors()) == (2, [])
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_as_a_plugin_a_host_captures_and_its_tools_know_the_project(world, turn, plugin, host):
+    save = [{"mcp": "remember", "args": {"text": "Saved by the agent"}}]
+    turn(host, RULE, "--plugin", plugin, script=save)
+    assert world.texts("list") == ["Saved by the agent", RULE]
+
+
+def test_claudes_own_install_route_works_on_a_clone(world, turn, plugin, lab, host_env):
+    world.run("remember", "--always", "Use tabs")
+    for words in (["marketplace", "add", plugin], ["install", "cuecard@cuecard"]):
+        world.spawn([lab / "claude", "plugin", *words], env=host_env)
+    sent = turn("claude", "hello")
+    assert ("Use tabs" in sent, "memory-search" in sent) == (True, True)
+    assert "claude: 7 hooks ran" in world.run("doctor").stdout
+
+
+def test_the_rules_come_back_after_claude_compacts(world, turn, plugin):
+    world.run("remember", "--always", "Use tabs")
+    turn("claude", "hello", "--plugin", plugin)
+    turn(
+        "claude",
+        "/compact",
+        "--plugin",
+        plugin,
+        "--resume",
+        "--script-all",
+        script=[{"text": "A summary."}],
+    )
+    assert "Use tabs" in turn("claude", "go on", "--plugin", plugin, "--resume")
+
+
+def test_a_turn_under_one_home_reaches_the_model_under_another(world, turn, plugin, service, cache):
+    env = {
+        "SUPERMEMORY_API_URL": service.url,
+        "SUPERMEMORY_API_KEY": service.key,
+        "SUPERMEMORY_API_VERSION": "v5",
+    }
+    turn("claude", PROBLEM, "--plugin", plugin, script=FIX, env=env)
+    (document,) = service.documents
+    service.results[document["tag"]] = [{"memory": service.said()[-1], "similarity": 0.8}]
+    other = World(world.home.parent / "other", cache)
+    sent = turn(
+        "claude",
+        RELATED,
+        "--plugin",
+        plugin,
+        script=[{"shell": "sleep 6"}],
+        env=env,
+        home=other.home,
+        project=other.project,
+    )
+    other.settle()
+    assert "freshCart" in sent
+
+
+@pytest.mark.parametrize("host", ["claude", "grok"])
+def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, host, host_env):
+    said = "the session cache lives in redis"
+    world.run("install", "--host", host)
+    world.chat(host).turn(said)
+    item = {"turns": [1], "kind": "fact", "quote": said, "text": said}
+    operation = {"op": "add", "items": [1], "text": said, "cues": ["store"]}
+    answers = [{"items": [item]}, {"operations": [operation]}]
+    server = ModelServer([{"text": json.dumps(answer)} for answer in answers], script_all=True)
+    world.env |= host_env | {
+        "CUECARD_LEARN": "1",
+        "ANTHROPIC_API_KEY": "dummy",
+        "XAI_API_KEY": "dummy",
+        "ANTHROPIC_BASE_URL": server.url,
+    }
+    world.env |= dict.fromkeys(
+        ("GROK_XAI_API_BASE_URL", "GROK_MODELS_BASE_URL"), server.url + "/v1"
+    )
+    with server.serving():
+        world.run("extract"), world.run("consolidate")
+    assert world.texts("list") == [said]
+    assert [
+        request["body"].get("tools") or [] for request in server.requests if not request["side"]
+    ] == [[], []]
+    assert world.json("status")["learning"]["tokens_today"] > 0
+    assert (
+        len(list(world.store.glob("state/chats/*"))),
+        list(world.home.rglob("*cuecard-model-*")),
+    ) == (1, [])

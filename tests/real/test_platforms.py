@@ -1,0 +1,89 @@
+"""Other Pythons, wheels and PowerShell."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.world import PYZ, REAL_ENV, ROOT, read_json
+
+pytestmark = pytest.mark.real
+
+
+def python(version):
+    return Path(REAL_ENV["CUECARD_TEST_LAB"]) / f"python{version}/bin/python"
+
+
+def pip(interpreter, *args):
+    subprocess.run(
+        [interpreter, "-m", "pip", "-q", *args], env=REAL_ENV, check=True, capture_output=True
+    )
+
+
+@pytest.mark.parametrize("version", ["3.9", "3.13"])
+def test_the_oldest_and_newest_python_run_the_same_file(world, service, model, version):
+    world.command = [python(version), PYZ]
+    assert world.run("demo").stdout.count("freshCart") == 2
+    world.env["SUPERMEMORY_API_VERSION"] = "v5"
+    world.log_in(service)
+    world.chat().turn("Note: the cache lives in redis")
+    for command in (
+        ["sync"],
+        ["extract"],
+        ["consolidate"],
+        ["install", "--host", "codex"],
+        ["doctor"],
+        ["export"],
+    ):
+        world.run(*command)
+    assert (len(service.documents), len(world.json("list")), world.errors()) == (1, 1, [])
+
+
+def test_an_older_python_gets_one_sentence(world):
+    said = "Cuecard needs Python 3.9 or newer, and this is 3.8.\n"
+    assert world.spawn([python("3.8"), PYZ, "status"], status=1).stderr == said
+    assert world.spawn([python("3.8"), PYZ, "hook"]).stderr == said
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_a_pip_install_runs_the_demo_uploads_and_installs(world, service, tmp_path, route):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    source = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        pip(sys.executable, "wheel", "--no-deps", "-w", tmp_path, ROOT)
+        (source,) = tmp_path.glob("*.whl")
+    pip(tmp_path / "venv/bin/python", "install", source)
+    world.command = [tmp_path / "venv/bin/cuecard"]
+    assert world.run("demo").stdout.count("freshCart") == 2
+    world.env["SUPERMEMORY_API_VERSION"] = "v5"
+    world.log_in(service)
+    world.with_worker().chat("cursor", saved=False).turn("hello")
+    world.settle()
+    assert service.said() == ["hello", "Done."]
+    world.run("install", "--host", "claude")
+    shutil.rmtree(tmp_path / "venv")
+    assert "7 hooks ran" in world.spawn([world.home / ".local/bin/cuecard", "doctor"]).stdout
+
+
+@pytest.mark.parametrize("route", ["installed", "committed"])
+def test_cursors_windows_pipeline_runs_in_powershell(world, route):
+    world.run("install", "--host", "cursor"), world.run("remember", "--always", "Use tabs")
+    hooks = read_json((world.home / ".cursor" if route == "installed" else ROOT) / "hooks.json")[
+        "hooks"
+    ]
+    command = hooks["sessionStart"][0]["command"].replace("${CURSOR_PLUGIN_ROOT}", str(ROOT))
+    payload = world.home / "payload.json"
+    payload.write_text(json.dumps(world.chat("cursor").payload("SessionStart")), "utf-8-sig")
+    script = f"Get-Content -LiteralPath '{payload}' -Raw | & {{ $input | {command} }}"
+    tools = Path(REAL_ENV["CUECARD_TEST_LAB"]) / "tools"
+    env = {
+        "DOTNET_ROOT": str(tools / "lib/dotnet"),
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+        "PATH": f"/usr/bin:/bin:{tools}/bin:{tools}/lib/dotnet",
+    }
+    assert (
+        "Use tabs"
+        in world.spawn([tools / "bin/pwsh", "-NoProfile", "-Command", script], env=env).stdout
+    )

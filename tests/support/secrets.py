@@ -1,0 +1,47 @@
+"""Made-up secrets of many kinds, built at run time so that no scanner takes them for real."""
+
+import random
+import string
+
+ALNUM = string.ascii_letters + string.digits
+HEX, UPPER = "0123456789abcdef", string.ascii_uppercase + "234567"
+# The text around a value, the value's alphabet, and its length.
+KINDS = [
+    *((prefix + "{}", ALNUM, length) for prefix, length in (
+        ("sk-", 48), ("sk-proj-", 60), ("sk-ant-api03-", 80), ("xai-", 70), ("gsk_", 52),
+        ("hf_", 34), ("sm_", 40), ("sk_live_", 24), ("rk_test_", 24), ("whsec_", 32), ("ghp_", 36),
+        ("gho_", 36), ("github_pat_", 70), ("glpat-", 20), ("xoxb-1234567890-", 24), ("AIza", 35),
+        ("GOCSPX-", 28), ("ya29.", 60), ("npm_", 36), ("pypi-AgEI", 60), ("dckr_pat_", 27),
+        ("shpat_", 32), ("lin_api_", 40), ("hvs.", 40), ("123456789:AA", 33),
+    )),
+    ("AKIA{}", UPPER, 16),
+    ("dop_v1_{}", HEX, 64),
+    ("SG.abcdefghij0123456789AB.{}", ALNUM, 43),
+    ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.{}", ALNUM, 43),
+    ("-----BEGIN OPENSSH PRIVATE" + " KEY-----\n{}\n-----END OPENSSH PRIVATE KEY-----", ALNUM, 64),
+    ("https://hooks.slack.com/services/T0000/B0000/{}", ALNUM, 24),
+    ("postgres://app:{}@db.example.com/shop", ALNUM, 14),
+    ("https://{}@example.com/acme/shop.git", HEX, 40),
+    ("Authorization: Bearer {}", ALNUM, 30),
+    ("Authorization: Basic {}==", ALNUM, 22),
+    ("X-Api-Key: {}", HEX, 32),
+    ("Cookie: session={}", ALNUM, 26),
+    ("curl -u admin:{} example.com", ALNUM, 12),
+    ("mysql -u root -p{}", ALNUM, 12),
+    ("export DB_PASSWORD={}", ALNUM, 12),
+    ("aws_secret_access_key = {}", ALNUM, 40),
+    ('{{"client_secret": "{}"}}', ALNUM, 32),
+    ("AccountKey={}==;", ALNUM, 86),
+    ("https://example.com/f?sig={}", ALNUM, 44),
+    ("the password is {}", ALNUM, 12),
+    ("<private>{}</private>", ALNUM, 12),
+]  # fmt: skip
+
+
+def planted(seed):
+    """Return each kind's text, and the value that must not survive."""
+    chance = random.Random(seed)
+    values = [
+        "".join(chance.choices(alphabet, k=length - 1)) + "7" for _, alphabet, length in KINDS
+    ]
+    return [(form.format(value), value) for (form, _, _), value in zip(KINDS, values)]
