@@ -37,6 +37,8 @@ def _stamp() -> str:
 def _is_current(connection: Connection, stamp: str) -> bool:
     if not db.has_table(connection, "source"):
         return False
+    if not db.has_table(connection, "words") and db.has_fts5():
+        return False  # It was built by a Python that cannot search.
     return bool(connection.execute("SELECT 1 FROM source WHERE stamp=?", (stamp,)).fetchone())
 
 
