@@ -293,6 +293,7 @@ def findings() -> Iterator[Finding]:
                 check.__name__[1:],
                 "FAIL",
                 explain(error),
-                "mend what it names, and run `cuecard doctor` again")
+                "mend what it names, and run `cuecard doctor` again",
+            )
             if check is _store:
                 return  # The other checks would touch it.

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
         # A transcript line without any of these is skipped unparsed.
         ROW_MARKS: tuple[bytes, ...]
         TRANSCRIPTS: tuple[str, ...]
+        # Variables for its run as our model.
+        MODEL_ENV: dict[str, str]
 
         def folder(self, *parts: str) -> str:
             """Return a path in the host's own folder."""

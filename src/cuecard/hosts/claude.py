@@ -29,6 +29,7 @@ EVENTS: dict[str, Moment] = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+MODEL_ENV: dict[str, str] = {}
 ROW_MARKS: tuple[bytes, ...] = (b'"user"', b'"assistant"')
 TRANSCRIPTS: tuple[str, ...] = ("projects/*/{id}.jsonl",)
 

@@ -26,6 +26,7 @@ EVENTS: dict[str, Moment] = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+MODEL_ENV: dict[str, str] = {}
 ROW_MARKS: tuple[bytes, ...] = (b'"item_completed"', b'"task_complete"', b'"session_meta"')
 TRANSCRIPTS: tuple[str, ...] = ("sessions/*/*/*/rollout-*{id}.jsonl",)
 

@@ -29,6 +29,7 @@ EVENTS: dict[str, Moment] = {
     "stop": "stop",
     "sessionEnd": "end",
 }
+MODEL_ENV: dict[str, str] = {}
 ROW_MARKS: tuple[bytes, ...] = (b'"user"', b'"assistant"', b'"turn_ended"')
 TRANSCRIPTS: tuple[str, ...] = (
     "projects/*/agent-transcripts/{id}/{id}.jsonl",

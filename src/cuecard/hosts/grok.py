@@ -27,6 +27,8 @@ EVENTS: dict[str, Moment] = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+# Or Grok spends further calls on summing up ours.
+MODEL_ENV = {"GROK_TURN_SUMMARY": "0", "GROK_TITLE_REFRESH": "0"}
 ROW_MARKS: tuple[bytes, ...] = (b'_message_chunk"', b'"tool_call', b'"turn_completed"')
 TRANSCRIPTS: tuple[str, ...] = ("sessions/*/{id}/updates.jsonl",)
 

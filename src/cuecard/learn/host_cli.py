@@ -45,12 +45,12 @@ def ask(host: Host, settings: Settings, text: str) -> tuple[str, int]:
         model = _cursor_model(program, folder, settings) if host.NAME == cursor.NAME else ""
         files.write(os.path.join(folder, "prompt.txt"), text, durable=False)
         command = program + host.model_call(folder, _SYSTEM, model, settings["sandbox"])
-        return _read(host, *_run(command, folder, text, settings["modelTimeoutMs"] / 1000))
+        return _read(host, *_run(host, command, folder, text, settings["modelTimeoutMs"] / 1000))
     except OSError as error:
         raise CuecardError(f"cannot run {host.LABEL}: {explain(error)}") from error
     finally:
         # The host files a transcript under the folder's name, where `forget` would miss it.
-        name = f"*{process.SCRATCH_PREFIX}{folder.rpartition(process.SCRATCH_PREFIX)[2].replace('_', '*')}"
+        name = "*" + os.path.basename(folder).replace("_", "*")
         for path in [folder, *glob.glob(os.path.join(glob.escape(host.folder()), "*", name))]:
             shutil.rmtree(path, ignore_errors=True)
 
@@ -59,7 +59,7 @@ def _cursor_model(program: list[str], folder: str, settings: Settings) -> str:
     if settings["model"]:
         return str(settings["model"])
     listed = _run(
-        [*program, "--list-models"], folder, "", min(30, settings["modelTimeoutMs"] / 1000)
+        cursor, [*program, "--list-models"], folder, "", min(30, settings["modelTimeoutMs"] / 1000)
     )[1]
     return (
         cursor.DEFAULT_MODEL
@@ -68,15 +68,18 @@ def _cursor_model(program: list[str], folder: str, settings: Settings) -> str:
     )
 
 
-def _run(command: list[str], folder: str, text: str, seconds: float) -> tuple[int, str, str]:
+def _run(
+    host: Host, command: list[str], folder: str, text: str, seconds: float
+) -> tuple[int, str, str]:
     env = {name: value for name, value in os.environ.items() if name not in _CHAT_VARIABLES}
+    env |= {**host.MODEL_ENV, process.CHILD_MARKER: "1"}
     # Files rather than pipes, which a child of the host could hold open.
     with contextlib.ExitStack() as stack:
         feed, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
         feed.write(text.encode("utf-8", "replace"))
         feed.seek(0)
         child = subprocess.Popen(
-            command, cwd=folder, env={**env, process.CHILD_MARKER: "1"}, stdin=feed, stdout=out,
+            command, cwd=folder, env=env, stdin=feed, stdout=out,
             stderr=err, start_new_session=True, creationflags=process.NO_WINDOW | process.NEW_GROUP,
         )  # fmt: skip
         try:

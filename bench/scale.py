@@ -1,0 +1,110 @@
+"""Import throughput, and how costs grow with size."""
+
+import json
+import time
+from statistics import median
+
+from support.world import SAMPLES
+
+from bench import stores
+from bench.speed import peak_megabytes
+
+
+def agent_rows(prose, session, project, turns):
+    """Yield a Claude Code transcript in which, as in real ones, tools make most of the bytes."""
+    sample = (SAMPLES / "claude-code/transcript.jsonl").read_text("utf-8").splitlines()
+    attachment = max((line for line in sample if '"type":"attachment"' in line), key=len)
+    facts, output = {"sessionId": session, "cwd": str(project)}, prose.text(600)
+    for _ in range(turns):
+        said = [("user", prose.text(25))]
+        for _ in range(5):
+            said.append(
+                (
+                    "assistant",
+                    [{"type": "tool_use", "name": "Bash", "input": {"command": prose.text(6)}}],
+                )
+            )
+            said.append(("user", [{"type": "tool_result", "content": output}]))
+        said.append(("assistant", prose.text(90)))
+        yield from (
+            json.dumps({"type": role, "message": {"content": text}, **facts}) + "\n"
+            for role, text in said
+        )
+        yield attachment + "\n"
+
+
+def write_chat(world, prose, megabytes):
+    chat = world.chat()
+    chat.transcript.parent.mkdir(parents=True, exist_ok=True)
+    with chat.transcript.open("w") as file:
+        while file.tell() < megabytes * 1e6:
+            file.writelines(agent_rows(prose, chat.session, world.project, 2))
+    return chat
+
+
+def measured(world, *args, **options):
+    start = time.perf_counter()
+    peak = peak_megabytes(world, [*world.command, *args], **options)
+    return time.perf_counter() - start, peak
+
+
+def report_import(name, fill):
+    with stores.scratch() as world:
+        fill(world)
+        size = sum(path.stat().st_size for path in world.home.glob(".claude/projects/*/*")) / 1e6
+        seconds, peak = measured(world, "import")
+        print(
+            f"  {name:28}{size:5.0f} MB at {size / seconds:5.1f} MB/s, peak {peak:.0f} MB",
+            flush=True,
+        )
+
+
+def one_more_turn(prose, megabytes):
+    with stores.scratch() as world:
+        chat, times = write_chat(world, prose, megabytes), []
+        for _ in range(8):
+            chat.turn(prose.text(25), prose.text(90))
+            times.append(measured(world, "worker")[0])
+        return median(times[1:])
+
+
+def growth(prose, factor):
+    """Measure inputs of `factor` times a large but usual size."""
+    with stores.scratch() as world:
+        payload = world.chat().payload("PostToolUse", tool_response=prose.text(150_000 * factor))
+        message = {"id": 1, "method": "ping", "params": {"text": prose.text(75_000 * factor)}}
+        lines = "\n".join(map(json.dumps, prose.notes(1000 * factor)))
+        chat = world.chat()
+        chat.record("a long line", prose.text(150_000 * factor))
+        return {
+            "hook payload, 1 MB": measured(world, "hook", text=json.dumps(payload)),
+            "MCP message, 0.5 MB": measured(world, "mcp", text=json.dumps(message)),
+            "transcript line, 1 MB": measured(world, "import"),
+            "1,000 notes": measured(world, "remember", "--stdin", text=lines),
+        }
+
+
+def main():
+    prose = stores.prose_of(stores.PROJECTS)
+    print("\nImport, indexing included")
+    report_import(
+        "200 agent transcripts", lambda world: [write_chat(world, prose, 1) for _ in range(200)]
+    )
+    report_import("one agent transcript", lambda world: write_chat(world, prose, 200))
+    report_import(
+        "talk only, no tool output",
+        lambda world: [
+            stores.write_transcript(world, f"s{n}", None, prose.messages(500)) for n in range(60)
+        ],
+    )
+    small, large = one_more_turn(prose, 0.05), one_more_turn(prose, 50)
+    print(
+        f"Capturing one more turn: {small * 1000:.0f} ms in a 50 KB transcript, "
+        f"{large * 1000:.0f} ms in 50 MB"
+    )
+    print("At ten times the size")
+    for (name, usual), tenfold in zip(growth(prose, 1).items(), growth(prose, 10).values()):
+        print(
+            f"  {name:28}{usual[0]:.2f} s, {usual[1]:.0f} MB -> {tenfold[0]:.2f} s, "
+            f"{tenfold[1]:.0f} MB"
+        )

@@ -1,0 +1,91 @@
+"""Whole-process time of the committed hook command over `node -e 0`, interleaved."""
+
+import json
+import shutil
+import time
+from statistics import median
+
+from support.fakes import Supermemory
+from support.world import ROOT, read_json
+
+from bench import stores
+from bench.public_sets import Session
+
+NODE = f"'{shutil.which('node')}' -e 0"
+COMMAND = read_json(ROOT / "hooks.json")["hooks"]["stop"][0]["command"]
+PROMPTS = [prompt["text"] for found in stores.PROJECTS for prompt in found["prompts"]]
+ROUNDS = 30
+# Reports on a child of its own, as a process inherits the peak of whatever started it.
+PEAK = (
+    "import os,sys;p=os.fork() or "
+    "os.execvp(sys.argv[1],sys.argv[1:]);print(os.wait4(p,0)[2].ru_maxrss/1024)"
+)
+
+
+def timed(world, command, payload=None):
+    start = time.perf_counter()
+    world.spawn(
+        ["sh", "-c", command], text=json.dumps(payload), env={"CURSOR_PLUGIN_ROOT": str(ROOT)}
+    )
+    return time.perf_counter() - start
+
+
+def peak_megabytes(world, command, **options):
+    return float(
+        world.spawn([*world.command[:3], "-c", PEAK, *command], **options).stdout.split()[-1]
+    )
+
+
+def ratios(world, *, paste=""):
+    """Play whole chats. The worker runs, but each timing waits until it has finished."""
+    times = {
+        name: [] for name in ("node", "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
+    }
+    for prompt in PROMPTS[:: len(PROMPTS) // ROUNDS]:
+        chat = world.chat("cursor")
+        chat.key = "one"
+        for event in list(times)[1:]:
+            fields = {"prompt": f"{prompt}\n{paste}"} if event == "UserPromptSubmit" else {}
+            if event == "Stop":
+                chat.record(prompt, "Done.")
+            times["node"].append(timed(world, NODE))
+            times[event].append(timed(world, COMMAND, chat.payload(event, **fields)))
+            world.settle()
+    floor = median(times.pop("node"))
+    return (
+        "".join(f"{median(found) / floor:8.2f}" for found in times.values())
+        + f"   (node: {floor * 1000:.0f} ms)"
+    )
+
+
+def main():
+    prose = stores.prose_of(stores.PROJECTS)
+    print(f"\n{'Hook time over node -e 0':36}   start  prompt    tool    stop")
+    with stores.scratch() as world, Supermemory() as service:
+        stores.add_notes(world, prose.notes(10_000))
+        world.with_worker()
+        print(f"  {'10,000 notes':34}{ratios(world)}", flush=True)
+        print(
+            f"  {'and a 100 KB prompt':34}{ratios(world, paste=prose.text(20_000)[:100_000])}",
+            flush=True,
+        )
+        world.log_in(service)
+        world.configure(requestTimeoutMs=300)
+        world.chat().start(), world.settle()
+        service.fault = service.hang
+        print(f"  {'logged in, the server hanging':34}{ratios(world)}", flush=True)
+        world.run("logout")
+        stores.add_sessions(
+            world,
+            (Session(f"s{n}", "2026-01-01T00:00:00Z", prose.messages(50)) for n in range(2000)),
+        )
+        print(f"  {'10,000 notes and 100,000 turns':34}{ratios(world)}", flush=True)
+        world.env["CUECARD_NO_WORKER"] = "1"
+        payloads = [
+            json.dumps(world.chat().payload("UserPromptSubmit", prompt=p)) for p in PROMPTS[::9]
+        ]
+        peak = max(peak_megabytes(world, [*world.command, "hook"], text=text) for text in payloads)
+        print(f"  the prompt hook's peak memory there: {peak:.0f} MB")
+        shutil.rmtree(world.home / ".cache")
+        first = timed(world, COMMAND, world.chat("cursor").payload("SessionStart"))
+        print(f"  the first hook after an update: {first * 1000:.0f} ms")
