@@ -1,8 +1,11 @@
-"""Finding standing instructions in what the user said, without a model."""
+"""Finding standing instructions in what the user said, with a tiny linear model."""
 
 from __future__ import annotations
 
+import functools
+import json
 import re
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from cuecard.core import notices
@@ -14,60 +17,31 @@ from cuecard.memory import history, notes, registry, terms
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
+# Log-odds. It is set high, as a wrong rule is repeated in every chat.
+BAR = 1.5
 _LONGEST_RULE, _MOST_RULES = 400, 6
-_FOR, _AGAINST = (
-    [(weight, re.compile(pattern)) for weight, pattern in table]
-    for table in (signals.FOR, signals.AGAINST)
-)
-_ORDER = re.compile(signals.ORDER)
-_WIDE = re.compile(
-    r"\b(?:this|our) (?:repo|project|code ?base|team)|in general|by default|(?:all|any|every) (?:new|future)|before (?:every|each|any)|\bever\b|(?:any|all|every)\b.{0,7} (?:project|repo)"
-)
-_POINTS_BACK = re.compile(
-    r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds|is the rule)\b"
-)
+_POINTS_BACK = re.compile(r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds)\b")
 _EVERYWHERE = re.compile(
-    r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b|\bglobally\b[,.:]"
+    r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b"
+    r"|\bglobally\b[,.:]"
 )
 _ITEM = re.compile(r"(?:[-*•]|\d+[.)]) +")
 _FILLER = re.compile(
-    r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +|(?:also|btw|by the way|fyi|remember that) )+"
+    r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +"
+    r"|(?:also|btw|by the way|fyi|remember that) )+"
 )
-_NO_CONTENT = terms.stems(
-    "remember rule rules convention future reference forward going time mind keep note good"
-)
+_NO_CONTENT = terms.stems("remember rule convention future reference forward going time mind keep note good")
 
 
-def _score(sentence: str) -> int:
-    shape = _spelled(own_words.masked(sentence).lower())
-    weights = [weight for weight, pattern in _FOR if pattern.search(shape)]
-    if not weights:
-        return 0
-    if (
-        _ORDER.search(shape)
-        and _WIDE.search(shape)
-        and re.search(
-            r"^(?:in|for|on|before|by)\b|\b(?:no|don'?t|do not|use|avoid|prefer)\b", shape
-        )
-    ):
-        weights.append(1)
-    return sum(weights) - sum(weight for weight, pattern in _AGAINST if pattern.search(shape))
+@functools.cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(resources.files("cuecard.learn").joinpath("weights.json").read_bytes()))
 
 
-def _spelled(shape: str) -> str:
-    """Mend "always" and "never" when two letters are swapped."""
-
-    def mend(word: re.Match[str]) -> str:
-        return next(
-            (
-                w
-                for w in ("always", "never")
-                if sorted(w) == sorted(word[0]) and w[0] == word[0][0] and word[0] != "nerve"
-            ),
-            word[0],
-        )
-
-    return re.sub(r"\b[an][a-z]{4,5}\b", mend, shape)
+def _is_rule(sentence: str) -> bool:
+    if len(sentence) > _LONGEST_RULE or signals.is_ruled_out(sentence):
+        return False
+    return sum(_weights().get(name, 0.0) for name in signals.features(sentence)) >= BAR
 
 
 def _says_something(text: str) -> bool:
@@ -78,7 +52,7 @@ def _in_line(line: str) -> list[str]:
     found = []
     sentences = own_words.sentences(line)
     for at, sentence in enumerate(sentences):
-        if len(sentence) > _LONGEST_RULE or _score(sentence) < signals.BAR:
+        if not _is_rule(sentence):
             continue
         if at and _POINTS_BACK.match(sentence):
             sentence = f"{sentences[at - 1]} {sentence}"
@@ -100,7 +74,7 @@ def find(message: str) -> list[str]:
         if item := _ITEM.match(line):
             line = line[item.end() :]
         if line.endswith(":"):
-            opens_list = _score(line) >= signals.BAR
+            opens_list = _is_rule(line)
         elif opens_list and (item or not found):
             found.append(line)
         else:

@@ -1,123 +1,105 @@
-"""The grammar of a standing instruction: signs that a sentence is meant to last, and against.
+"""What the model of standing instructions sees in a sentence: its word pairs, and some grammar.
 
-A sentence counts when its signs add up to `BAR`. Most need a second one to get there.
+`training/` holds the sentences that its weights come from.
 """
 
 from __future__ import annotations
 
-BAR = 2
+import re
 
-# Where a clause can begin, past any politeness.
-_CLAUSE = (
-    r"(?:^|[,;:(—–] ?| - |\b(?:and|but|so|also|btw|by the way|fyi|ok|oh) )"
-    r"(?:(?:please|pls|plz|just|also|and|you (?:should|must|need to|have to)|make sure (?:to|you)) )*"
+from cuecard.learn import own_words
+from cuecard.memory import terms
+
+_CLAUSE = r"(?:^|[,;:(—–] ?| - |\b(?:and|but|so|also|btw) )(?:(?:please|pls|just|also) )*"
+# A verb in its plain form, unlike those of "always fails" and "never seen".
+_PLAIN = r"(?!(?:mind|the|got|get|had|saw|seen|been|heard)\b|\w+(?:[^e]ed|ing|[^su\W]s)\b)[a-z_]"
+_PLACE = r"(?:repo|repository|project|code ?base|team|monorepo|company|shop)"
+
+# Classes of wording, so that a rare form counts like a common one.
+_CLASSES = {
+    "later": (
+        r"\bfrom (?:now|here|today|this point) (?:on|forward)|\b(?:going|moving) forward|henceforth"
+        r"|\bfor good\b|\bever again\b|\bpermanent|\bfuture (?:work|ref|sess|chat|chang)"
+        r"|\b(?:in|for) (?:the )?future[,:]|\bnext time[,:]|\bas a (?:general )?rule|\bhabit\b"
+    ),
+    "remember": (
+        rf"{_CLAUSE}(?:remember(?: this| that)? ?[:,]|remember (?:that )?(?:we|our|i)\b)"
+        r"|\b(?:rules?|conventions?|policy|instruction|note to self) ?:"
+        r"|\b(?:our|house|team|my|the) (?:convention|policy|rule|standard|style) (?:here )?is\b"
+    ),
+    "again": r"\bkeep (?:telling|saying|asking)|\b(?:told|said)\b.*\b(?:before|already|times)\b",
+    "always": rf"{_CLAUSE}(?:always|never|(?:don't|do not) ever) {_PLAIN}",
+    "we always": rf"\b(?:we|you (?:should|must|to)) (?:always|never) {_PLAIN}",
+    "we do": (
+        r"\bwe (?:don't |do not |only |all )?"
+        r"(?:use|do|prefer|write|keep|follow|name|put|allow|avoid|require|commit|pin)\b"
+        r"(?! (?:the|this|that|it|\w+ing)\b)"
+    ),
+    "stop": rf"{_CLAUSE}(?:(?:stop|quit) \w+ing\b|no more )",
+    "taste": r"\bi (?:\w+ly |much )?(?:prefer|like|hate|dislike|can't stand) (?!the|this|that|how)",
+    "whenever": r"\b(?:whenever|(?:every|each|any) ?time|when|if) you (?!are|get|can|need)\w+ ",
+    "place": rf"\b(?:in|on|for|across|throughout) (?:this|our|the whole) {_PLACE}\b|\bhere[,.]",
+    "all": (
+        r"\b(?:all|any|every) (?:new|future|our|my)\b|\b(?:any|every)where\b|\bin general\b"
+        r"|\bever\b|\b(?:everything|anything) you\b|\bbefore (?:every|each|any)\b|\bunless i\b"
+        r"|\b(?:goes for|applies to|holds for) (?:every|all|any)|\bwithout (?:asking|checking|my)"
+    ),
+    "generic": (
+        r"^(?:all |every |each |new )?(?!the |this |that |it |these |users )(?:\w+ ){1,3}"
+        r"(?:must|should|go|goes|gets?|belongs?|lives?|follows?|uses?|needs?) "
+    ),
+    "banned": r"\b(?:banned|forbidden|off.limits|no.go|no.no|hands off|by hand|not allowed)\b",
+    "rather": r", (?:not|never) \S+|\b(?:instead of|rather than|over)\b",
+    "definite": r"^(?:\w+ )?(?:the|this|that|it|these|those)\b",
+    "now": (
+        r"\b(?:for now|right now|today|tonight|tomorrow|yet|temporarily|this (?:time|once|one))\b"
+        r"|\b(?:in|for|on|during) this (?:pr|pass|task|change|commit|session|chat|file|function)\b"
+    ),
+    "product": r"\b(?:users?|page|button|show|display|visible|returns?|click|screen|make sure)\b",
+    "past": r"\b(?:was|were|did|didn't|had|used to|yesterday|last (?:week|time|night))\b",
+    # The same few notions in other languages.
+    "later, abroad": (
+        r"a partir de ahora|ahora en adelante|agora em diante|ab (?:jetzt|sofort)|künftig|désormais"
+        r"|dorénavant|d'ora in poi|впредь|отныне|(?:^|[，, ])(?:以后|今后)|从现在|今後|앞으로"
+        r"|\brecuerda|\bmerk dir|\bretiens|запомни|记住|覚えておいて|기억해"
+    ),
+    "always, abroad": (
+        r"\b(?:siempre|nunca|sempre|immer|nie|niemals|toujours|jamais|всегда|никогда)\b"
+        r"|永远|一律|禁止|必ず|항상"
+    ),
+    "we, abroad": (
+        r"\b\w+amos\b|\bwir (?:\w*nutzen|verwenden|schreiben)|\bon (?:n')?utilise"
+        r"|\b(?:este|neste|diesem|ce) (?:proyecto|projeto|projekt|projet|repo)\b"
+    ),
+}
+_PATTERNS = {name: re.compile(pattern) for name, pattern in _CLASSES.items()}
+
+# A question, someone else's words or a thought experiment is never a rule.
+_NEVER = re.compile(
+    r"[?？]\W*$|^¿|吗|\b(?:whether|wonder(?:ing)?|not sure|what if|suppose|imagine|maybe|kidding)\b"
+    r"|^(?:(?:so|and|but|ok|hey),? )?(?:why|what'?s?|how(?! many times)|where|which|who|is|are|does"
+    r"|did|should|would|do (?:we|you|i)|can (?:we|i))\b"
+    r"|(?<!\bi )\b(?:says?|said|claims?|suggests?|recommends?|thinks|told me|according to)\b"
+    r".*\b(?:always|never|should|from now)"
 )
-_VERB = (
-    r"(?:use|run|write|add|put|keep|make|ask|check|call|prefer|avoid|name|include|update|commit|push|"
-    r"tell|show|give|answer|reply|respond|create|follow|stick|go|format|wrap|leave|start|import|"
-    r"return|log|squash|rebase|bump|mention|explain|open|treat|default|pin|sort|mark|prefix|skip)"
-)
-_ORDER = rf"{_CLAUSE}(?:{_VERB}|don'?t|do not|no)\b"
-# A verb in its plain form: not "never mind", "always fails" or "never got".
-_PLAIN = (
-    r"(?!mind\b|the\b|an?\b|been\b|(?:got|had|saw|seen|heard|thought|did|was|were|knew|made|wrote|went|"
-    r"found|ran|sent|took|gave|came|said|get|see|hit|end|seem|have this|know|forget about|good|nice|fun|"
-    r"again|on|in|at|when|so|too)\b|\w+(?<!e)ed\b|\w+ing\b|\w+[^su\W]s\b)[a-z_]"
-)
-_PLACE = r"(?:repo|repository|project|code ?base|team|monorepo|org|company|shop)"
-_WORK = r"(?:new|future)"
 
-FOR: tuple[tuple[int, str], ...] = (
-    # It says that it is for later.
-    (
-        2,
-        r"\bfrom (?:now|here|today|this point) on|\b(?:going|moving) forward|\bhenceforth|\bfor good\b"
-        r"|\b(?:in|for) (?:the |all )?future(?:[,:.]|$| (?:work|ref|sess|chat|chang|please|always|never|don|use))"
-        rf"|\bas a (?:general )?rule\b|\b(?:for )?next time(?:[,:]| you| {_VERB}\b| please| don)|\bever again\b"
-        r"|\ba partir de ahora|\bde ahora en adelante|\bde agora em diante|\bab (?:jetzt|sofort)"
-        r"|\b(?:zu)?künftig|\bin zukunft|\bdésormais|\bdorénavant|\bà partir de maintenant|\bd'ora in poi"
-        r"|(?:^|[，,：: ])(?:以后|今后)|从现在|今後|これから[はも]|앞으로|\bвпредь|\bотныне",
-    ),
-    # It asks to be remembered, or names itself a rule.
-    (
-        2,
-        rf"{_CLAUSE}(?:remember(?: this| that)?(?: for \w+)? ?[:,]|remember (?:that|we|our)\b"
-        r"|(?:note to self|for the record|rule of thumb|(?:house|ground|team|standing|new|general|golden|one) rules?"
-        r"|rules?|conventions?|policy) ?:)"
-        r"|\b(?:our|the team'?s?|house|my) (?:\w+ )?(?:convention|policy|rule|standard|style|preference) (?:here )?is\b"
-        rf"|\b(?:convention|policy|rule) (?:here|in this {_PLACE}) is\b"
-        r"|\brecuerda(?: que|:)|\bmerk dir|\bretiens|记住|請記住|覚えておいて|기억해|\bзапомни",
-    ),
-    # It has been said before.
-    (
-        2,
-        r"\bi keep (?:telling|saying|asking|reminding)|\b(?:told|asked) you (?:this )?(?:before|already|twice|\w+ times)"
-        r"|\bfor the (?:last|\w+th|third) time[,:]|\bhow many times\b.*\b(?:tell|say)|\bte lo he dicho",
-    ),
-    # An order with "always" or "never".
-    (2, rf"{_CLAUSE}(?:always|never(?: ever)?|(?:don'?t|do not) ever|under no circumstances) {_PLAIN}"),
-    (2, rf"\b(?:i (?:want|need|expect|'d like) you to|you(?:'re| are)? (?:to|should|must)) (?:always|never) {_PLAIN}"),
-    (
-        2,
-        r"(?:^|[,;:] ?|\b(?:por favor|bitte) )(?:siempre|nunca|jamás|sempre|niemals|nie|immer|всегда|никогда не) (?!me |se |he |que |noch |wenn |wieder )"
-        r"|\b(?:siempre|nunca|sempre) \w+mos\b|\bwir \w+en (?:\w+ )?(?:immer|nie|niemals|keine?)\b"
-        r"|^n(?:e |')\w+ jamais|^\w+(?:ez|e) toujours\b|永远不要|一律|禁止(?:使用|直接)|必ず.*(?:して|こと)|항상.*(?:세요|줘|해)",
-    ),
-    # What "we" do, as a habit.
-    (2, rf"\bwe (?:always|never) {_PLAIN}|\bwe (?:don'?t|do not) (?:ever|do|use|allow|commit|push|write|mock|put)\b"),
-    (1, r"\bwe(?:'re| are|'ve| have)? (?:only |all |now |just )?(?:use|using|prefer|write|keep|follow|name|put|"
-        r"deploy|run|store|squash|pin|agreed|decided|standardi[sz]ed?|(?:switched|moved|migrated) to|avoid|require)\b"),
-    # A taste, or a habit to break.
-    (2, rf"{_CLAUSE}(?:(?:stop|quit) (?!\w*(?:thing|runn|listen|process|watch|poll|work))\w+ing\b|no more (?!changes|questions|errors))"
-        r"|\bdeja de \w+[aei]r\b|\bhör auf,? |\barrête de "),
-    (2, r"\bi (?:(?:generally|usually|always|really|much|strongly) )?prefer (?!the (?:first|second|last|other|old|new)|this|that|it\b|option)"
-        r"|\bi (?:always|never) want\b|\bi (?:hate|don'?t like|dislike|like) (?:it )?when you\b"),
-    (1, r"\bi(?:'d| would) (?:rather|prefer)|\bi (?:like|want) (?:my|all|you to)\b|\bi (?:hate|can'?t stand|don'?t want)\b"),
-    # A condition on the agent's own work.
-    (2, rf"\b(?:whenever|(?:every|each|any) ?time) you\b.*(?:{_ORDER}| (?:always|also|please|make sure|{_VERB}) )"),
-    (1, r"\b(?:when|before|after) (?:you \w+|\w+ing\b)|\bbefore (?:every|each|any)\b|\bunless i\b|\bwithout (?:asking|my)\b"),
-    # How far it reaches.
-    (1, rf"\b(?:in|on|for|across|throughout) (?:this|our|the whole) {_PLACE}\b|^(?:this|our) {_PLACE} (?:uses|is|has|follows)"
-        r"|\b(?:a?round )?here\b(?!'s| is| are)|\ben este (?:proyecto|repo)|\bin diesem (?:projekt|repo)|\bdans ce projet|这个项目|本项目|このプロジェクト"),
-    (1, rf"\b(?:all|any|every) {_WORK}\b|\bnew \w+s (?:go|get|must|should|are|need|use)|\beverything you\b|\banywhere\b"
-        r"|\bin general\b|\bgenerally\b|\bby default\b|\bas a habit\b|\bno exceptions\b|\bever\b[.!]*$|\bat all times\b"
-        r"|^(?:all|every) (?:\w+ ){1,3}(?:must|should|needs?|has to|have to|go|goes|gets?)\b|\bkeep in mind\b|\bfyi\b|\bheads up\b"
-        r"|\b(?:any|all|every)(?: of)?(?: my| our)? (?:projects?|repos?)\b"),
-    (2, r"\b(?:that|this|same) (?:goes for|applies to|holds for) (?:every|all|any)"),
-    # What is allowed.
-    (2, r"\b(?:is|are) (?:strictly )?(?:banned|forbidden|off.limits|a no.go|verboten)\b|\bhands off\b"),
-    (1, r"\bmust\b|\bnot allowed\b|\bmandatory\b|\bshould (?:always|never)\b|\bonly for\b|\bby hand\b|不要|必须|しないで"),
-    (1, r", (?:not|never) \S+|\b(?:instead of|rather than)\b"),
-)  # fmt: skip
 
-# Worth one more, but only beside a sign of reach or habit: most one-off tasks are orders too.
-ORDER = _ORDER
+def _shape(sentence: str) -> str:
+    def mended(word: re.Match[str]) -> str:
+        """Put swapped letters of the two most telling words back."""
+        meant = (w for w in ("always", "never") if sorted(w) == sorted(word[0]))
+        return word[0] if word[0] == "nerve" else next(meant, word[0])
 
-AGAINST: tuple[tuple[int, str], ...] = (
-    # A question.
-    (
-        9,
-        r"[?？]\W*$|^¿|吗|^(?:(?:so|and|but|ok|hey),? )?(?:why|what'?s?|how(?! many times)|where|which|who|is|are|does|did|"
-        r"should|would|do (?:we|you|i)|can (?:we|i))\b|\b(?:whether|wonder(?:ing)?|not sure|figure out why)\b",
-    ),
-    # For the moment only.
-    (
-        2,
-        r"\bfor now\b|\b(?:right now|today|tonight|yet|temporarily|this time|this once|for a (?:sec|moment|minute|bit))\b"
-        r"|\b(?:in|for|on|during) this (?:pr|pass|one|task|change|commit|session|chat|file|function|test|case|run|branch|fix|demo|script)\b"
-        r"|\buntil\b(?! i(?:'ve| have)? (?:say|read|ask|approve))|\bpor ahora|\berst ?mal\b|暂时|这次",
-    ),
-    # Someone else's words, the past, or a thought experiment.
-    (
-        9,
-        r"\b(?:says?|said|claims?|suggests?|recommends?|thinks?|told me|according to|i read|i heard)\b(?<!i said)(?<!i say)(?<!i think)(?<!code says)"
-        r".*\b(?:always|never|should|from now)|\bused to\b|\b(?:old|last|previous) (?:job|team|company)\b"
-        r"|\b(?:what if|suppose|imagine|hypothetically|maybe we|just kidding)\b",
-    ),
-    # How the product should behave, which is a task.
-    (
-        2,
-        r"\b(?:should|must|will|to) (?:always |never )?(?:show|display|redirect|appear|be (?:visible|shown|hidden|able))"
-        r"|\b(?:always|never) (?:show|display|redirect|render) (?!me\b)|\b(?:make|ensure|assert|verify|test|check)\b.* (?:that|so) .*\b(?:always|never)\b",
-    ),
-)  # fmt: skip
+    plain = re.sub(r"\bdont\b", "don't", own_words.masked(sentence).lower())
+    return re.sub(r"\b[an][a-z]{4,5}\b", mended, plain)
+
+
+def is_ruled_out(sentence: str) -> bool:
+    return bool(_NEVER.search(_shape(sentence)))
+
+
+def features(sentence: str) -> set[str]:
+    shape = _shape(sentence)
+    words = ["^", *(w for part in shape.replace("'", "").split(",") for w in (*terms.words(part), "^"))]
+    found = {f"<{name}>" for name, pattern in _PATTERNS.items() if pattern.search(shape)}
+    return found | set(words) | {f"{first} {second}" for first, second in zip(words, words[1:])}
