@@ -117,7 +117,7 @@ def main() -> None:
             for name, content in members.items():
                 info = zipfile.ZipInfo(name, _DATE)
                 info.create_system, info.external_attr = 3, 0o100644 << 16
-                # Every hook reads `__main__`, and is spared loading zlib for it.
+                # The launcher reads `__main__` straight from the start of the file.
                 archive.writestr(
                     info,
                     content,

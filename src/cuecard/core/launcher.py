@@ -35,7 +35,10 @@ _STATEMENTS = (
     "R or sys.exit(0 if H else 'cuecard: no plugin folder with dist/cuecard.pyz was found. "
     "Run python3 dist/cuecard.pyz install from the plugin folder.')",
     "A[0]=R[0]+Z;S and A.__delitem__(slice(2,None))",
-    "exec(__import__('zipimport').zipimporter(A[0]).get_code('__main__'),{'__name__':'__main__'})",
+    # Listing the zip takes a quarter of a hook's time, so the build stores `__main__` first.
+    "B=open(A[0],'rb').read(65536)",
+    "exec(B[64:64+B[41]+256*B[42]] if B[53:64]==b'__main__.py' and not B[31] else "
+    "__import__('zipimport').zipimporter(A[0]).get_code('__main__'),{'__name__':'__main__'})",
 )
 LINE = ";".join(_STATEMENTS)
 ARGUMENTS = ["-I", "-S", "-c", LINE]

@@ -9,6 +9,8 @@ CONFIG_BYTES = 64 * MB
 NOTE_CHARS = 4_000
 MESSAGE_CHARS = 100_000
 HOOK_COPY_CHARS = 20_000
+# Where a transcript will hold the whole prompt, this much is enough to recognise it there.
+PROMPT_START_CHARS = 4_500
 NESTING = 200
 CONTEXT_BYTES = 8_900
 LOG_BYTES = 256 * 1024

@@ -136,6 +136,8 @@ def _may_name_a_secret(lowered: str) -> bool:
 
 
 def redact(text: str) -> str:
+    if not text:
+        return text
     lowered = text.lower()
     for triggers, pattern, is_secret in _RULES:
         for trigger in triggers:

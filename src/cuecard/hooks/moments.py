@@ -7,7 +7,7 @@ import time
 
 from cuecard.core import clock, files, locks, log, paths, process, store
 from cuecard.core.digest import sha
-from cuecard.core.limits import HOOK_COPY_CHARS
+from cuecard.core.limits import HOOK_COPY_CHARS, PROMPT_START_CHARS
 from cuecard.core.redact import clean
 from cuecard.hooks import chat_state
 from cuecard.hooks.visit import Visit
@@ -120,7 +120,8 @@ def _prompt(visit: Visit) -> None:
     state.update(
         asked_at=time.time(), at=clock.iso(), branch=visit.project.branch, hits=[], lookup=""
     )
-    state["prompt"] = "" if paused else clean(event.text, HOOK_COPY_CHARS)
+    length = PROMPT_START_CHARS if state["transcript"] else HOOK_COPY_CHARS
+    state["prompt"] = "" if paused else clean(event.text, length)
     state["prompted_as"] = state["share"].get("account", "nobody")
 
 

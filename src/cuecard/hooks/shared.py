@@ -31,16 +31,14 @@ def _ask(visit: Visit, answer: str, seconds: float, **more: object) -> None:
     """Leave a request, and wait that long for its answer."""
     assert visit.account
     request = {key: visit.state[key] for key in ("workspace", "project", "session", "email")}
-    before = files.stamp(answer)
-    mailbox.request(
-        answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more}
+    asked = mailbox.request(answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more}
     )
     if not seconds:
         visit.needs_worker = True
         return
     process.start_worker()
     deadline = time.monotonic() + min(seconds, _LONGEST_WAIT_SECONDS)
-    while files.stamp(answer) == before and time.monotonic() < deadline:
+    while os.path.exists(asked) and time.monotonic() < deadline:
         time.sleep(0.005)
 
 

@@ -51,11 +51,12 @@ def _answer(path: str) -> None:
                 if asked["query"]
                 else _profile(reader, place)
             )
-            files.write_state(answer, {**found, **owner})
+            if found != {"results": []}:
+                files.write_state(answer, {**found, **owner})
     except CuecardError as error:
         log.fault("remote", error)
         rest.tell_once(user, error)
-        if not mailbox.read_profile(answer)["fetched"]:
+        if not (asked["query"] or mailbox.read_profile(answer)["fetched"]):
             files.write_state(answer, {"timed_out": getattr(error, "cause", "") == "slow", **owner})
     files.remove(path)
 

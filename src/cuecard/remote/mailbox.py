@@ -26,8 +26,10 @@ def new_result_path() -> str:
     return paths.state("remote", f"result-{time.time_ns()}-{os.getpid()}.json")
 
 
-def request(answer: str, details: Json) -> None:
+def request(answer: str, details: Json) -> str:
+    """Return the request's path. The worker removes it when it is done, answered or not."""
     files.write_state(answer + ".ask", details)
+    return answer + ".ask"
 
 
 def requests() -> list[str]:
