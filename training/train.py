@@ -27,7 +27,11 @@ def examples():
 def fit(rows):
     """Descend one weight at a time. A feature seen only once is left out."""
     counts = Counter(name for found, _ in rows for name in found)
-    holders = {name: [n for n, (found, _) in enumerate(rows) if name in found] for name in sorted(counts) if counts[name] > 1}
+    holders = {
+        name: [n for n, (found, _) in enumerate(rows) if name in found]
+        for name in sorted(counts)
+        if counts[name] > 1
+    }
     weights, scores = dict.fromkeys(holders, 0.0), [0.0] * len(rows)
     for _ in range(200):
         for name, held in holders.items():

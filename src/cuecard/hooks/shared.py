@@ -31,7 +31,8 @@ def _ask(visit: Visit, answer: str, seconds: float, **more: object) -> None:
     """Leave a request, and wait that long for its answer."""
     assert visit.account
     request = {key: visit.state[key] for key in ("workspace", "project", "session", "email")}
-    asked = mailbox.request(answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more}
+    asked = mailbox.request(
+        answer, {**request, "account": visit.account.fingerprint, "tag": visit.tag, **more}
     )
     if not seconds:
         visit.needs_worker = True

@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
 # Log-odds. It is set high, as a wrong rule is repeated in every chat.
-BAR = 1.5
+BAR = 1.0
 _LONGEST_RULE, _MOST_RULES = 400, 6
-_POINTS_BACK = re.compile(r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds)\b")
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds)\b|.{0,20}\b(?:them|that way|like that|do that)\b"
+)
 _EVERYWHERE = re.compile(
     r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b"
     r"|\bglobally\b[,.:]"
@@ -30,7 +32,9 @@ _FILLER = re.compile(
     r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|hey|remember(?: that)?)[,:!]+ +"
     r"|(?:also|btw|by the way|fyi|remember that) )+"
 )
-_NO_CONTENT = terms.stems("remember rule convention future reference forward going time mind keep note good")
+_NO_CONTENT = terms.stems(
+    "remember rule convention future reference forward going time mind keep note good"
+)
 
 
 @functools.cache

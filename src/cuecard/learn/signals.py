@@ -23,11 +23,12 @@ _CLASSES = {
         r"|\b(?:in|for) (?:the )?future[,:]|\bnext time[,:]|\bas a (?:general )?rule|\bhabit\b"
     ),
     "remember": (
-        rf"{_CLAUSE}(?:remember(?: this| that)? ?[:,]|remember (?:that )?(?:we|our|i)\b)"
-        r"|\b(?:rules?|conventions?|policy|instruction|note to self) ?:"
+        rf"{_CLAUSE}(?:remember(?: this| that)? ?[:,]|remember (?:that|we|our|i)\b)"
+        r"|\b(?:rules?|conventions?|policy|instruction|note to self) ?:|\bstanding \w+"
         r"|\b(?:our|house|team|my|the) (?:convention|policy|rule|standard|style) (?:here )?is\b"
     ),
-    "again": r"\bkeep (?:telling|saying|asking)|\b(?:told|said)\b.*\b(?:before|already|times)\b",
+    "again": r"\bkeep (?:telling|saying|asking)|\b(?:told|said)\b.*\b(?:before|already|times)\b"
+    r"|\bhave to (?:say|tell|repeat|remind)|\b(?:second|third|\w+th|last) time (?:you|i.ve)",
     "always": rf"{_CLAUSE}(?:always|never|(?:don't|do not) ever) {_PLAIN}",
     "we always": rf"\b(?:we|you (?:should|must|to)) (?:always|never) {_PLAIN}",
     "we do": (
@@ -41,14 +42,16 @@ _CLASSES = {
     "place": rf"\b(?:in|on|for|across|throughout) (?:this|our|the whole) {_PLACE}\b|\bhere[,.]",
     "all": (
         r"\b(?:all|any|every) (?:new|future|our|my)\b|\b(?:any|every)where\b|\bin general\b"
-        r"|\bever\b|\b(?:everything|anything) you\b|\bbefore (?:every|each|any)\b|\bunless i\b"
+        r"|\bever\b|\b(?:every|each) (?:time|session|chat)\W*$"
+        r"|\b(?:everything|anything) you\b|\bbefore (?:every|each|any)\b|\bunless i\b"
         r"|\b(?:goes for|applies to|holds for) (?:every|all|any)|\bwithout (?:asking|checking|my)"
     ),
     "generic": (
         r"^(?:all |every |each |new )?(?!the |this |that |it |these |users )(?:\w+ ){1,3}"
         r"(?:must|should|go|goes|gets?|belongs?|lives?|follows?|uses?|needs?) "
     ),
-    "banned": r"\b(?:banned|forbidden|off.limits|no.go|no.no|hands off|by hand|not allowed)\b",
+    "banned": r"\b(?:banned|forbidden|off.limits|no.go|no.no|hands off|not allowed)\b"
+    r"|\b(?:never|not) (?:ok|okay|acceptable)\b|\bnot how we\b",
     "rather": r", (?:not|never) \S+|\b(?:instead of|rather than|over)\b",
     "definite": r"^(?:\w+ )?(?:the|this|that|it|these|those)\b",
     "now": (
@@ -95,11 +98,16 @@ def _shape(sentence: str) -> str:
 
 
 def is_ruled_out(sentence: str) -> bool:
-    return bool(_NEVER.search(_shape(sentence)))
+    shape = _shape(sentence)
+    is_request = re.match(r"(?:can|could|would) you\b", shape) and _PATTERNS["later"].search(shape)
+    return bool(_NEVER.search(shape.rstrip("?") if is_request else shape))
 
 
 def features(sentence: str) -> set[str]:
     shape = _shape(sentence)
-    words = ["^", *(w for part in shape.replace("'", "").split(",") for w in (*terms.words(part), "^"))]
+    words = [
+        "^",
+        *(w for part in shape.replace("'", "").split(",") for w in (*terms.words(part), "^")),
+    ]
     found = {f"<{name}>" for name, pattern in _PATTERNS.items() if pattern.search(shape)}
     return found | set(words) | {f"{first} {second}" for first, second in zip(words, words[1:])}

@@ -6,7 +6,7 @@ from cuecard.memory.vocabulary import COMMON, STOP
 
 _HEAD_CHARS, _TAIL_CHARS = 1200, 800
 _MOST_WORDS, _MOST_PAIRS = 24, 8
-_COMMON_WEIGHT = 0.5
+_COMMON_WEIGHT = 0.7
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RANGES = [(_CJK[i], _CJK[i + 2]) for i in range(0, len(_CJK), 3)]
 _CASES = bytes(65 if 65 <= b <= 90 else 97 if 97 <= b <= 122 else 32 for b in range(256))

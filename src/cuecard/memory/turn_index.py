@@ -19,10 +19,10 @@ _PASSAGE_CHARS = 700
 _BATCH_BYTES = 8 << 20
 _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
-    " host, date, turns, passages)",
+    " host, turns)",
     "TABLE IF NOT EXISTS turns(key INTEGER PRIMARY KEY, id UNIQUE, date, branch, passages,"
     " user, reply, trace)",
-    "TABLE IF NOT EXISTS totals(chats, turns, passages)",
+    "TABLE IF NOT EXISTS totals(chats, turns)",
     f"VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', columnsize=0, {db.TOKENIZER})",
 )
 
@@ -78,28 +78,24 @@ def _add_batch(connection: Connection, behind: list[tuple[str, str, int]]) -> No
         path, inode, start = behind.pop(0)
         chat, key, offset = chats.at(path), _file_key(path), start
         run(
-            "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,'',0,0)",
+            "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,0)",
             (key, inode, chat.session, chat.host),
         )
-        number, date, turns, passages = run(
-            "SELECT number, date, turns, passages FROM chats WHERE file=?", (key,)
-        ).fetchone()
+        number, turns = run("SELECT number, turns FROM chats WHERE file=?", (key,)).fetchone()
         for offset, line in chat.lines(start):
-            is_new, added = _add_line(connection, line, (number << CHAT_SHIFT - TURN_SHIFT) + turns)
-            turns, passages, date = turns + is_new, passages + added, as_str(line.get("at"), date)
+            turns += _add_line(connection, line, (number << CHAT_SHIFT - TURN_SHIFT) + turns)
+
             if offset - start > room:
                 behind.insert(0, (path, inode, offset))
                 break
         room -= offset - start
-        run(
-            "UPDATE chats SET offset=?, date=?, turns=?, passages=? WHERE number=?",
-            (offset, date, turns, passages, number),
-        )
+        run("UPDATE chats SET offset=?, turns=? WHERE number=?", (offset, turns, number))
     run("DELETE FROM totals")
-    run("INSERT INTO totals SELECT count(*), sum(turns), sum(passages) FROM chats")
+    run("INSERT INTO totals SELECT count(*), sum(turns) FROM chats")
 
 
-def _add_line(connection: Connection, line: Json, next_key: int) -> tuple[bool, int]:
+def _add_line(connection: Connection, line: Json, next_key: int) -> bool:
+    """Index a line, and say whether it opened a turn."""
     run = connection.execute
     user = as_str(line.get("user"))
     reply, trace = ("".join(p + "\n" for p in strings(line.get(k))) for k in ("replies", "trace"))
@@ -124,7 +120,7 @@ def _add_line(connection: Connection, line: Json, next_key: int) -> tuple[bool, 
         date, branch = as_str(line.get("at")), as_str(line.get("branch"))
         row = (key, line["id"], date, branch, len(passages), user, reply, trace)
         run("INSERT INTO turns VALUES(?,?,?,?,?,?,?,?)", row)
-    return not found, len(passages)
+    return not found
 
 
 def _passages(text: str) -> list[str]:

@@ -17,20 +17,21 @@ if TYPE_CHECKING:
 # A passage's row is its chat's number, its turn's, its own, and a bit for "the user wrote it".
 CHAT_SHIFT, TURN_SHIFT = 32, 10
 
-AGENT_WEIGHT = 0.6
+AGENT_WEIGHT = 0.75
 PHRASE_WEIGHT = 0.4
-SATURATION = 1.2
-CHAT_LENGTH = 0.5
-TURN_LENGTH = 0.1
-CHAT_WEIGHT = 1.0
-PASSAGE_WEIGHT = 0.5
-DATE_WEIGHT = 0.5
+SATURATION = 2.0
+TURN_LENGTH = 0.05
+CHAT_WEIGHT = 1.5
+PASSAGE_WEIGHT = 0.3
+DATE_WEIGHT = 2.0
+# A chat's first turn says what all of it is about.
+OPENING_WEIGHT = 0.15
 TIE_WEIGHT = 0.02
 _FIELDS = ("id", "date", "branch", "passages", "user", "reply", "trace")
 
 
 class _Scores:
-    def __init__(self, terms: list[Term], totals: tuple[int, int, int]) -> None:
+    def __init__(self, terms: list[Term], totals: tuple[int, int]) -> None:
         self.turns: dict[int, float] = {}
         self.passages: dict[int, float] = {}
         self.chats: list[tuple[float, dict[int, float]]] = []
@@ -62,10 +63,9 @@ class _Scores:
         if not term.is_phrase:
             self.words.append((term.weight, worth, in_turn))
 
-    def of_chat(self, chat: int, relative_length: float) -> float:
-        damping = SATURATION * (1 - CHAT_LENGTH + CHAT_LENGTH * relative_length)
+    def of_chat(self, chat: int) -> float:
         counts = ((worth, found[chat]) for worth, found in self.chats if chat in found)
-        return sum(worth * n * (SATURATION + 1) / (n + damping) for worth, n in counts)
+        return sum(worth * n * (SATURATION + 1) / (n + SATURATION) for worth, n in counts)
 
     def best_passages(self, turns: set[int]) -> dict[int, float]:
         best = dict.fromkeys(turns, 0.0)
@@ -103,12 +103,11 @@ def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]
             )
         )
         chat = key >> CHAT_SHIFT - TURN_SHIFT
-        session, host, length = run(
-            "SELECT session, host, passages FROM chats WHERE number=?", (chat,)
-        ).fetchone()
+        session, host = run("SELECT session, host FROM chats WHERE number=?", (chat,)).fetchone()
         own = scores.turns[key] / max(1, turn.pop("passages") / 2) ** TURN_LENGTH
         score = own + PASSAGE_WEIGHT * passages[key]
-        score += CHAT_WEIGHT * scores.of_chat(chat, length * totals[0] / totals[2])
+        score += CHAT_WEIGHT * scores.of_chat(chat)
+        score *= 1 + OPENING_WEIGHT * (key == chat << CHAT_SHIFT - TURN_SHIFT)
         score *= 1 + DATE_WEIGHT * dates.closeness(turn["date"], period)
         ties = (near[0] and near[0] == turn["branch"], near[1] and near[1] in turn["trace"])
         score *= (1 + TIE_WEIGHT * sum(map(bool, ties))) / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)

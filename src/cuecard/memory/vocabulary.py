@@ -22,7 +22,7 @@ STOP = frozenset(
     """.split()
 )
 
-# Everyday words of English and of programming: they count for half.
+# Everyday words of English and of programming: they count for less.
 COMMON = frozenset(
     """
     able add ago ahead allow answer app appear apply ask away back bad based basic become begin
