@@ -44,8 +44,11 @@ def take(visit: Visit, room: int, *, is_sure: bool) -> tuple[str, str]:
     lines = {_line(notice, rules): notice["key"] for notice in waiting}
     lines.pop("", None)
     told = fit(list(lines), min(_BYTES, room - len(_HEADER) - 40))
-    if is_sure:
-        visit.attempt(lambda _: [notices.mark_told(lines[line]) for line in told])
+    try:
+        for line in told if is_sure else ():
+            notices.mark_told(lines[line])
+    except OSError as error:
+        log.fault("hook", error)  # Better told twice than to lose the context beside it.
     visit.state["notices_owed"] = bool(lines) and not is_sure
     return block("cuecard-notice", [_HEADER, *told]) if told else "", "\n".join(told)
 

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from cuecard.memory.registry import Note
 
 NAME = "notes"
-# A note's key is its scope's number, then its own. Its text is row 2*key, its cues the next.
+# A note's key is its scope's number, then its own. Row 2*key + 1 has the words that count in
+# full: its cues, or else its text. Row 2*key has the rest.
 SCOPE_SHIFT = 24
 _FIELDS = ("id", "text", "scope", "topic", "source", "date", "session", "always")
 _TABLES = (
-    "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, size,"
-    " digest)",
+    "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
     "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
     "rules(scope, id, text, date)",
     "summary(scope, line)",
@@ -132,11 +132,15 @@ def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool
         run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()[0] or first
     ) + 1
     note.text = redact(note.text)
-    size = len(note.text) + sum(map(len, note.cues))
-    row = (key, *(getattr(note, name) for name in _FIELDS), size, digest)
-    run("INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?,?)", row)
+    row = (key, *(getattr(note, name) for name in _FIELDS), digest)
+    run("INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", row)
     topic = "" if note.topic in ("always", "note") else note.topic
-    for number, text in enumerate((note.text, " , ".join([topic, *note.cues])), 2 * key):
+    rows = (
+        (note.text, " , ".join([topic, *note.cues]))
+        if note.cues
+        else ("", f"{topic} , {note.text}")
+    )
+    for number, text in enumerate(rows, 2 * key):
         if searchable and text:
             run("INSERT INTO words(rowid, text) VALUES(?, ?)", (number, terms.for_index(text)))
 
@@ -147,9 +151,10 @@ def in_scopes(connection: Connection, query: str, scopes: list[str]) -> list[tup
 
 
 def note_at(connection: Connection, key: int) -> Json:
-    names = (*_FIELDS, "size")
-    row = connection.execute(f"SELECT {', '.join(names)} FROM notes WHERE key=?", (key,)).fetchone()
-    return {"kind": "note", **dict(zip(names, row)), "always": bool(row[-2])}
+    row = connection.execute(
+        f"SELECT {', '.join(_FIELDS)} FROM notes WHERE key=?", (key,)
+    ).fetchone()
+    return {"kind": "note", **dict(zip(_FIELDS, row)), "always": bool(row[-1])}
 
 
 def hidden_turns() -> set[str]:

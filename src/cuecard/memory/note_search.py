@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
     from cuecard.memory.terms import Query
 
-CUE_WEIGHT = 1.0
-BOTH_WEIGHT = 1.3
-PHRASE_WEIGHT = 0.5
-LENGTH_POWER = 0.3
+TEXT_BESIDE_CUES = 0.7
+PHRASE_WEIGHT = 0.4
+# A longer text than this matches more by luck.
+USUAL_CHARS, LENGTH_POWER = 300, 0.3
 
 
 def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: int) -> list[Json]:
@@ -31,11 +31,7 @@ def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: 
     postings.complete(connection, terms, 1, where)
     scores: dict[int, float] = {}
     for term in terms:
-        strengths: dict[int, float] = {}
-        for row in term.rows:
-            strengths[row >> 1] = (
-                BOTH_WEIGHT if row >> 1 in strengths else CUE_WEIGHT if row & 1 else 1.0
-            )
+        strengths = {row >> 1: 1.0 if row & 1 else TEXT_BESIDE_CUES for row in sorted(term.rows)}
         worth = term.weight * postings.rarity(len(strengths) * term.spread, sum(sizes.values()))
         worth *= PHRASE_WEIGHT if term.is_phrase else 1.0
         for key, strength in strengths.items():
@@ -43,5 +39,5 @@ def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: 
     best = sorted(scores, key=lambda key: (scores[key], key), reverse=True)[: limit + 10]
     hits = [note_index.note_at(connection, key) for key in best]
     for key, hit in zip(best, hits):
-        hit["score"] = scores[key] * (200 / (100 + hit.pop("size"))) ** LENGTH_POWER
+        hit["score"] = scores[key] * min(1, USUAL_CHARS / len(hit["text"])) ** LENGTH_POWER
     return sorted(hits, key=lambda hit: -hit["score"])[:limit]

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
 MOST_HITS, MOST_TURNS = 5, 2
-NOTE_BAR, BAR_GROWTH = 0.8, 0.25
-NEAR_BEST = 0.7
+NOTE_BAR, BAR_GROWTH = 0.9, 0.3
+NEAR_BEST_NOTE, NEAR_BEST_TURN = 0.55, 0.7
 TURN_COVERAGE, TURN_MATCHED, TURN_FOCUS = 0.5, 2.0, 1.2
 _TURN_PARTS = ("user", "reply", "trace", "coverage", "matched", "focus")
 
@@ -107,23 +107,24 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
         return []
     # A longer prompt has more chances to match by luck, so it must match more.
     bar = NOTE_BAR * sum(query.words.values()) ** BAR_GROWTH
-    notes = _near_best(
-        [hit for hit in _notes(query, project.scopes, 2 * MOST_HITS) if hit["score"] >= bar]
-    )
+    notes = _notes(query, project.scopes, 2 * MOST_HITS)
+    notes = _near_best(notes, NEAR_BEST_NOTE) if notes and notes[0]["score"] >= bar else []
     try:
         turns = [] if project.tag == NOWHERE else _turns(query, project, 4 * MOST_TURNS)
     except db.IndexFault as error:
         log.fault("hook", error)
         turns = []
-    turns = _near_best([hit for hit in turns if hit["session"] != session and _is_about(hit)])
+    turns = _near_best(
+        [hit for hit in turns if hit["session"] != session and _is_about(hit)], NEAR_BEST_TURN
+    )
     turns = list({hit["user"]: hit for hit in reversed(turns)}.values())[::-1]
     notes, turns = ([hit for hit in hits if hit["id"] not in shown] for hits in (notes, turns))
     turns = turns[:MOST_TURNS]
     return [_worded(hit, query, project) for hit in notes[: MOST_HITS - len(turns)] + turns]
 
 
-def _near_best(hits: list[Json]) -> list[Json]:
-    return [hit for hit in hits if hit["score"] >= NEAR_BEST * hits[0]["score"]]
+def _near_best(hits: list[Json], share: float) -> list[Json]:
+    return [hit for hit in hits if hit["score"] >= share * hits[0]["score"]]
 
 
 def _is_about(turn: Json) -> bool:
