@@ -68,7 +68,7 @@ class Briefing:
 def prepare(
     items: list[Json], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int
 ) -> Briefing:
-    """Choose the notes nearest to each item, those changed since the last run, and some without cues."""
+    """Choose the notes nearest to each item, those lately changed, and some without cues."""
     stems = [terms.stems(f"{note.topic} {note.text}") for note in notes] if items else []
     nearest = []
     for item in items:

@@ -97,7 +97,7 @@ def _index(transcript: str, session: str) -> None:
 
 
 def clear_stuck(settings: Settings) -> int:
-    """Drop cursor-memory's stale locks and queued flags, and return how many. Ours free themselves."""
+    """Drop cursor-memory's stale locks and queued flags, and return how many."""
     found = predecessor.locks(settings)
     cleared = sum(files.remove(path) for path, is_fresh in found.items() if not is_fresh)
     with _changing() as state:

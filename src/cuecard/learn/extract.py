@@ -108,8 +108,9 @@ def _schema(turns: int, chats: int) -> Json:
     chat = answers.shape(
         chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES}
     )
+    # Made to sum up each chat first, a small model reads more than the last one.
     return answers.shape(
-        items=answers.list_of(item, min(30, 3 * turns)), chats=answers.list_of(chat, chats)
+        chats=answers.list_of(chat, chats, chats), items=answers.list_of(item, min(30, 3 * turns))
     )
 
 
@@ -122,7 +123,7 @@ def _said_by_user(turn: Turn) -> str:
 
 
 def _borne_out(item: Json, batch: list[Piece]) -> tuple[Chat, Json] | None:
-    """Keep an item only if its quote stands in a turn: for a preference, in the user's own words."""
+    """Keep an item only if its quote is in a turn: for a preference, in the user's words."""
     text, kind = one_line(clean(as_str(item.get("text")), 1000)), as_str(item.get("kind")).lower()
     quote = re.sub(r"^(?:USER|AGENT|TOOL): ", "", one_line(clean(as_str(item.get("quote")), 2000)))
     kind = "preference" if _SPEAKS_FOR_USER.search(text) else kind if kind in _KINDS else "fact"

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 BAR = 1.0
 _LONGEST_RULE, _MOST_RULES = 400, 6
 _POINTS_BACK = re.compile(
-    r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds)\b|.{0,20}\b(?:them|that way|like that|do that)\b"
+    r"(?i)\W*(?:and )?(?:that|this|same|it) (?:goes|applies|holds)\b"
+    r"|.{0,20}\b(?:them|that way|like that|do that)\b"
 )
 _EVERYWHERE = re.compile(
     r"(?i)\b(?:all|every|any)(?: of)?(?: my| our)? (?:projects?|repos?|repositor\w+)\b"

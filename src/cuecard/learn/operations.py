@@ -18,7 +18,7 @@ from cuecard.memory.registry import Note
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
-_FAITHFUL, _DUPLICATE = 0.34, 0.6
+_FAITHFUL, _WHOLE, _DUPLICATE = 0.34, 0.3, 0.6
 
 
 def validate(answer: str, briefing: Briefing, scope: str) -> list[Json]:
@@ -95,12 +95,10 @@ def _scope(items: list[Json], scope: str) -> str:
 
 def _written(op: Json, items: list[Json], merged: Note | None, scope: str) -> Json:
     sources = " ".join([*(item["text"] for item in items), merged.text if merged else ""])
-    # Words that come from nowhere give way to the items' own.
-    text = (
-        op["text"]
-        if _shared(op["text"], sources) >= _FAITHFUL
-        else " ".join([merged.text if merged else "", items[-1]["text"]])
-    )
+    text, newest = op["text"], items[-1]["text"]
+    # A text that comes from nowhere, or keeps next to nothing, gives way to the item's own.
+    if _shared(text, sources) < _FAITHFUL or _shared(newest, text) < _WHOLE:
+        text = f"{merged.text} {newest}" if merged else newest
     topic = as_str(op.get("topic"), "note")[:40].replace(",", " ")
     topic = "note" if registry.ALWAYS in topic.lower() else topic
     note = notes.new(clip(text, NOTE_CHARS // 2), _scope(items, scope), "learned", topic=topic)

@@ -58,7 +58,7 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
 
 
 def complete(connection: Connection, terms: list[Term], shift: int, where: str = "") -> None:
-    """Fetch the missing rows of frequent words, for the items (`row >> shift`) most likely to win."""
+    """Fetch the missing rows of frequent words, for the likeliest items (`row >> shift`)."""
     frequent = sorted((term for term in terms if term.is_partial), key=lambda term: term.spread)
     if not frequent:
         return

@@ -10,10 +10,16 @@ from cuecard.core.errors import CuecardError
 _TRACKED = ("MEMORY.md", "memory_summary.md", "raw_memories.md", "rollout_summaries", "raw")
 _IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"
 _SETTINGS = (
-    f"core.hooksPath={os.devnull}", "commit.gpgsign=false", "core.autocrlf=false", "gc.autoDetach=false",
-    "maintenance.autoDetach=false", "user.name=Cuecard", "user.email=cuecard@localhost",
-    "init.defaultBranch=main", "core.sharedRepository=0600",
-)  # fmt: skip
+    f"core.hooksPath={os.devnull}",
+    "commit.gpgsign=false",
+    "core.autocrlf=false",
+    "gc.autoDetach=false",
+    "maintenance.autoDetach=false",
+    "user.name=Cuecard",
+    "user.email=cuecard@localhost",
+    "init.defaultBranch=main",
+    "core.sharedRepository=0600",
+)
 
 
 def _git(*args: str) -> str | None:

@@ -78,8 +78,9 @@ def listening(keys: Queue[str]) -> Iterator[str]:
         ) from error
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     callback = quote(f"http://localhost:{PORT}/callback?state={state}", safe="")
+    page = paths.env("SUPERMEMORY_AUTH_URL") or _CONNECT_PAGE
     try:
-        yield f"{paths.env('SUPERMEMORY_AUTH_URL') or _CONNECT_PAGE}?callback={callback}&client=cursor"
+        yield f"{page}?callback={callback}&client=cursor"
     finally:
         server.shutdown()
         server.server_close()

@@ -23,7 +23,7 @@ _ACCEPTED = ("unknown", "queued", "extracting", "chunking", "embedding", "indexi
 _CAUSES = {401: "rejected", 403: "rejected", 402: "quota", 429: "busy", 409: "doubtful"}
 _CAUSES |= dict.fromkeys((400, 413, 422), "refused")
 _WORDS = {
-    "rejected": "Supermemory rejected the key (HTTP {}): run `cuecard logout`, then `cuecard login`",
+    "rejected": "Supermemory rejected the key (HTTP {}): run `cuecard logout`, then `login`",
     "quota": "the Supermemory quota is used up (HTTP {}): see your plan in its console",
     "busy": "Supermemory's rate limit or quota was reached (HTTP {}): try again later",
 }
@@ -36,7 +36,7 @@ _GUIDANCE = (
 
 
 class RemoteError(CuecardError):
-    """A request failed. `cause` is rejected, quota, busy, refused, doubtful, slow or unreachable."""
+    """Its `cause` is rejected, quota, busy, refused, doubtful, slow or unreachable."""
 
     def __init__(self, cause: str, message: str) -> None:
         super().__init__(message)
@@ -129,7 +129,7 @@ class Service:
             ) from error
 
     def _through_sdk(self, client: httpx.Client, call: Callable[[Any], object]) -> httpx.Response:
-        """Let the SDK make the request, and keep the raw reply: its parser fails on string facts."""
+        """Let the SDK send, and keep the raw reply: its parser fails on string facts."""
         replies: list[httpx.Response] = []
 
         def keep(response: httpx.Response) -> None:
