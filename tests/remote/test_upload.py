@@ -26,9 +26,15 @@ def test_a_turn_is_uploaded_once_with_the_contracts_id_and_metadata(online, serv
     assert document["id"].startswith("cursor:capture:07ea8984761806a2")
     assert (document["tag"], service.said()) == (tag, ["Fix the cart", "Fixed."])
     assert document["metadata"] | {"timestamp": ""} == {
-        "sm_source": "cursor", "type": "conversation", "project": "shop", "sm_project_id": tag[-16:],
-        "sm_scope": "personal", "sm_capture_mode": "stop", "sessionId": "conv-1", "timestamp": "",
-    }  # fmt: skip
+        "sm_source": "cursor",
+        "type": "conversation",
+        "project": "shop",
+        "sm_project_id": tag[-16:],
+        "sm_scope": "personal",
+        "sm_capture_mode": "stop",
+        "sessionId": "conv-1",
+        "timestamp": "",
+    }
 
 
 @pytest.mark.parametrize(

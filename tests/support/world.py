@@ -186,7 +186,7 @@ class Chat:
         self.project, self.session = project or world.project, session or str(uuid.uuid4())
         self.key = ""
         places = {
-            "cursor": f".cursor/projects/shop/agent-transcripts/{self.session}/{self.session}.jsonl",
+            "cursor": f".cursor/projects/shop/agent-transcripts/{self.session}.jsonl",
             "claude": f".claude/projects/shop/{self.session}.jsonl",
             "grok": f".grok/sessions/shop/{self.session}/updates.jsonl",
         }
