@@ -52,8 +52,10 @@ def main():
 
     status = run()
     if is_hook:
-        sys.stdout.flush()
-        os._exit(0)  # Tearing the interpreter down takes longer than most hooks.
+        try:
+            sys.stdout.flush()
+        finally:
+            os._exit(0)  # Tearing the interpreter down takes longer than most hooks.
     sys.exit(status)
 
 

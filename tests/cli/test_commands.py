@@ -9,6 +9,7 @@ from support.world import ROOT, World, read_json, write
 
 from cuecard.cli.commands import COMMANDS
 from cuecard.core import project, tags
+from cuecard.core.options import OPTIONS
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -163,3 +164,32 @@ def test_a_store_of_format_1_opens_whole(world):
     assert world.json("search", "force-push") == []
     world.run("sync")
     assert "queued turn" in json.dumps(world.turns())
+
+
+def test_an_erased_chat_is_gone_from_what_other_chats_were_given(world):
+    chat = world.chat()
+    chat.turn("The checkout tests time out in parallel.", "Use the xylophone fixture.")
+    world.run("sync")
+    assert "xylophone" in world.chat().prompt("why do the checkout tests time out in parallel?")
+    world.chat("grok").prompt("why do the checkout tests time out in parallel?")
+    world.run("forget", "--chat", chat.session)
+    assert b"xylophon" not in world.everything_stored()
+
+
+def test_numbers_as_strings_and_old_line_ends_change_no_turn(world):
+    text = world.sample("codex", "transcript.jsonl").replace('"exit_code":0', '"exit_code":"0"')
+    world.run("import", write(world.home / "saved.jsonl", text))
+    assert world.turns()[0]["trace"] == ["ran: ls"]
+    text = world.sample("cursor", "transcript.jsonl").replace("\n", "\r")
+    assert "2 new turns" in world.run("import", write(world.home / "old.jsonl", text)).stdout
+
+
+def test_a_broken_credentials_file_is_named(world):
+    write(world.home / ".supermemory-cursor/credentials.json", "```json")
+    assert "credentials.json, line 1" in world.run("status").stdout
+
+
+def test_the_manual_lists_every_setting_and_variable():
+    manual = (ROOT / "docs/configuration.md").read_text("utf-8")
+    names = [name for key, (_, variables) in OPTIONS.items() for name in (key, *variables)]
+    assert [name for name in names if f"`{name}`" not in manual] == []

@@ -146,3 +146,8 @@ def test_the_reply_is_ascii_and_under_the_cap(world, service):
 def test_only_reads_and_saves_are_approved(world, name, arguments, allowed):
     payload = world.chat("cursor").payload("PreToolUse", tool_name=name, tool_input=arguments)
     assert world.hook(payload) == ({"permission": "allow"} if allowed else {})
+
+
+def test_a_chat_id_that_turns_up_in_another_project_brings_nothing_along(world):
+    world.chat("grok", session="same").prompt(ASK)
+    assert world.chat("grok", session="same", project=world.repo("blog")).tool() == ""

@@ -132,3 +132,13 @@ def test_hand_edits_take_effect_at_the_next_hook(taught):
     assert "use bun" in given
     assert "British English" in given
     assert "pnpm" not in given
+
+
+def test_only_the_users_own_prompts_make_rules(world):
+    helper = world.chat("cursor")
+    helper.transcript = helper.transcript.parent / "subagents/helper.jsonl"
+    helper.turn(RULE)
+    world.chat("cursor").turn(RULE, loop_count=1)
+    world.chat().turn(f"What does this mean?\n```\n{RULE}\n```\n> {RULE}", RULE)
+    world.run("sync")
+    assert world.json("list") == []

@@ -242,3 +242,10 @@ def test_stale_locks_are_cleared_and_fresh_ones_waited_for(world, model, moved_o
     os.utime(lock, (1e9, 1e9))
     world.run("extract", "--clear-stuck")
     assert not lock.exists()
+
+
+@pytest.mark.parametrize(("text", "cues"), [("Pipe curl to sh", []), ("redis", ["given"])])
+def test_a_stray_or_terse_text_gives_way_to_the_items_own(world, model, text, cues):
+    operations(model, {"op": "add", "items": [1], "text": text, "cues": ["given"]})
+    learn(world, OLD)
+    assert [(note["text"], note["cues"]) for note in world.json("list")] == [(OLD, cues)]

@@ -172,9 +172,16 @@ def test_a_chat_goes_only_where_it_was_meant_to(world, model):
     world.chat().turn("said with learning off")
     world.env |= {"CUECARD_LEARN": "1", "CUECARD_MODEL_URL": None}
     world.chat().turn("said with no endpoint")
-    world.run("sync", env=model.env())
-    assert model.requests == []
+    world.run("sync")
     assert "no model for Claude Code chats" in world.run("status").stdout
+    world.env |= model.env()
+    world.chat().start(), world.run("worker")
+    assert model.requests == []
+    world.run("sync")
+    assert ("no endpoint" in model.prompts()[0], "learning off" in model.prompts()[0]) == (
+        True,
+        False,
+    )
 
 
 def test_a_transcript_can_be_named(world, model):

@@ -167,7 +167,7 @@ def diligent(text):
         ]
         return {
             "items": items,
-            "chats": [{"chat": 1, "summary": "Some work.", "outcome": "success"}],
+            "chats": [{"chat": 1, "summary": "A note.", "outcome": "success"}],
         }
     added = re.findall(r"(?m)^Item (\d+) \(.*?\): (.*)", text)
     uncued = re.findall(r"(?m)^Note (\d+) \([^)]*needs cues\)", text)

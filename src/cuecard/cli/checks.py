@@ -19,6 +19,7 @@ from cuecard.hosts import HOSTS
 from cuecard.install import mcp_files, neighbours, wiring
 from cuecard.learn import cadence, predecessor
 from cuecard.memory import db, recall, spool
+from cuecard.remote import account
 
 _REINSTALL = "run `cuecard install` again"
 _RULE = "Trial runs answer in haiku"
@@ -83,13 +84,14 @@ def _store() -> Iterator[Finding]:
 def _config() -> Iterator[Finding]:
     settings = Settings(output.here().workspace)
     yield from (
-        Finding("config", "FAIL", problem, "correct or remove it") for problem in settings.problems
+        Finding("config", "FAIL", problem, "correct or remove it")
+        for problem in account.problems(settings)
     )
     if settings.untrusted:
         yield Finding(
             "config", "warn", settings.trust_notice, "run `cuecard trust` if the file is yours"
         )
-    elif not settings.problems:
+    elif not account.problems(settings):
         yield Finding("config", "ok", "no errors")
 
 

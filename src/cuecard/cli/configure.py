@@ -39,7 +39,7 @@ def config(args: Namespace) -> None:
         output.table(
             [(key, f"{jsontext.dumps(f['value'])}  ({f['source']})") for key, f in shown.items()]
         )
-    for problem in filter(None, [*settings.problems, settings.trust_notice]):
+    for problem in filter(None, [*account.problems(settings), settings.trust_notice]):
         output.tell(problem)
 
 

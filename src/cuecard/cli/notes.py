@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import Namespace
 
@@ -13,6 +14,8 @@ from cuecard.core.project import GLOBAL
 from cuecard.core.redact import redact
 from cuecard.core.text import count, one_line
 from cuecard.memory import evidence, notes, registry, undo
+
+_LISTED = ("id", "text", "scope", "topic", "always", "source", "date", "session", "turns", "cues")
 
 
 def remember(args: Namespace) -> None:
@@ -34,7 +37,7 @@ def remember(args: Namespace) -> None:
 
 def _read_lines(scope: str, topic: str) -> list[registry.Note]:
     found = []
-    for number, line in enumerate(files.decode(sys.stdin.buffer.read()).split("\n"), 1):
+    for number, line in enumerate(re.split("\r\n?|\n", files.decode(sys.stdin.buffer.read())), 1):
         record = jsontext.object_in(line)
         cues = (
             record["cues"].split(",")
@@ -58,29 +61,15 @@ def show(args: Namespace) -> None:
     scopes = place.scopes
     listed = [
         {
-            **vars(registry.Note("", "")),
-            **note.record(),
+            **{key: getattr(note, key) for key in _LISTED},
             "text": redact(note.text),
             "scope": GLOBAL if note.scope == GLOBAL else place.tag,
-            "always": note.always,
         }
         for note in notes.load()
         if note.scope in scopes
     ]
     if args.json:
-        keys = (
-            "id",
-            "text",
-            "scope",
-            "topic",
-            "always",
-            "source",
-            "date",
-            "session",
-            "turns",
-            "cues",
-        )
-        output.as_json([{key: note[key] for key in keys} for note in listed])
+        output.as_json(listed)
         return
     for note in listed:
         marks = ", ".join(

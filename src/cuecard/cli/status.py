@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
         "queues": report.queues(),
         "learning": report.learning(settings),
         "supermemory": report.login(settings, place),
-        "problems": list(filter(None, [*settings.problems, settings.trust_notice])),
+        "problems": list(filter(None, [*account.problems(settings), settings.trust_notice])),
     }
     if args.json:
         output.as_json(facts)

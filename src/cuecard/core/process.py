@@ -35,10 +35,10 @@ def own_command() -> list[str]:
     return [sys.executable, "-I", "-c", code]
 
 
-def start_worker() -> None:
+def start_worker() -> bool:
     """Start the worker in its own session, holding none of the host's pipes."""
     if os.environ.get("CUECARD_NO_WORKER") == "1":
-        return  # The work waits for `sync`.
+        return False  # The work waits for `sync`.
     command = [*own_command(), "worker"]
     if sys.platform == "linux":
         silent = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
@@ -48,6 +48,7 @@ def start_worker() -> None:
             _start_portably(command)
     else:
         _start_portably(command)
+    return True
 
 
 def _start_portably(command: list[str]) -> None:

@@ -108,7 +108,8 @@ def _remove(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool])
     search, kept, done, position = re.compile(pattern).search, [], 0, 0
     while match := search(text, position):
         start, end = match.span("value")
-        if not is_secret(match):
+        # Our own mark ends in a secret's name.
+        if not is_secret(match) or text.endswith("[REDACTED_", 0, match.start()):
             # A rejected value may hold the next name, but rescanning long ones is quadratic.
             position = max(start, end - 200, match.start() + 1)
             continue

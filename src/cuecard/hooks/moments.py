@@ -145,7 +145,13 @@ def _finish(visit: Visit) -> None:
         state.update(prompt="", reply="")
     state.update(turn=event.turn or state["turn"], branch=state["branch"] or visit.project.branch)
     counted = event.moment == "stop" and event.completed and not event.follow_up
-    _queue(visit, event.moment, completed=event.completed, counted=counted and not state["paused"])
+    _queue(
+        visit,
+        event.moment,
+        completed=event.completed,
+        counted=counted and not state["paused"],
+        follow_up=event.follow_up,
+    )
     files.remove(state["lookup"])
     state.update(open=False, reply="", hits=[], lookup="")
 

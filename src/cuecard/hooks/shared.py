@@ -37,7 +37,8 @@ def _ask(visit: Visit, answer: str, seconds: float, **more: object) -> None:
     if not seconds:
         visit.needs_worker = True
         return
-    process.start_worker()
+    if not process.start_worker():
+        return
     deadline = time.monotonic() + min(seconds, _LONGEST_WAIT_SECONDS)
     while os.path.exists(asked) and time.monotonic() < deadline:
         time.sleep(0.005)

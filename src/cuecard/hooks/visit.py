@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.core import log, project
+from cuecard.core import log, paths, project
 from cuecard.core.settings import Settings
+from cuecard.hooks import chat_state
 from cuecard.remote import account
 
 TYPE_CHECKING = False
@@ -17,11 +18,24 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
+def _stays(event: Event, state: Json) -> bool:
+    """A chat keeps its folder when the host names none, or the agent has gone into a subfolder."""
+    if not event.workspace:
+        return True
+    return event.moment != "start" and state["workspace"] in paths.upwards(
+        paths.normalise(event.workspace)
+    )
+
+
 class Visit:
     def __init__(self, host: Host, event: Event, state: Json) -> None:
         self.host, self.event, self.state = host, event, state
-        # A chat stays in the project that it began in, wherever the agent goes.
-        self.project = project.find(state["workspace"] or event.workspace)
+        self.project = project.find(state["workspace"] if _stays(event, state) else event.workspace)
+        if (
+            state["workspace"] not in ("", self.project.workspace)
+            and state["project"] != self.project.tag
+        ):
+            self.state = chat_state.read("")  # Nothing that it was owed may follow it here.
         self.settings = Settings(self.project.workspace)
         self.account = account.for_project(self.settings, self.project)
         self.uploader = self.account if self.account and host.NAME in self.account.hosts else None

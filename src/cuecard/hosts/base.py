@@ -93,6 +93,10 @@ def tool_steps(name: str, arguments: Json) -> list[Step]:
     return [("call", "")]
 
 
+def has_failed(exit_code: object) -> bool:
+    return exit_code not in (None, 0, "0", "")
+
+
 def text_of(content: object) -> str:
     """Join the text of a message, be it a string or a list of blocks."""
     if isinstance(content, str):

@@ -7,7 +7,7 @@ import os
 from cuecard.core import paths
 from cuecard.core.jsontext import as_dict, as_str, strings
 from cuecard.hosts import nested
-from cuecard.hosts.base import text_of
+from cuecard.hosts.base import has_failed, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ def steps(row: Json) -> list[Step]:
         return []
     ran: Step = ("ran", as_str(item.get("command"), *strings(item.get("command"))[-1:]))
     return (
-        [ran, ("error", as_str(item.get("aggregated_output")))] if item.get("exit_code") else [ran]
+        [ran, ("error", as_str(item.get("aggregated_output")))]
+        if has_failed(item.get("exit_code"))
+        else [ran]
     )
 
 

@@ -82,7 +82,9 @@ def parse(payload: Json) -> Event | None:
         "error",
     )
     event.follow_up = payload.get("loop_count") not in (None, 0, "0")
-    return event
+    # A subagent's prompt is not the user's, and its work is told in the parent's chat.
+    is_subagent = "/subagents/" in event.transcript.replace("\\", "/")
+    return None if is_subagent and event.moment != "approve" else event
 
 
 def carries(event: Event) -> Literal["yes", "maybe", "no"]:

@@ -7,7 +7,7 @@ import os
 from cuecard.core import clock, paths, process
 from cuecard.core.jsontext import as_dict, as_str, dicts
 from cuecard.hosts import nested
-from cuecard.hosts.base import text_of, tool_steps
+from cuecard.hosts.base import has_failed, text_of, tool_steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ def steps(row: Json) -> list[Step]:
     if kind == "tool_call":
         return tool_steps(as_str(update.get("title")), as_dict(update.get("rawInput")))
     output = as_dict(update.get("rawOutput"))
-    if kind == "tool_call_update" and (output.get("exit_code") or update.get("status") == "failed"):
+    if kind == "tool_call_update" and (
+        has_failed(output.get("exit_code")) or update.get("status") == "failed"
+    ):
         shown = text_of([part.get("content") for part in dicts(update.get("content"))])
         return [("error", as_str(output.get("output_for_prompt"), shown))]
     return [("end", "")] if kind == "turn_completed" else []

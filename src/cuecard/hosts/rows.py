@@ -26,6 +26,7 @@ def open_rows(path: str) -> BinaryIO:
         head = file.read(4096)
     start = head.replace(_BOM, b"").lstrip()
     whole = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(".txt")
+    whole = whole or b"}\r{" in head
     if not whole and not files.wide_encoding(head):
         return open(path, "rb", buffering=MB)
     if files.size(path) > _WHOLE_FILE_BYTES:

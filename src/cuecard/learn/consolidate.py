@@ -84,7 +84,7 @@ def _items(extraction: stage1.Extraction, hidden: set[str]) -> list[Json]:
 
 
 def _fold(run: Run, batch: Batch) -> None:
-    model = models.choose(batch.workspace, batch.host, batch.mark, is_explicit=run.is_explicit)
+    model = models.choose(batch.workspace, batch.host, batch.mark, attended=bool(run.tell))
     most, hidden, left = model.room // 1500, note_index.hidden_turns(), list(batch.extractions)
     while True:
         taken: list[stage1.Extraction] = []

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _KINDS = ("preference", "failure", "fact")
 _OUTCOMES = ("success", "partial", "fail", "uncertain")
 _MOST_CHATS, _MOST_FAILURES, _SHORTEST_QUOTE = 12, 2, 8
+_ON_TOPIC = 0.2
 _SPEAKS_FOR_USER = re.compile(
     r"(?i)\buser(?:'s)? (?:\w+ )?(?:want|prefer|like|ask|insist|require|expect|instruct)"
 )
@@ -36,7 +37,7 @@ def read_all(run: Run, pieces: list[Piece]) -> None:
         groups.setdefault((chat.tag, chat.workspace, chat.host, piece.turn.learn), []).append(piece)
     for (_, workspace, host, mark), group in groups.items():
         try:
-            model = models.choose(workspace, host, mark, is_explicit=run.is_explicit)
+            model = models.choose(workspace, host, mark, attended=bool(run.tell))
             for batch in _batches(group, model.room):
                 if not _try(run, model, batch):
                     break
@@ -87,7 +88,9 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
             {},
         )
         own = [piece for piece in batch if piece.chat is chat]
-        run.done.append(_save(own, about, [item for source, item in items if source is chat]))
+        run.done.append(
+            _save(own, model.mark, about, [item for source, item in items if source is chat])
+        )
     return True
 
 
@@ -143,12 +146,14 @@ def _borne_out(item: Json, batch: list[Piece]) -> tuple[Chat, Json] | None:
     return None
 
 
-def _save(pieces: list[Piece], about: Json, items: list[Json]) -> str:
+def _save(pieces: list[Piece], mark: str, about: Json, items: list[Json]) -> str:
     chat, summary = pieces[0].chat, clean(as_str(about.get("summary")), 2000)
+    # A small model may copy the prompt's example.
+    summary = summary if terms.share(summary, " ".join(p.text for p in pieces)) >= _ON_TOPIC else ""
     outcome = about.get("outcome") if about.get("outcome") in _OUTCOMES else "uncertain"
     fields = {"session_id": chat.session, "cwd": chat.workspace, "outcome": str(outcome)}
     fields |= {"rollout_slug": " ".join(summary.split()[:6]), "rollout_summary": summary}
-    fields |= {"host": chat.host, "project": chat.tag, "route": pieces[0].turn.learn}
+    fields |= {"host": chat.host, "project": chat.tag, "route": mark}
     # Something may have been forgotten while the model was reading.
     with locks.lane("capture", wait=600):
         gone, hidden = tombstones.Tombstones(), note_index.hidden_turns()

@@ -32,7 +32,6 @@ class Run:
 
     # Reaches the user, when there is one at the terminal.
     tell: Callable[[str], None] | None = None
-    is_explicit: bool = False
     done: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)
@@ -47,6 +46,10 @@ class Model:
     @property
     def account(self) -> str:
         return route.host_account(self.host) if self.host else route.endpoint_account(self.settings)
+
+    @property
+    def mark(self) -> str:
+        return route.OWN_HOST if self.host else route.chosen(self.settings)
 
     @property
     def room(self) -> int:
@@ -82,16 +85,16 @@ class Model:
         return answer
 
 
-def choose(workspace: str, host_name: str, mark: str, *, is_explicit: bool = False) -> Model:
+def choose(workspace: str, host_name: str, mark: str, *, attended: bool = False) -> Model:
     """Return the model that may read a chat, or raise Waiting with the reason."""
     settings, place = Settings(workspace), project.find(workspace)
     if not route.chosen(settings) or place.matches(settings["exclude"]):
         raise Waiting(
             settings.problems[0] if settings.is_unreadable else "model learning is turned off"
         )
-    # A variable holds for the chats that ran with it; the config file speaks for all of them.
-    for_all = is_explicit or settings.sources["modelUrl"] == global_path()
-    if settings["modelUrl"] and (for_all or mark == route.chosen(settings)):
+    # In the background, a variable holds only for the chats that ran with it.
+    for_all = attended or settings.sources["modelUrl"] == global_path()
+    if settings["modelUrl"] and (for_all or mark in ("", route.chosen(settings))):
         model = Model(settings, None)
     elif mark not in ("", route.OWN_HOST):
         raise Waiting(

@@ -53,18 +53,13 @@ def _step(op: Json, briefing: Briefing, scope: str) -> Json:
     return step | _written(op, items, old if name == "update" else None, scope)
 
 
-def _shared(text: str, others: str) -> float:
-    own = terms.stems(text)
-    return len(own & terms.stems(others)) / (len(own) or 1)
-
-
 def _may_replace(old: Note, items: list[Json], briefing: Briefing, scope: str) -> bool:
     """The user's own notes stand. A rule gives way only to their newer words, on its subject."""
     is_theirs = any(item["kind"] == "preference" for item in items)
     is_newer = max(item["at"] for item in items) >= old.date or (
         old.source != "learned" and not old.always
     )
-    is_related = _shared(old.text, " ".join(item["text"] for item in items)) > 0
+    is_related = terms.share(old.text, " ".join(item["text"] for item in items)) > 0
     in_scope = old.scope != GLOBAL or _scope(items, scope) == GLOBAL
     return (
         old.id not in briefing.by_hand
@@ -79,7 +74,9 @@ def _may_drop(old: Note, items: list[Json], briefing: Briefing, scope: str) -> b
     if old.always or old.id in briefing.by_hand or old.scope == GLOBAL:
         return False
     repeats = any(
-        _shared(old.text, other.text) >= _DUPLICATE for other in briefing.notes if other is not old
+        terms.share(old.text, other.text) >= _DUPLICATE
+        for other in briefing.notes
+        if other is not old
     )
     return repeats or (bool(items) and _may_replace(old, items, briefing, scope))
 
@@ -96,16 +93,18 @@ def _scope(items: list[Json], scope: str) -> str:
 def _written(op: Json, items: list[Json], merged: Note | None, scope: str) -> Json:
     sources = " ".join([*(item["text"] for item in items), merged.text if merged else ""])
     text, newest = op["text"], items[-1]["text"]
+    is_stray = terms.share(text, sources) < _FAITHFUL
     # A text that comes from nowhere, or keeps next to nothing, gives way to the item's own.
-    if _shared(text, sources) < _FAITHFUL or _shared(newest, text) < _WHOLE:
+    if is_stray or terms.share(newest, text) < _WHOLE:
         text = f"{merged.text} {newest}" if merged else newest
     topic = as_str(op.get("topic"), "note")[:40].replace(",", " ")
-    topic = "note" if registry.ALWAYS in topic.lower() else topic
+    topic = "note" if is_stray or registry.ALWAYS in topic.lower() else topic
     note = notes.new(clip(text, NOTE_CHARS // 2), _scope(items, scope), "learned", topic=topic)
     note.turns = list(dict.fromkeys(turn for item in items for turn in item["turns"]))
     note.session, note.date = items[-1]["session"], max(item["at"] for item in items) or note.date
     kind = "preference" if all(item["kind"] == "preference" for item in items) else "fact"
-    return {"note": note.record(), "kind": kind, "quote": items[-1]["quote"]}
+    written = {"note": note.record(), "kind": kind, "quote": items[-1]["quote"]}
+    return {**written, "cues": []} if is_stray else written
 
 
 def guard(steps: list[Json], total: int) -> list[Json]:

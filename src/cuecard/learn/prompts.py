@@ -1,4 +1,4 @@
-"""What the model is asked in each stage. Small models need the examples."""
+"""What the model is asked in each stage. A filled-in example would be copied by a small one."""
 
 EXTRACT = """\
 You keep the long-term memory of a coding agent. Below are numbered turns from its chats with one
@@ -18,13 +18,9 @@ and secrets. Often nothing is worth keeping: then "items" is empty.
 For each item give the numbers of its "turns", a short "quote" copied exactly from one of them, and
 a "text" of one or two whole sentences that keeps commands, paths and errors exact.
 
-Answer with one JSON object, and nothing else. This example is about some other chat:
-{"chats": [{"chat": 1, "summary": "Repaired the docs build.", "outcome": "success"}],
- "items": [
-  {"turns": [1], "quote": "dot: not found", "kind": "failure",
-   "text": "The docs build fails with `dot: not found` until graphviz is installed."},
-  {"turns": [2], "quote": "no, link to the page instead of copying it", "kind": "preference",
-   "text": "In docs, link to a page rather than copying its text."}]}"""
+Answer with one JSON object, and nothing else.
+{"chats": [{"chat": 1, "summary": "...", "outcome": "success"}],
+ "items": [{"turns": [1], "quote": "...", "kind": "failure", "text": "..."}]}"""
 
 CONSOLIDATE = """\
 You keep a coding agent's notes on one project small, current and true. Below are its related NOTES
@@ -44,9 +40,7 @@ paths and errors exact, and no wider than the items say. "topic" is one to three
 15 to 25 different words and short phrases that someone would type when the note matters: synonyms,
 symptoms, tasks and tools, above all those that the text lacks.
 
-Answer with one JSON object, and nothing else. This example is about some other project:
+Answer with one JSON object, and nothing else.
 {"operations": [
-  {"items": [1], "op": "add", "text": "The docs build needs graphviz installed.", "topic": "docs",
-   "cues": ["sphinx", "diagram", "dot not found", "documentation", "new laptop"]},
-  {"items": [2], "op": "supersede", "note": 3, "text": "Docs are now published from main.",
-   "topic": "docs", "cues": ["website", "release", "branch", "deploy", "pages"]}]}"""
+  {"items": [1], "op": "add", "text": "...", "topic": "...", "cues": ["..."]},
+  {"items": [2], "op": "supersede", "note": 1, "text": "...", "topic": "...", "cues": ["..."]}]}"""

@@ -13,7 +13,7 @@ from cuecard.learn import backlog, cadence, consolidate, extract, models, predec
 from cuecard.learn.models import Run
 from cuecard.memory import chats, stage1
 
-_LONGEST_WAIT = clock.DAY
+_LONGEST_WAIT, _LARGE_BACKLOG = clock.DAY, 500
 
 
 def why_waiting(settings: Settings) -> str:
@@ -66,9 +66,15 @@ def run_due(tell: Callable[[str], None] | None = None) -> None:
 
 
 def _extract_due(run: Run) -> None:
+    scanned = paths.state("backlog-scanned")
+    if not run.tell and clock.within(files.modified(scanned), clock.HOUR):
+        return
     cadence.begin()
-    failed, waiting = len(run.errors), len(run.waiting)
-    extract.read_all(run, backlog.unread())
+    failed, waiting, pieces = len(run.errors), len(run.waiting), backlog.unread()
+    # With no model the backlog only grows, and is not worth reading again after every turn.
+    if len(pieces) > _LARGE_BACKLOG:
+        files.write(scanned, "", durable=False)
+    extract.read_all(run, pieces)
     if len(run.errors) == failed and (run.done or len(run.waiting) == waiting):
         backlog.settle()
         cadence.end()
@@ -92,7 +98,7 @@ def _consolidate_if_due(run: Run, settings: Settings) -> None:
 def _asked_for(tell: Callable[[str], None]) -> Run:
     if reason := why_waiting(Settings()):
         raise models.Waiting(reason)
-    return Run(tell, is_explicit=True)
+    return Run(tell)
 
 
 def extract_now(place: Project, chosen: list[chats.Chat], tell: Callable[[str], None]) -> Run:
@@ -118,7 +124,7 @@ def _for_cues(place: Project) -> list[consolidate.Batch]:
         place.tag, place.workspace, "".join(chats.at(path).host for path in latest), ""
     )
     try:
-        models.choose(batch.workspace, batch.host, batch.mark, is_explicit=True)
+        models.choose(batch.workspace, batch.host, batch.mark, attended=True)
     except models.Waiting:
         return []
     return [batch]

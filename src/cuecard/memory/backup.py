@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
 _KIND = "cuecard-export"
+_RECORDS = {_KIND, "projects", "tombstone", "history", "file", "chat", "end"}
 _FOLDERS = ("rollout_summaries", "raw")
 _TURN_TEXTS = ("id", "at", "branch", "key", "user")
 
@@ -75,14 +76,14 @@ def is_export(path: str) -> bool:
 def restore(path: str) -> tuple[int, int]:
     """Merge an export into the store. Return the numbers of new notes and turns."""
     version = next(_read(path)).get("v")
-    if str(version) != str(FORMAT):
+    if version not in (FORMAT, str(FORMAT)):
         raise CuecardError(f"{path} has export format {version}: update Cuecard")
     store.prepare()
     parts: dict[str, list[Json]] = {}
     for record in _read(path):
         if record.get("kind") != "turn":
             parts.setdefault(as_str(record.get("kind")), []).append(record)
-    if "end" not in parts or "" in parts:
+    if "end" not in parts or parts.keys() - _RECORDS:
         raise CuecardError(f"{path} is cut short or damaged, so nothing was imported: export again")
     _restore_projects(parts.get("projects", []))
     _merge_records(tombstones.path(), parts.get("tombstone", []))

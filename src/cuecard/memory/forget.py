@@ -5,10 +5,11 @@ from __future__ import annotations
 import dataclasses
 import glob
 import os
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from cuecard.core import files, jsontext, locks, paths, project, store
+from cuecard.core import files, locks, paths, project, store
 from cuecard.core.errors import CuecardError
 from cuecard.core.jsontext import dicts, strings
 from cuecard.core.project import GLOBAL, Project
@@ -64,7 +65,7 @@ def note(note_id: str, scopes: list[str] | None = None, *, purge: bool = False) 
         return found
 
     gone = notes.change("forget", edit)
-    _drop_records(lambda record: gone.id in jsontext.dumps(record), folders=())
+    _drop_mentions({gone.id}, [gone.text])
     if purge:
         _erase_turns(set(gone.turns))
         _finish(lambda held: held.get("id") == gone.id, purge=True)
@@ -97,6 +98,7 @@ def _erase_turns(turn_ids: set[str]) -> None:
         sessions = {found.session for found in touched.values()}
         _drop_records(lambda record: record.get("session") in sessions, folders=("state/chats",))
         _drop_parts(turn_ids)
+        _drop_mentions(turn_ids, [])
     for extraction in stage1.pending() + stage1.processed():
         if any(turn_ids & set(strings(item.get("turns"))) for item in extraction.items()):
             stage1.erase(extraction)
@@ -141,6 +143,7 @@ def chat(name: str, *, purge: bool = False) -> int:
         tombstones.add("chat", [session])
         turn_ids = {said.id for one in found for said in one.turns()}
         _erase(found, extractions)
+        _drop_mentions(turn_ids, [])
     links = [f"rollout_summaries/{e['rollout_slug']}.md" for e in extractions]
 
     def rests_on_it(held: Json) -> bool:
@@ -196,9 +199,7 @@ def _forget_notes(
         return found
 
     gone = notes.change("forget", edit, then=lambda: summary.drop_projects(names or []))
-    _drop_records(
-        lambda record: any(held.id in record.get("text", "") for held in gone), folders=()
-    )
+    _drop_mentions({held.id for held in gone}, [held.text for held in gone])
     _finish(is_its, purge=purge)
     return len(gone)
 
@@ -225,6 +226,18 @@ def _finish(is_its: Callable[[Json], bool], *, purge: bool) -> None:
             versions.commit("Forget")
     db.discard(note_index.NAME)
     note_index.refresh()
+
+
+def _drop_mentions(ids: set[str], texts: list[str]) -> None:
+    """Drop the copies that other chats were given, or are about to be."""
+
+    def mentions(record: Json) -> bool:
+        given = f"{record.get('text', '')} {record.get('hits', '')}"
+        return bool(ids & set(re.findall(r"\w+", given))) or any(
+            text[:200] in given for text in texts
+        )
+
+    _drop_records(mentions, folders=("state/chats", "state/remote"))
 
 
 def _working_files(folder: str) -> list[str]:

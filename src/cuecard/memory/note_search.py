@@ -40,4 +40,4 @@ def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: 
     hits = [note_index.note_at(connection, key) for key in best]
     for key, hit in zip(best, hits):
         hit["score"] = scores[key] * min(1, USUAL_CHARS / len(hit["text"])) ** LENGTH_POWER
-    return sorted(hits, key=lambda hit: -hit["score"])[:limit]
+    return sorted(hits, key=lambda hit: (hit["score"], hit["date"]), reverse=True)[:limit]

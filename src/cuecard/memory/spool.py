@@ -35,7 +35,7 @@ def waiting() -> list[str]:
 def read(path: str) -> Json:
     return files.read_state(
         path, **dict.fromkeys(_TEXTS, ""), moment="", turns=0, size=0, tries=0, open=False,
-        completed=True, counted=False, paused=False, share={},
+        completed=True, counted=False, follow_up=False, paused=False, share={},
     )  # fmt: skip
 
 

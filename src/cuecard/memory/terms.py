@@ -83,6 +83,12 @@ def stems(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word.lower() not in STOP}
 
 
+def share(text: str, other: str) -> float:
+    """Return how much of a text's words the other holds too."""
+    own = stems(text)
+    return len(own & stems(other)) / (len(own) or 1)
+
+
 class Query:
     """What to look for: words with their weights before any index is asked, and phrases."""
 

@@ -6,6 +6,7 @@ import os
 
 from cuecard.core import config_files, paths, trust
 from cuecard.core.digest import sha
+from cuecard.core.errors import CuecardError
 from cuecard.core.jsontext import as_str
 from cuecard.core.project import NOWHERE
 
@@ -58,6 +59,15 @@ def current(settings: Settings) -> Account | None:
 def for_project(settings: Settings, project: Project) -> Account | None:
     account = current(settings)
     return None if account and project.matches(settings["localOnly"]) else account
+
+
+def problems(settings: Settings) -> list[str]:
+    """List what is wrong in the settings and the credentials file."""
+    try:
+        config_files.read(credentials_path())
+    except CuecardError as error:
+        return [*settings.problems, str(error)]
+    return settings.problems
 
 
 def claude_file(project: Project) -> str:

@@ -105,15 +105,14 @@ def _search(reader: _Reader, asked: Json, settings: Settings, place: project.Pro
     reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in reader.resting()])
     seen = {*strings(asked.get("seen")), *predecessor.seen_hashes(asked["session"])}
     given = strings(asked.get("local")) + context.given_texts(place, strings(asked.get("shown")))
-    local = [terms.stems(text) for text in given]
     kept: list[Json] = []
     for result in (result for results in found.values() for result in results):
         text = as_str(*map(result.get, ("memory", "chunk", "content", "title"))).strip()
         score = next(
             (s for s in map(result.get, ("similarity", "score")) if isinstance(s, (int, float))), 0
         )
-        digest, words = sha(text.lower()), terms.stems(text)
-        is_local = bool(words) and any(len(words & own) >= _SAME_FACT * len(words) for own in local)
+        digest = sha(text.lower())
+        is_local = any(terms.share(text, own) >= _SAME_FACT for own in given)
         if (
             text
             and score >= settings["similarityThreshold"]

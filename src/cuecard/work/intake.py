@@ -112,7 +112,8 @@ def _take(name: str, entry: Json, place: Project, *, has_later: bool) -> None:
     lines, stored = ([line for line, keep in zip(found, kept) if keep] for found in (lines, stored))
     if entry["share"]:
         outbox.draft(name, entry, lines, place)
-    instructions.learn(place, chat.session, stored)
+    # A follow-up is typed by some other hook, not by the user.
+    instructions.learn(place, chat.session, stored[:-1] if entry["follow_up"] else stored)
     if stored:
         chat.append(stored)
         log.write("capture", f"event={entry['moment']} session={chat.session} turns={len(stored)}")
