@@ -91,6 +91,16 @@ def first_hits(haystacks):
     return ours, plain
 
 
+def turns_recalled(haystack):
+    """Return how often a question, as a prompt, is given a turn of a chat that answers it."""
+    with stores.scratch() as world:
+        stores.add_sessions(world, haystack.sessions)
+        return mean(
+            any(hit["session"] in gold for hit in recall.for_prompt(question, world.place, []))
+            for question, gold in haystack.questions
+        )
+
+
 def main(data):
     print("\nPrompt recall (hit, silence, notes a prompt)")
     cases = {
@@ -110,6 +120,11 @@ def main(data):
             f"  {name:26}"
             + "  ".join(f"{figure:.3f}" for figure in prompt_recall(**options))
             + baseline
+        )
+    if data:
+        print(
+            "  DevMemBench's questions as prompts: "
+            f"{turns_recalled(next(public_sets.devmembench(data))):.3f}"
         )
     print("Standing instructions (recall, precision)")
     for path in sorted(ROOT.glob("tests/data/instructions*.json")):

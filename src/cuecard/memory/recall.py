@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_HITS, MOST_TURNS = 5, 2
 NOTE_BAR, BAR_GROWTH = 0.9, 0.3
 NEAR_BEST_NOTE, NEAR_BEST_TURN = 0.55, 0.7
-TURN_COVERAGE, TURN_MATCHED, TURN_FOCUS = 0.5, 2.0, 1.2
+TURN_BAR, TURN_MATCHED, TURN_FOCUS = 0.9, 1.7, 1.0
 _TURN_PARTS = ("user", "reply", "trace", "coverage", "matched", "focus")
 
 
@@ -129,8 +129,5 @@ def _near_best(hits: list[Json], share: float) -> list[Json]:
 
 def _is_about(turn: Json) -> bool:
     """Chats are long and many, so a turn must hold much of the prompt, and in one place."""
-    return bool(
-        turn["coverage"] >= TURN_COVERAGE
-        and turn["matched"] >= TURN_MATCHED
-        and turn["focus"] >= TURN_FOCUS
-    )
+    is_enough = turn["matched"] >= TURN_MATCHED and turn["coverage"] * turn["matched"] >= TURN_BAR
+    return bool(is_enough and turn["focus"] >= TURN_FOCUS)
