@@ -86,7 +86,15 @@ def test_a_long_chat_is_chunked_and_resumed_past_the_daily_cap(world, model):
 
 
 @pytest.mark.parametrize(
-    "answer", [500, "", "I cannot help.", '{"items": [{"text": "cut', '{"items": "none"}']
+    "answer",
+    [
+        500,
+        "",
+        "I cannot help.",
+        '{"items": [{"text": "cut',
+        '{"items": "none"}',
+        '{"items": [{"text": "..."}]}',
+    ],
 )
 def test_a_failure_stays_retryable(world, model, answer):
     world.chat().turn("Note: the cache lives in redis")

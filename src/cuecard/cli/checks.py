@@ -2,50 +2,31 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
-from cuecard.cli import output, report, setup, trials
-from cuecard.core import clock, config_files, files, jsontext, locks, log, paths, process, store
+from cuecard.cli import host_checks, output, report
+from cuecard.cli.findings import REINSTALL, Finding, verdict
+from cuecard.core import clock, files, locks, log, paths, process, store
 from cuecard.core.errors import CuecardError, explain
-from cuecard.core.jsontext import as_dict, strings
 from cuecard.core.settings import Settings
-from cuecard.core.text import count
-from cuecard.hosts import HOSTS
-from cuecard.install import mcp_files, neighbours, wiring
 from cuecard.learn import cadence, predecessor
 from cuecard.memory import db, recall, spool
 from cuecard.remote import account
-
-_REINSTALL = "run `cuecard install` again"
-_RULE = "Trial runs answer in haiku"
-
-
-class Finding(NamedTuple):
-    check: str
-    status: str
-    detail: str
-    fix: str = ""
-
-
-def _verdict(check: str, is_fine: bool, detail: str, fix: str, otherwise: str = "FAIL") -> Finding:
-    return Finding(check, "ok", detail) if is_fine else Finding(check, otherwise, detail, fix)
 
 
 def _machine() -> Iterator[Finding]:
     yield Finding("python", "ok", sys.version.split()[0])
     has_fts5, git = db.has_fts5(), process.find_program("git")
-    yield _verdict(
+    yield verdict(
         "fts5",
         has_fts5,
         f"SQLite {'has' if has_fts5 else 'lacks'} FTS5",
-        "install a Python whose SQLite has it, then " + _REINSTALL,
+        "install a Python whose SQLite has it, then " + REINSTALL,
     )
-    yield _verdict(
+    yield verdict(
         "git", bool(git), git or "not found, so notes have no history", "install git", "warn"
     )
 
@@ -65,7 +46,7 @@ def _store() -> Iterator[Finding]:
         )
         return
     recall.catch_up(output.here())
-    yield _verdict(
+    yield verdict(
         "store",
         not store.is_paused(),
         paths.store() + " (paused)" * store.is_paused(),
@@ -95,102 +76,6 @@ def _config() -> Iterator[Finding]:
         yield Finding("config", "ok", "no errors")
 
 
-def _hosts() -> Iterator[Finding]:
-    wired, captures = wiring.wired_hosts(), report.last_captures()
-    plugins = [folder for folder, name in neighbours.plugins().items() if name == "cuecard"]
-    for host in HOSTS.values():
-        as_plugin = host.NAME != "grok" and [
-            folder for folder in plugins if folder.startswith(host.folder())
-        ]
-        try:
-            config_files.read(host.wiring()[0])
-            if host in wired:
-                yield _try_hooks(host.NAME, wiring.our_commands(host), {})
-            elif as_plugin:
-                yield _try_hooks(
-                    host.NAME,
-                    wiring.plugin_commands(host, as_plugin[-1]),
-                    {"CLAUDE_PLUGIN_ROOT": as_plugin[-1]},
-                )
-            elif host in wiring.present_hosts():
-                yield Finding(host.NAME, "warn", "not wired", "run `cuecard install`")
-        except CuecardError as error:
-            yield Finding(host.NAME, "FAIL", str(error), "mend what it names, then " + _REINSTALL)
-        if host in wired or as_plugin or host.NAME in captures:
-            fix = (
-                setup.CODEX_TRUST
-                if host.NAME == "codex"
-                else "restart it, and finish one chat turn"
-            )
-            yield _verdict(
-                host.NAME,
-                host.NAME in captures,
-                f"last capture: {captures.get(host.NAME, 'none yet')}",
-                fix,
-                "warn",
-            )
-    for problem in neighbours.rivals() + neighbours.doubles([host.NAME for host in wired]):
-        yield Finding("double install", "warn", problem, "keep one of the two")
-    if predecessor.is_installed():
-        yield Finding("double install", "warn", predecessor.WAITING, "run `cuecard install`")
-
-
-def _try_hooks(name: str, commands: dict[str, str], env: dict[str, str]) -> Finding:
-    """Play a chat through the installed commands, and see a rule go out and a turn come in."""
-    if missing := [event for event in HOSTS[name].EVENTS if event not in commands]:
-        raise CuecardError(f"no hook is installed for {', '.join(missing)}")
-    with trials.scratch() as place:
-        place.env |= env
-        place.cuecard("remember", "--always", _RULE)
-        given = ""
-        for event in HOSTS[name].EVENTS:
-            payload = place.payload(name, event, "trial", prompt="a trial prompt about quokkas")
-            try:
-                given += trials.context_in(place.shell(commands[event], payload))
-            except CuecardError as error:
-                raise CuecardError(f"its {event} hook fails: {error}") from error
-        place.cuecard("sync")
-        stored = "".join(map(files.read_text, place.chat_files()))
-    if _RULE not in given or "quokkas" not in stored:
-        raise CuecardError("its hooks run, but recall or capture nothing: the zipapp may be gone")
-    return Finding(name, "ok", f"{count(len(commands), 'hook')} ran, recalled and captured")
-
-
-def _mcp() -> Iterator[Finding]:
-    commands: dict[str, list[str]] = {}
-    for host in wiring.wired_hosts():
-        entries = [
-            entry
-            for entry in mcp_files.servers(host.wiring()[1]).values()
-            if mcp_files.is_ours(entry)
-        ]
-        if entries:
-            commands[host.LABEL] = [str(entries[0].get("command")), *strings(entries[0]["args"])]
-        else:
-            yield Finding("mcp", "FAIL", f"{host.LABEL} has no entry for the server", _REINSTALL)
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
-    messages = (
-        {"id": 1, "method": "initialize", "params": hello},
-        {"id": 2, "method": "tools/list"},
-    )
-    text = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
-    for label, command in (commands or {"this copy": [*process.own_command(), "mcp"]}).items():
-        with trials.scratch() as place:
-            try:
-                reply = jsontext.object_in(place.run(command, text).strip().rpartition("\n")[2])
-                tools = as_dict(reply.get("result")).get("tools", [])
-                yield _verdict(
-                    "mcp",
-                    bool(tools),
-                    f"{label}: the server lists {count(len(tools), 'tool')}",
-                    _REINSTALL,
-                )
-            except CuecardError as error:
-                yield Finding(
-                    "mcp", "FAIL", f"{label}: the server does not start: {error}", _REINSTALL
-                )
-
-
 def _queues() -> Iterator[Finding]:
     queues, health = report.queues(), log.health("capture")
     is_stale = any(not clock.within(files.modified(path), clock.HOUR) for path in spool.waiting())
@@ -198,7 +83,7 @@ def _queues() -> Iterator[Finding]:
     detail = (
         f"{queues['captures']} queued, {queues['failed_captures']} failed. {health['why']}".strip()
     )
-    yield _verdict(
+    yield verdict(
         "capture",
         not is_stuck,
         detail,
@@ -209,7 +94,7 @@ def _queues() -> Iterator[Finding]:
         f"{queues['uploads']} waiting, {len(queues['set_aside'])} set aside. "
         f"{queues['upload_error']}"
     ).strip()
-    yield _verdict(
+    yield verdict(
         "outbox",
         not (queues["upload_error"] or queues["set_aside"]),
         detail,
@@ -229,7 +114,7 @@ def _locks() -> Iterator[Finding]:
         if os.path.isdir(paths.state()) and locks.is_busy(lane)
     ]
     detail = f"{stale} stale; in use: {', '.join(busy) or 'none'}"
-    yield _verdict("locks", not stale, detail, "run `cuecard extract --clear-stuck`", "warn")
+    yield verdict("locks", not stale, detail, "run `cuecard extract --clear-stuck`", "warn")
 
 
 def _learning() -> Iterator[Finding]:
@@ -249,7 +134,7 @@ def _learning() -> Iterator[Finding]:
         from cuecard.learn import endpoint
 
         problem = endpoint.probe(settings)
-        yield _verdict(
+        yield verdict(
             "model",
             not problem,
             problem or facts["models"][0],
@@ -257,7 +142,7 @@ def _learning() -> Iterator[Finding]:
         )
     else:
         detail = ", ".join(facts["models"]) or "none found; all else works without one"
-        yield _verdict(
+        yield verdict(
             "model",
             bool(facts["models"]),
             detail,
@@ -273,7 +158,7 @@ def _login() -> Iterator[Finding]:
         "rejected": "run `cuecard logout`, then `cuecard login`",
         "quota": "see your Supermemory plan",
     }
-    yield _verdict(
+    yield verdict(
         "login",
         found["ok"],
         found["detail"],
@@ -282,8 +167,16 @@ def _login() -> Iterator[Finding]:
 
 
 _CHECKS: tuple[Callable[[], Iterator[Finding]], ...] = (
-    _machine, _store, _config, _hosts, _mcp, _queues, _locks, _learning, _login,
-)  # fmt: skip
+    _machine,
+    _store,
+    _config,
+    host_checks.hosts,
+    host_checks.mcp,
+    _queues,
+    _locks,
+    _learning,
+    _login,
+)
 
 
 def findings() -> Iterator[Finding]:
@@ -292,7 +185,7 @@ def findings() -> Iterator[Finding]:
             yield from check()
         except (CuecardError, OSError) as error:
             yield Finding(
-                check.__name__[1:],
+                check.__name__.lstrip("_"),
                 "FAIL",
                 explain(error),
                 "mend what it names, and run `cuecard doctor` again",

@@ -70,6 +70,8 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
             run, prompts.EXTRACT, _shown(batch, chats), _schema(len(batch), len(chats))
         )
         answer = answers.object_with("items", said)
+        if any(item.get("text") == "..." for item in answer["items"]):
+            raise answers.BadAnswer("the model's answer only repeats the form that it was shown")
     except models.Waiting:
         raise
     except CuecardError as error:
@@ -104,7 +106,7 @@ def _shown(batch: list[Piece], chats: list[Chat]) -> str:
 
 
 def _schema(turns: int, chats: int) -> Json:
-    words, turn = {"type": "string"}, {"enum": list(range(1, turns + 1))}
+    words, turn = {"type": "string", "minLength": 15}, {"enum": list(range(1, turns + 1))}
     item = answers.shape(
         turns=answers.list_of(turn, 4, 1), quote=words, kind={"enum": _KINDS}, text=words
     )

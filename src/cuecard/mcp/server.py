@@ -137,8 +137,9 @@ class Server:
         }
 
     def _rules(self) -> list[str]:
-        """Return the standing rules for Grok, which takes no context before its first tool call."""
-        if "grok" not in as_str(as_dict(self._client.get("clientInfo")).get("name")):
+        """Return the standing rules, unless hooks give them: Grok's cannot, before a tool call."""
+        client = as_str(as_dict(self._client.get("clientInfo")).get("name")).lower()
+        if client.startswith(("claude", "codex", "cursor")):
             return []
         try:
             store.check()

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import glob
 import os
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cuecard.core import files, locks, paths, project, store
 from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import dicts, strings
+from cuecard.core.jsontext import strings
 from cuecard.core.project import GLOBAL, Project
 from cuecard.core.text import gist, one_line
 from cuecard.memory import (
     chats,
-    context,
+    copies,
     db,
     evidence,
     history,
@@ -29,7 +27,7 @@ from cuecard.memory import (
     tombstones,
     turn_index,
     versions,
-)  # fmt: skip
+)
 from cuecard.memory.chats import Chat
 from cuecard.memory.registry import Note
 
@@ -39,15 +37,6 @@ if TYPE_CHECKING:
 ELSEWHERE = (
     "Not touched: anything already uploaded to Supermemory (delete it in its console), and each "
     "host's own transcripts."
-)
-# Queues and caches whose JSON files say which chat and project they hold text of.
-_WORKING_FOLDERS = (
-    "spool",
-    "outbox",
-    "state/chats",
-    "state/remote",
-    "state/notices",
-    "state/plans",
 )
 _SHORTEST_QUOTE = 12
 
@@ -65,7 +54,7 @@ def note(note_id: str, scopes: list[str] | None = None, *, purge: bool = False) 
         return found
 
     gone = notes.change("forget", edit)
-    _drop_mentions({gone.id}, [gone.text])
+    copies.drop_mentions({gone.id}, [gone.text])
     if purge:
         _erase_turns(set(gone.turns))
         _finish(lambda held: held.get("id") == gone.id, purge=True)
@@ -96,9 +85,11 @@ def _erase_turns(turn_ids: set[str]) -> None:
         for found in touched.values():
             found.keep_only({kept.id for kept in found.turns()} - turn_ids)
         sessions = {found.session for found in touched.values()}
-        _drop_records(lambda record: record.get("session") in sessions, folders=("state/chats",))
-        _drop_parts(turn_ids)
-        _drop_mentions(turn_ids, [])
+        copies.drop_records(
+            lambda record: record.get("session") in sessions, folders=("state/chats",)
+        )
+        copies.drop_parts(turn_ids)
+        copies.drop_mentions(turn_ids, [])
     for extraction in stage1.pending() + stage1.processed():
         if any(turn_ids & set(strings(item.get("turns"))) for item in extraction.items()):
             stage1.erase(extraction)
@@ -118,16 +109,10 @@ def turns_before(date: str) -> None:
                     found.keep_only(kept)
                 else:
                     files.remove(found.path)
-        _drop_records(lambda record: "" < record.get("at", "") < date, folders=("state/chats",))
+        copies.drop_records(
+            lambda record: "" < record.get("at", "") < date, folders=("state/chats",)
+        )
     _reindex(changed)
-
-
-def _drop_parts(turn_ids: set[str]) -> None:
-    for path in _working_files("outbox"):
-        entry = files.read_state(path)
-        kept = [part for part in dicts(entry.get("parts")) if part.get("turn") not in turn_ids]
-        if kept != entry.get("parts", []):
-            files.write_state(path, {**entry, "parts": kept}, durable=True)
 
 
 def chat(name: str, *, purge: bool = False) -> int:
@@ -137,13 +122,13 @@ def chat(name: str, *, purge: bool = False) -> int:
         found = evidence.find_chats(name)
         session = found[0].session if found else name
         extractions = [e for e in stage1.pending() + stage1.processed() if e.session == session]
-        queued = _drop_records(lambda record: record.get("session") == session)
+        queued = copies.drop_records(lambda record: record.get("session") == session)
         if not (found or extractions or queued or tombstones.Tombstones().since("chat", session)):
             raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
         tombstones.add("chat", [session])
         turn_ids = {said.id for one in found for said in one.turns()}
         _erase(found, extractions)
-        _drop_mentions(turn_ids, [])
+        copies.drop_mentions(turn_ids, [])
     links = [f"rollout_summaries/{e['rollout_slug']}.md" for e in extractions]
 
     def rests_on_it(held: Json) -> bool:
@@ -162,7 +147,7 @@ def whole_project(target: Project, *, purge: bool = False) -> tuple[int, int]:
         found = chats.every(tags)
         tombstones.add("project", tags)
         tombstones.add("chat", [one.session for one in found])
-        _drop_records(lambda record: record.get("project", record.get("scope")) in tags)
+        copies.drop_records(lambda record: record.get("project", record.get("scope")) in tags)
         extractions = stage1.pending() + stage1.processed()
         _erase(found, [e for e in extractions if scoping.scope_of_extraction(e.fields) in scopes])
     for tag in tags:
@@ -199,7 +184,7 @@ def _forget_notes(
         return found
 
     gone = notes.change("forget", edit, then=lambda: summary.drop_projects(names or []))
-    _drop_mentions({held.id for held in gone}, [held.text for held in gone])
+    copies.drop_mentions({held.id for held in gone}, [held.text for held in gone])
     _finish(is_its, purge=purge)
     return len(gone)
 
@@ -226,30 +211,3 @@ def _finish(is_its: Callable[[Json], bool], *, purge: bool) -> None:
             versions.commit("Forget")
     db.discard(note_index.NAME)
     note_index.refresh()
-
-
-def _drop_mentions(ids: set[str], texts: list[str]) -> None:
-    """Drop the copies that other chats were given, or are about to be."""
-
-    def mentions(record: Json) -> bool:
-        given = f"{record.get('text', '')} {record.get('hits', '')}"
-        return bool(ids & set(re.findall(r"\w+", given))) or any(
-            text[:200] in given for text in texts
-        )
-
-    _drop_records(mentions, folders=("state/chats", "state/remote"))
-
-
-def _working_files(folder: str) -> list[str]:
-    return glob.glob(os.path.join(glob.escape(paths.store(folder)), "**", "*.*"), recursive=True)
-
-
-def _drop_records(
-    is_its: Callable[[Json], bool], folders: tuple[str, ...] = _WORKING_FOLDERS
-) -> int:
-    for path in filter(os.path.exists, (context.given_path(), context.given_path() + ".1")):
-        files.write_records(
-            path, [record for record in files.read_records(path) if not is_its(record)]
-        )
-    found = [path for folder in folders for path in _working_files(folder)]
-    return sum(files.remove(path) for path in found if is_its(files.read_state(path)))
