@@ -137,8 +137,8 @@ def main(data):
     for load in (
         (public_sets.locomo, public_sets.longmemeval, public_sets.devmembench) if data else ()
     ):
-        ours, plain = first_hits(load(data))
-        print(
-            f"  {load.__name__:26}{mean(ours):.3f}  {mean(ours[::2]):.3f}  {mean(ours[1::2]):.3f} "
-            f" bm25 {mean(plain):.3f}"
+        ours, plain = (
+            "  ".join(f"{mean(part):.3f}" for part in (hits, hits[::2], hits[1::2]))
+            for hits in first_hits(load(data))
         )
+        print(f"  {load.__name__:26}{ours}  bm25 {plain}")

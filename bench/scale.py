@@ -59,13 +59,13 @@ def report_import(name, fill):
         )
 
 
-def one_more_turn(prose, megabytes):
+def one_more_turn(prose, *megabytes):
     with stores.scratch() as world:
-        chat, times = write_chat(world, prose, megabytes), []
-        for _ in range(8):
+        times = {write_chat(world, prose, size): [] for size in megabytes}
+        for chat in [*times] * 12:
             chat.turn(prose.text(25), prose.text(90))
-            times.append(measured(world, "worker")[0])
-        return median(times[1:])
+            times[chat].append(measured(world, "worker")[0])
+        return [median(found[1:]) for found in times.values()]
 
 
 def growth(prose, factor):
@@ -97,7 +97,7 @@ def main():
             stores.write_transcript(world, f"s{n}", None, prose.messages(500)) for n in range(60)
         ],
     )
-    small, large = one_more_turn(prose, 0.05), one_more_turn(prose, 50)
+    small, large = one_more_turn(prose, 0.05, 50)
     print(
         f"Capturing one more turn: {small * 1000:.0f} ms in a 50 KB transcript, "
         f"{large * 1000:.0f} ms in 50 MB"

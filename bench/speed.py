@@ -65,10 +65,9 @@ def main():
         stores.add_notes(world, prose.notes(10_000))
         world.with_worker()
         print(f"  {'10,000 notes':34}{ratios(world)}", flush=True)
-        print(
-            f"  {'and a 100 KB prompt':34}{ratios(world, paste=prose.text(20_000)[:100_000])}",
-            flush=True,
-        )
+        for size in (2, 100):
+            paste = prose.text(20_000)[: size * 1000]
+            print(f"  {f'and {size} KB pasted':34}{ratios(world, paste=paste)}", flush=True)
         world.log_in(service)
         world.configure(requestTimeoutMs=300)
         world.chat().start(), world.settle()

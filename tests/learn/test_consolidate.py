@@ -59,7 +59,7 @@ def test_the_threshold_makes_one_commit_of_notes_with_cues_and_evidence(world, m
         list(world.store.glob("raw/stage1/*")),
     ) == (3, [])
     assert (world.store / "memory_summary.md").read_text("utf-8").startswith("v1\n")
-    assert world.git(world.store, "status", "--porcelain", "--untracked-files=no") == ""
+    assert world.git(world.store, "status", "--porcelain") == ""
 
 
 def test_a_lone_extraction_is_consolidated_by_age(world, model):
@@ -249,3 +249,16 @@ def test_a_stray_or_terse_text_gives_way_to_the_items_own(world, model, text, cu
     operations(model, {"op": "add", "items": [1], "text": text, "cues": ["given"]})
     learn(world, OLD)
     assert [(note["text"], note["cues"]) for note in world.json("list")] == [(OLD, cues)]
+
+
+def test_an_early_installs_queue_is_consolidated_too(world, model):
+    record = {
+        "ts": "2026-05-01T00:00:00Z",
+        "session_id": "a",
+        "cwd": str(world.project),
+        "description": OLD,
+    }
+    write(world.store / "raw/pending.jsonl", json.dumps(record) + "\n")
+    world.run("consolidate")
+    assert world.texts("list") == [OLD]
+    assert len(list(world.store.glob("raw/processed/*/pending.jsonl"))) == 1

@@ -34,6 +34,7 @@ def _round(run: Run, *, wait: float) -> Iterator[None]:
     store.prepare()
     with locks.lane("learn", wait=wait):
         consolidate.finish_plan()
+        stage1.adopt_early_queue()
         stage1.quarantine_unreadable()
         try:
             yield

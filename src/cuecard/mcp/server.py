@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import threading
 import time
@@ -159,6 +160,8 @@ class Server:
     def _settle(self, *, again: bool = False) -> None:
         """Wait briefly for the hosted tools. If they come later, the client is told."""
         is_late = threading.Event()
+        with contextlib.suppress(CuecardError):
+            self._proxy.session(self._place({}))  # Its slow imports are no part of the wait.
 
         def refresh() -> None:
             if self._proxy.refresh(self._place({}), again=again) and is_late.is_set():

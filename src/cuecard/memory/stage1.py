@@ -94,6 +94,18 @@ def quarantine_unreadable() -> None:
                 log.write("consolidate", f"quarantined: {error}")
 
 
+def adopt_early_queue() -> None:
+    """Turn the one queue file of cursor-memory's first releases into stage-1 files."""
+    if not os.path.exists(queue := paths.store("raw", "pending.jsonl")):
+        return
+    for record in files.read_records(queue):
+        if text := redact(as_str(record.get("description"), record.get("task"))):
+            fields = {key: as_str(record.get(key)) for key in _KEYS if key != "items"}
+            fields["session_id"] = fields["session_id"] or sha(fields["cwd"], 16)
+            save(fields, [{"kind": "fact", "text": text, "at": fields["ts"]}])
+    _move(queue, paths.store("raw", "processed", digest_of(queue)))
+
+
 def _move(path: str, folder: str) -> None:
     files.make_folder(folder)
     files.replace(path, os.path.join(folder, os.path.basename(path)))

@@ -7,7 +7,14 @@ import os
 from cuecard.core import clock, files, git, log, paths, process
 from cuecard.core.errors import CuecardError
 
-_TRACKED = ("MEMORY.md", "memory_summary.md", "raw_memories.md", "rollout_summaries", "raw")
+_TRACKED = (
+    "cuecard.json",
+    "MEMORY.md",
+    "memory_summary.md",
+    "raw_memories.md",
+    "rollout_summaries",
+    "raw",
+)
 _IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",
