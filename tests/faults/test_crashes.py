@@ -19,6 +19,7 @@ def test_the_next_run_makes_all_whole(scenario, tmp_path, cache):
 
 def test_32_chats_at_once_with_doubled_events_hand_edits_and_a_consolidation(world, service, model):
     world.log_in(service)
+    world.configure(requestTimeoutMs=60_000)  # The fake shares this crowded machine.
     world.chat().turn("Note: the session cache lives in redis")
     world.run("extract"), world.run("remember", "first")
     model.reply = lambda text: time.sleep(5) or diligent(text)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from pathlib import Path
@@ -94,14 +95,14 @@ class World:
 
     def spawn(self, command, *, text="", cwd=None, env=None, status=0):
         merged = {k: v for k, v in (self.env | (env or {})).items() if v is not None}
-        done = subprocess.run(
-            list(map(str, command)),
-            input=text.encode() if isinstance(text, str) else text,
-            cwd=cwd or self.project,
-            env=merged,
-            capture_output=True,
-            timeout=300,
-        )
+        # A file, as on a crowded machine this thread may be too slow to feed a pipe.
+        with tempfile.TemporaryFile() as feed:
+            feed.write(text.encode() if isinstance(text, str) else text)
+            feed.seek(0)
+            options = {"cwd": cwd or self.project, "env": merged, "timeout": 300}
+            done = subprocess.run(
+                list(map(str, command)), stdin=feed, capture_output=True, **options
+            )
         done.stdout, done.stderr = (
             s.decode(errors="replace").replace("\r\n", "\n") for s in (done.stdout, done.stderr)
         )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import _thread
 import os
-import time
 
 from cuecard.core import files, jsontext
 from cuecard.core.errors import CuecardError
@@ -14,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
 
-_PATIENCE_SECONDS = 1.5
+# About two seconds. Counting polls rather than time gives a crowded machine longer.
+_POLLS, _POLL_SECONDS = 1000, 0.002
 
 
 def read_payload() -> Json:
@@ -22,8 +22,10 @@ def read_payload() -> Json:
     closed.acquire()
     # A thread, because Windows cannot poll a pipe.
     _thread.start_new_thread(_receive, (received, closed))
-    deadline, seen, tried = time.monotonic() + _PATIENCE_SECONDS, 0, 0
-    while not closed.acquire(timeout=0.003) and time.monotonic() < deadline:
+    seen = tried = 0
+    for _ in range(_POLLS):
+        if closed.acquire(timeout=_POLL_SECONDS):
+            break
         if tried < seen == len(received):
             try:
                 return _parse(bytes(received))
