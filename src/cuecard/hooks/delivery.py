@@ -25,7 +25,7 @@ def deliver(visit: Visit) -> tuple[str, str]:
     state, moment = visit.state, visit.event.moment
     route = visit.host.carries(visit.event)
     is_sure = route == "yes"
-    visit.attempt(_refresh_notes)
+    visit.attempt(lambda _: note_index.refresh_briefly())
     if moment == "start" or (moment == "prompt" and state["start_owed"] and not state["had_start"]):
         visit.attempt(announcements.post_due)
         visit.attempt(shared.request_profile)
@@ -57,10 +57,6 @@ def _size(parts: list[str]) -> int:
     return sum(len(part.encode("utf-8", "replace")) + 1 for part in parts)
 
 
-def _refresh_notes(visit: Visit) -> None:
-    note_index.refresh(wait=0.25)
-
-
 def _recall(visit: Visit) -> list[Json]:
     from cuecard.memory import recall
 
@@ -72,7 +68,7 @@ def _recall(visit: Visit) -> list[Json]:
         hits = recall.for_prompt(visit.event.text, visit.project, shown, state["session"])
     except db.IndexFault as error:
         log.fault("hook", error)
-        note_index.refresh(wait=0.25)
+        note_index.refresh_briefly()
         hits = recall.for_prompt(visit.event.text, visit.project, shown, state["session"])
     if not os.path.exists(db.path(tag)) and os.path.isdir(paths.store("chats", tag)):
         spool.add_for(state, "start", prompt="")  # The worker rebuilds the index.

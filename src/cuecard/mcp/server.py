@@ -145,7 +145,7 @@ class Server:
         try:
             store.check()
             place = self._place({})
-            note_index.refresh(wait=0.25)
+            note_index.refresh_briefly()
             is_off = (
                 store.is_paused()
                 or os.environ.get(process.CHILD_MARKER)

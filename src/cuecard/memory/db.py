@@ -16,10 +16,16 @@ if TYPE_CHECKING:
 # Part of each file's name, so that releases with different schemas never share an index.
 _SCHEMA = 1
 TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
+# Seconds that a hook waits for another process to finish its commit.
+BRIEF_WAIT = 2.0
 
 
 class IndexFault(CuecardError):
     """An index could not be used. If it was damaged, it has been deleted."""
+
+
+class IndexBusy(IndexFault):
+    """Another process is writing it."""
 
 
 def path(name: str) -> str:
@@ -45,7 +51,7 @@ def has_fts5() -> bool:
 class Open:
     """A connection that is one transaction: committed on success, and always closed."""
 
-    def __init__(self, name: str, *, write: bool = False, wait: float = 0.25) -> None:
+    def __init__(self, name: str, *, write: bool = False, wait: float = BRIEF_WAIT) -> None:
         self._name, self._write, self._wait = name, write, wait
         self._connection: Connection | None = None
 
@@ -81,7 +87,8 @@ class Open:
             passing = ("locked", "readonly", "unable to open", "full", "I/O")
             if not any(word in str(error) for word in passing):
                 discard(self._name)
-            raise IndexFault(f"the index {path(self._name)} cannot be used: {error}") from error
+            fault = IndexBusy if "locked" in str(error) else IndexFault
+            raise fault(f"the index {path(self._name)} cannot be used: {error}") from error
 
 
 def has_table(connection: Connection, name: str) -> bool:

@@ -61,6 +61,14 @@ def refresh(*, wait: float = 30) -> bool:
     return True
 
 
+def refresh_briefly() -> None:
+    """Refresh for a waiting host. If another process is at it, the index will do as it is."""
+    try:
+        refresh(wait=db.BRIEF_WAIT)
+    except db.IndexBusy:
+        return
+
+
 def _rebuild(wait: float) -> None:
     from cuecard.core import store
     from cuecard.core.redact import redact
