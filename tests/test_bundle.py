@@ -214,3 +214,14 @@ def test_the_zipapp_alone_runs_the_demo(world):
     lone = shutil.copy(PYZ, world.home / "lone.pyz")
     assert world.spawn([PYTHON, lone, "demo"]).stdout.count("freshCart") == 2
     assert not world.store.exists()
+
+
+@posix
+def test_nothing_is_written_to_the_plugin_folder(world):
+    root = world.home / "plugin"
+    env = {"CURSOR_PLUGIN_ROOT": place_plugin(root), "XDG_CACHE_HOME": str(world.home / "fresh")}
+    for path in (root / "dist/cuecard.pyz", root / "dist", root):
+        path.chmod(0o555)
+    payload = json.dumps(world.chat("cursor").payload("UserPromptSubmit", prompt="hi"))
+    assert world.spawn(["sh", "-c", HOOK], text=payload, env=env).stdout == '{"continue":true}\n'
+    assert sorted(path.name for path in root.rglob("*")) == ["cuecard.pyz", "dist"]

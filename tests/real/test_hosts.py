@@ -148,3 +148,11 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
         len(list(world.store.glob("state/chats/*"))),
         list(world.home.rglob("*cuecard-model-*")),
     ) == (1, [])
+
+
+def test_codexs_own_install_route_works_on_a_clone(world, turn, plugin, lab, host_env):
+    world.run("remember", "--always", "Use tabs")
+    (world.home / ".codex").mkdir()
+    for words in (["marketplace", "add", plugin], ["add", "cuecard@cuecard"]):
+        world.spawn([lab / "codex", "plugin", *words], env=host_env)
+    assert "Use tabs" in turn("codex", "hello")
