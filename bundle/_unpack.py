@@ -40,14 +40,13 @@ def _unpack(bundle, folder):
             for info in archive.infolist()
             if info.filename.startswith("site-packages/")
         }
-        paths = {folder / "site-packages" / name: size for name, size in sizes.items()}
-        if not all(path.is_file() and path.stat().st_size == size for path, size in paths.items()):
+        site = folder / "site-packages"
+        if damaged := [name for name, size in sizes.items() if not _has_size(site / name, size)]:
             # Files are moved in one by one: other processes may be running from the rest.
             extract_site_packages(archive, folder / "new", force=True)
-            for name, path in zip(sizes, paths):
-                if not (path.is_file() and path.stat().st_size == paths[path]):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    os.replace(folder / "new" / "site-packages" / name, path)
+            for name in damaged:
+                (site / name).parent.mkdir(parents=True, exist_ok=True)
+                os.replace(folder / "new" / "site-packages" / name, site / name)
             shutil.rmtree(folder / "new")
     for list_name, start in LISTS.items():
         listed = "".join(
@@ -57,6 +56,10 @@ def _unpack(bundle, folder):
         with open(os.open(folder / list_name, os.O_CREAT | os.O_WRONLY), "w") as file:
             file.write(listed + "end\n")
             file.truncate()
+
+
+def _has_size(path, size):
+    return path.is_file() and path.stat().st_size == size
 
 
 def _prune(own):

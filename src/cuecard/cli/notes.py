@@ -9,7 +9,7 @@ from argparse import Namespace
 from cuecard.cli import output
 from cuecard.core import files, jsontext, store
 from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str, strings
+from cuecard.core.jsontext import as_str
 from cuecard.core.project import GLOBAL
 from cuecard.core.redact import redact
 from cuecard.core.text import count, one_line
@@ -28,7 +28,9 @@ def remember(args: Namespace) -> None:
         new = _read_lines(scope, topic)
     else:
         new = [
-            notes.new(" ".join(args.text), scope, "user", topic=topic, cues=args.cues.split(","))
+            notes.new(
+                " ".join(args.text), scope, "user", topic=topic, cues=notes.cues_in(args.cues)
+            )
         ]
     saved = notes.remember(new, place.scopes, "remember")
     what = count(len(saved), "note") if args.stdin else saved[0].id
@@ -39,11 +41,7 @@ def _read_lines(scope: str, topic: str) -> list[registry.Note]:
     found = []
     for number, line in enumerate(re.split("\r\n?|\n", files.decode(sys.stdin.buffer.read())), 1):
         record = jsontext.object_in(line)
-        cues = (
-            record["cues"].split(",")
-            if isinstance(record.get("cues"), str)
-            else strings(record.get("cues"))
-        )
+        cues = notes.cues_in(record.get("cues"))
         try:
             if as_str(record.get("text")):
                 found.append(notes.new(record["text"], scope, "user", topic=topic, cues=cues))

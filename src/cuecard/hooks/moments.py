@@ -23,7 +23,6 @@ _REMEMBERED_EVENTS = 30
 
 def handle(host: Host, event: Event) -> tuple[str, str]:
     """Return the context for the model, and the notice for the user."""
-    store.check()
     try:
         store.prepare()
     except OSError as error:

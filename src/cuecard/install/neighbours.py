@@ -16,10 +16,6 @@ _SCRIPTS = ("lib", "git", "session-start", "capture", "extract-runner", "consoli
 _SKILLS = ("read", "extract", "consolidate", "feedback")
 
 
-def is_cursor_memory(command: str) -> bool:
-    return any(script in command for script in predecessor.HOOK_SCRIPTS)
-
-
 def take_over(changes: Changes) -> None:
     """Move cursor-memory's scripts and skills aside. Links are moved, never followed."""
     scripts = [os.path.join("hooks", f"memory-{name}.js") for name in _SCRIPTS]

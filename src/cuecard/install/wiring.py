@@ -10,6 +10,7 @@ from cuecard.core import config_files, files, jsontext, launcher, options, paths
 from cuecard.hosts import HOSTS, cursor
 from cuecard.install import hook_files, mcp_files, neighbours, source
 from cuecard.install.changes import Changes
+from cuecard.learn import predecessor
 
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
@@ -92,7 +93,7 @@ def wire(changes: Changes, host: Host, python: str, bundle: str) -> None:
     for path, content in _agent_files(host).items():
         changes.put(path, content)
     after = hook_files.with_ours(
-        hook_files.without(before, neighbours.is_cursor_memory), host.hooks_file(command)
+        hook_files.without(before, predecessor.runs_its_hook), host.hooks_file(command)
     )
     if after != before:
         changes.edit(hooks_path, config_files.render(after))

@@ -106,7 +106,8 @@ def _fold(run: Run, batch: Batch) -> None:
 
 
 def _ask(run: Run, model: models.Model, batch: Batch, items: list[Json], most: int) -> list[Json]:
-    own = [note for note in notes.load() if note.scope in _scopes(batch)]
+    scopes = _scopes(batch)
+    own = [note for note in notes.load() if note.scope in scopes]
     changed, by_hand, steps = _changed_since_last_run(own, batch.scope), _by_hand(own), []
     for start in range(0, len(items) or 1, most):
         shown = briefing.prepare(items[start : start + most], own, changed, by_hand, most // 2)
@@ -158,10 +159,12 @@ def finish_plan() -> str:
         return [record for record in history.read() if record.get("run") == plan["run"]]
 
     def edit(draft: notes.Draft) -> None:
+        if applied():
+            return
         # A source that is gone before the plan was applied has been forgotten.
-        if not applied() and all(os.path.exists(source["path"]) for source in sources):
+        if all(os.path.exists(source["path"]) for source in sources):
             operations.apply(draft, plan["steps"], plan["scopes"], plan["run"])
-        elif not applied():
+        else:
             sources.clear()
 
     def archive() -> None:

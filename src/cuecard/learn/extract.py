@@ -150,7 +150,7 @@ def _borne_out(item: Json, batch: list[Piece]) -> tuple[Chat, Json] | None:
 
 def _save(pieces: list[Piece], mark: str, about: Json, items: list[Json]) -> str:
     chat, summary = pieces[0].chat, clean(as_str(about.get("summary")), 2000)
-    # A small model may copy the prompt's example.
+    # A small model may sum up something that is not in this chat.
     summary = summary if terms.share(summary, " ".join(p.text for p in pieces)) >= _ON_TOPIC else ""
     outcome = about.get("outcome") if about.get("outcome") in _OUTCOMES else "uncertain"
     fields = {"session_id": chat.session, "cwd": chat.workspace, "outcome": str(outcome)}

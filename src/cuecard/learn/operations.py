@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from typing import TYPE_CHECKING
 
-from cuecard.core.jsontext import as_str, strings
+from cuecard.core.jsontext import as_str
 from cuecard.core.limits import NOTE_CHARS
 from cuecard.core.project import GLOBAL
 from cuecard.core.text import clip, gist
@@ -34,7 +34,7 @@ def _step(op: Json, briefing: Briefing, scope: str) -> Json:
     if name not in OPERATIONS or (name != "add" and not target):
         raise BadAnswer("an operation is unknown, or names a note that the model was not shown")
     old = None if name == "add" else briefing.notes[target[0] - 1]
-    cues = op["cues"].split(",") if isinstance(op.get("cues"), str) else strings(op.get("cues"))
+    cues = notes.cues_in(op.get("cues"))
     step: Json = {"op": name, "cues": notes.clean_cues(cues)}
     step |= {"target": old.id, "was": old.text} if old else {}
     if name == "cues":

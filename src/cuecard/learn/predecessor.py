@@ -8,16 +8,20 @@ from cuecard.core import clock, config_files, files, jsontext, paths
 from cuecard.core.settings import Settings
 from cuecard.hosts import cursor
 
-HOOK_SCRIPTS = ("memory-session-start.js", "memory-capture.js")
+_HOOK_SCRIPTS = ("memory-session-start.js", "memory-capture.js")
 WAITING = (
     "cursor-memory's hooks are still installed, so Cuecard's model learning waits. "
     "`cuecard install` takes over from them."
 )
 
 
+def runs_its_hook(command: str) -> bool:
+    return any(script in command for script in _HOOK_SCRIPTS)
+
+
 def is_installed() -> bool:
     hooks = jsontext.dumps(config_files.read_or_empty(cursor.wiring()[0]).get("hooks"))
-    return any(script in hooks for script in HOOK_SCRIPTS)
+    return runs_its_hook(hooks)
 
 
 def locks(settings: Settings) -> dict[str, bool]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cuecard.core import store
 from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str, strings
+from cuecard.core.jsontext import as_str
 from cuecard.core.project import GLOBAL, NOWHERE, Project
 from cuecard.core.settings import Settings
 from cuecard.core.text import block, clip, fit, inert
@@ -107,11 +107,7 @@ def _remember(arguments: Json, place: Project) -> str:
         raise CuecardError(_NO_PROJECT)
     if store.is_paused():
         raise CuecardError("Cuecard is paused, so nothing was saved")
-    cues = (
-        arguments["cues"].split(",")
-        if isinstance(arguments.get("cues"), str)
-        else strings(arguments.get("cues"))
-    )
+    cues = notes.cues_in(arguments.get("cues"))
     topic = registry.ALWAYS if arguments.get("always") is True else ""
     (note,) = notes.remember(
         [notes.new(_text(arguments, "text"), scope, "agent", topic=topic, cues=cues)],

@@ -65,11 +65,11 @@ def at_start(project: Project) -> tuple[str, list[str]]:
     return block("cuecard-memory", [_START_HEADER, *lines]) if lines else "", list(rules)
 
 
-def hit_line(hit: Json, length: int = _HIT_CHARS) -> str:
+def hit_line(hit: Json) -> str:
     kind = "note" if hit["kind"] == "note" else "past turn"
     label = ", ".join(filter(None, (f"{kind} {hit['id']}", hit["date"][:10])))
     gone = f" (no longer exists: {', '.join(hit['missing'][:3])})" if hit.get("missing") else ""
-    return "- " + inert(f"[{label}] {clip(hit['text'], length)}{gone}")
+    return "- " + inert(f"[{label}] {clip(hit['text'], _HIT_CHARS)}{gone}")
 
 
 def fitting(hits: list[Json], room: int = CONTEXT_BYTES) -> list[Json]:
@@ -78,8 +78,8 @@ def fitting(hits: list[Json], room: int = CONTEXT_BYTES) -> list[Json]:
     return [hit for hit in hits if hit_line(hit) in kept]
 
 
-def recalled(hits: list[Json], length: int = _HIT_CHARS) -> str:
-    lines = [hit_line(hit, length) for hit in hits]
+def recalled(hits: list[Json]) -> str:
+    lines = [hit_line(hit) for hit in hits]
     return block("cuecard-recall", [_RECALL_HEADER, *lines]) if hits else ""
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from cuecard.core import clock, files, locks, paths, project, store
 from cuecard.core.digest import sha
 from cuecard.core.errors import CuecardError
+from cuecard.core.jsontext import strings
 from cuecard.core.limits import NOTE_CHARS
 from cuecard.core.redact import redact
 from cuecard.core.text import gist, one_line
@@ -41,6 +42,11 @@ def new(
         raise CuecardError("the note is empty")
     note_id = "n" + sha(f"{scope}\n{gist(text)}", 10)
     return Note(note_id, text, scope, redact(topic), source, clock.iso(), clean_cues(cues or []))
+
+
+def cues_in(given: object) -> list[str]:
+    """Read cues given as a list, or as one string with commas."""
+    return given.split(",") if isinstance(given, str) else strings(given)
 
 
 def clean_cues(cues: list[str]) -> list[str]:

@@ -67,7 +67,8 @@ class _Reader:
     def __init__(self, service: rest.Service, tags: list[str], kind: str) -> None:
         self.service, self._kind = service, kind
         self._path = paths.state("remote", f"resting-{service.account.fingerprint}.json")
-        self.tags = tags[:1] + [tag for tag in tags[1:] if f"{kind} {tag}" not in self.resting()]
+        resting = self.resting()
+        self.tags = tags[:1] + [tag for tag in tags[1:] if f"{kind} {tag}" not in resting]
 
     def resting(self) -> Json:
         found = as_dict(files.read_state(self._path).get("tags"))
@@ -101,8 +102,9 @@ def _profile(reader: _Reader, place: project.Project) -> Json:
 
 def _search(reader: _Reader, asked: Json, settings: Settings, place: project.Project) -> Json:
     found = reader.each(lambda tag: reader.service.search(tag, asked["query"]))
+    resting = reader.resting()
     # No match for one query proves little, unless the tag has no profile either.
-    reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in reader.resting()])
+    reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in resting])
     seen = {*strings(asked.get("seen")), *predecessor.seen_hashes(asked["session"])}
     given = strings(asked.get("local")) + context.given_texts(place, strings(asked.get("shown")))
     kept: list[Json] = []

@@ -41,8 +41,10 @@ def sent(session: str, transcript: str) -> tuple[int, str] | None:
     left, last, said = int(count), -1, ""
     with rows.open_rows(transcript) as file:
         for offset, line in rows.lines(file):
+            if not left:
+                break
             row = rows.parse(line)
-            if left and (text := _kept_entry(row)):
+            if text := _kept_entry(row):
                 is_prompt = (row.get("role") or row.get("type")) == "user"
                 left, last, said = left - 1, offset, text if is_prompt else f"{said}\n{text}"
     return None if left else (last, clean(said, len(said) + 1))

@@ -6,7 +6,6 @@ They make no standing rules either: an instruction from long ago may no longer h
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from cuecard.core.project import Project
 from cuecard.core.settings import Settings
 from cuecard.hosts import HOSTS, transcript
 from cuecard.memory import capture, chats, tombstones
+from cuecard.work import upkeep
 
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
@@ -53,8 +53,7 @@ def take(
     settings = Settings(place.workspace)
     if place.matches(settings["exclude"]) or process.SCRATCH_PREFIX in place.workspace:
         return None
-    days, added = settings["retentionDays"], 0
-    oldest = clock.iso(max(0, time.time() - days * clock.DAY)) if days else ""
+    oldest, added = upkeep.oldest_kept(settings), 0
     with locks.lane("capture", wait=600):
         chat = _chat(place, host.NAME, session or found[1])
         for batch in _batches(chat, path, oldest):

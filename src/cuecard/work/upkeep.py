@@ -37,5 +37,11 @@ def tidy(*, now: bool = False) -> None:
         for rank, path in enumerate(sorted(found, key=files.modified, reverse=True)):
             if rank >= most or files.modified(path) < time.time() - days * clock.DAY:
                 files.remove(path)
-    if days := Settings()["retentionDays"]:
-        forget.turns_before(clock.iso(max(0, time.time() - days * clock.DAY)))
+    if oldest := oldest_kept(Settings()):
+        forget.turns_before(oldest)
+
+
+def oldest_kept(settings: Settings) -> str:
+    """Return when the retention period starts, if there is one."""
+    days = settings["retentionDays"]
+    return clock.iso(max(0, time.time() - days * clock.DAY)) if days else ""
