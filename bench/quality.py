@@ -7,7 +7,7 @@ from contextlib import closing
 from statistics import mean
 
 from bench import ROOT, public_sets, stores
-from bench.stores import PROJECTS
+from bench.stores import MORE_PROJECTS, PROJECTS
 from cuecard.learn import instructions
 from cuecard.memory import recall
 from cuecard.memory.vocabulary import STOP
@@ -28,27 +28,38 @@ def bm25(documents, questions):
         ]
 
 
-def baseline_hit(*, cues):
-    """Hit at the one cut-off that gives 0.85 silence."""
-    rows = []
-    for found in PROJECTS:
+def work_of_others(own):
+    """Return other projects' prompts: real work, on which these notes should seldom bear."""
+    others = [found for found in PROJECTS + MORE_PROJECTS if found is not own]
+    return [p["text"] for found in others for p in found["prompts"] if p["relevant"]]
+
+
+def baseline(projects=PROJECTS, *, cues=True):
+    """Return hit, and silence on others' work, at the one cut-off that gives 0.85 silence."""
+    rows, foreign = [], []
+    for found in projects:
         documents = [(m["id"], " ".join([m["text"], *m["cues"] * cues])) for m in found["memories"]]
         rows += zip(found["prompts"], bm25(documents, [p["text"] for p in found["prompts"]]))
+        foreign += bm25(documents, work_of_others(found))
     noise = sorted(hits[0][1] if hits else 0 for prompt, hits in rows if not prompt["relevant"])
     cut = noise[round(0.85 * len(noise)) - 1]
-    return mean(
+    hit = mean(
         any(i in p["relevant"] and s > cut for i, s in hits) for p, hits in rows if p["relevant"]
     )
+    return hit, mean(not hits or hits[0][1] <= cut for hits in foreign)
 
 
 def prompt_recall(projects=PROJECTS, *, cues=True, keep=None, fill=None):
-    """Return hit, silence, and notes a prompt. `keep` cuts the notes; `fill` adds to the store."""
-    hits, silent, sizes = [], [], []
+    """Return hit, silence, notes a prompt, and silence on others' work.
+
+    `keep` cuts the notes; `fill` adds to the store.
+    """
+    hits, silent, sizes, foreign = [], [], [], []
     for found in projects:
         with stores.scratch() as world:
             ids = stores.add_notes(world, found["memories"][:keep], cues=cues)
             if fill:
-                fill(world, found)
+                fill(world, found, cues)
             for prompt in found["prompts"]:
                 given = recall.for_prompt(prompt["text"], world.place, [])
                 sizes.append(sum(hit["kind"] == "note" for hit in given))
@@ -56,12 +67,13 @@ def prompt_recall(projects=PROJECTS, *, cues=True, keep=None, fill=None):
                     silent.append(not given)
                 elif set(prompt["relevant"]) & set(ids.values()):
                     hits.append(any(ids.get(hit["id"]) in prompt["relevant"] for hit in given))
-    return mean(hits), mean(silent), mean(sizes)
+            foreign += [not recall.for_prompt(t, world.place, []) for t in work_of_others(found)]
+    return mean(hits), mean(silent), mean(sizes), mean(foreign)
 
 
-def add_10_000_notes(world, own):
+def add_10_000_notes(world, own, cues):
     prose = stores.prose_of([found for found in PROJECTS if found is not own])
-    stores.add_notes(world, prose.notes(10_000 - len(own["memories"])))
+    stores.add_notes(world, prose.notes(10_000 - len(own["memories"])), cues=cues)
 
 
 def standing_instructions(messages):
@@ -101,26 +113,33 @@ def turns_recalled(haystack):
         )
 
 
+def row(name, figures):
+    return f"  {name:34}" + "  ".join(f"{figure:.3f}" for figure in figures)
+
+
 def main(data):
-    print("\nPrompt recall (hit, silence, notes a prompt)")
-    cases = {
+    print("\nPrompt recall (hit, silence, notes a prompt, silence on others' work)")
+    compared = {
         "with cues": {},
         "without cues": {"cues": False},
+        "without, the last two projects": {"cues": False, "projects": PROJECTS[1:]},
+        "without, recall-more.json": {"cues": False, "projects": MORE_PROJECTS},
+    }
+    for name, options in compared.items():
+        plain = "  bm25 {:.3f}, on others' work {:.3f}".format(*baseline(**options))
+        print(row(name, prompt_recall(**options)) + plain)
+    cases = {
         "5 notes": {"keep": 5},
         "10,000 notes": {"fill": add_10_000_notes},
+        "10,000 notes without cues": {"fill": add_10_000_notes, "cues": False},
     }
     if data:
         sessions = next(public_sets.devmembench(data)).sessions
         cases["with DevMemBench's chats"] = {
-            "fill": lambda world, _: stores.add_sessions(world, sessions)
+            "fill": lambda world, *_: stores.add_sessions(world, sessions)
         }
     for name, options in cases.items():
-        baseline = f"  bm25 {baseline_hit(cues=not options):.3f}" if "cues" in name else ""
-        print(
-            f"  {name:26}"
-            + "  ".join(f"{figure:.3f}" for figure in prompt_recall(**options))
-            + baseline
-        )
+        print(row(name, prompt_recall(**options)))
     if data:
         print(
             "  DevMemBench's questions as prompts: "
@@ -129,10 +148,7 @@ def main(data):
     print("Standing instructions (recall, precision)")
     for path in sorted(ROOT.glob("tests/data/instructions*.json")):
         messages = json.loads(path.read_bytes())["messages"]
-        print(
-            f"  {path.name:26}"
-            + "  ".join(f"{figure:.3f}" for figure in standing_instructions(messages))
-        )
+        print(row(path.name, standing_instructions(messages)))
     print("Past chats, hit@1 (all, even questions, odd questions)" + " need --data" * (not data))
     for load in (
         (public_sets.locomo, public_sets.longmemeval, public_sets.devmembench) if data else ()
@@ -141,4 +157,4 @@ def main(data):
             "  ".join(f"{mean(part):.3f}" for part in (hits, hits[::2], hits[1::2]))
             for hits in first_hits(load(data))
         )
-        print(f"  {load.__name__:26}{ours}  bm25 {plain}")
+        print(f"  {load.__name__:34}{ours}  bm25 {plain}")

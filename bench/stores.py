@@ -5,6 +5,7 @@ import json
 import os
 import random
 import tempfile
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
@@ -16,7 +17,10 @@ from cuecard.core import project
 from cuecard.memory import notes, turn_index
 from cuecard.work import importing
 
-PROJECTS = json.loads((ROOT / "tests/data/recall.json").read_bytes())["projects"]
+PROJECTS, MORE_PROJECTS = (
+    json.loads((ROOT / "tests/data" / name).read_bytes())["projects"]
+    for name in ("recall.json", "recall-more.json")
+)
 
 
 @contextmanager
@@ -64,12 +68,10 @@ class Prose:
 
     def __init__(self, real_text):
         self.random = random.Random(1)
-        counted = {}
-        for word in real_text.split():
-            counted[word] = counted.get(word, 0) + 1
+        real = [word for word, _ in Counter(real_text.split()).most_common()]
         syllables = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
         made_up = ["".join(self.random.choices(syllables, k=3)) for _ in range(30_000)]
-        self.words = sorted(counted, key=counted.get, reverse=True) + made_up
+        self.words = real + made_up
         self.weights = list(
             itertools.accumulate(1 / rank for rank in range(1, len(self.words) + 1))
         )

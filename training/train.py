@@ -1,4 +1,4 @@
-"""Fit the weights that tell standing instructions from passing ones: logistic regression."""
+"""Fit the two linear models, of standing instructions and of asides: logistic regression."""
 
 import json
 import math
@@ -10,16 +10,23 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "src"))
 
 from cuecard.learn import signals  # noqa: E402
+from cuecard.memory import intent  # noqa: E402
 
-WEIGHTS = HERE.parent / "src/cuecard/learn/weights.json"
+PACKAGE = HERE.parent / "src/cuecard"
+# Where the weights go: the features, and the examples against and for.
+MODELS = {
+    "learn/weights.json": (signals.features, "passing.txt", "standing.txt"),
+    "memory/intent.json": (intent.features, "asides.txt", "work.txt"),
+}
 # A class of wording is trusted more than any one word.
 WORD_PENALTY, CLASS_PENALTY = 0.6, 0.15
 
 
-def examples():
+def examples(model):
+    features, *names = MODELS[model]
     return [
-        (signals.features(line), label)
-        for name, label in (("standing.txt", 1), ("passing.txt", 0))
+        (features(line), label)
+        for label, name in enumerate(names)
         for line in (HERE / name).read_text("utf-8").splitlines()[1:]
     ]
 
@@ -45,4 +52,6 @@ def fit(rows):
 
 
 if __name__ == "__main__":
-    WEIGHTS.write_bytes(json.dumps(fit(examples()), indent=0, ensure_ascii=False).encode() + b"\n")
+    for model in MODELS:
+        text = json.dumps(fit(examples(model)), indent=0, ensure_ascii=False)
+        (PACKAGE / model).write_bytes(text.encode() + b"\n")

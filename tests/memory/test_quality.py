@@ -25,5 +25,7 @@ def test_standing_instructions(name):
     assert (recall >= 0.65, precision >= 0.92) == (True, True)
 
 
-def test_the_weights_are_what_the_training_data_gives():
-    assert read_json(train.WEIGHTS) == pytest.approx(train.fit(train.examples()), abs=0.011)
+@pytest.mark.parametrize("model", train.MODELS)
+def test_the_weights_are_what_the_training_data_gives(model):
+    fitted = train.fit(train.examples(model))
+    assert read_json(train.PACKAGE / model) == pytest.approx(fitted, abs=0.011)

@@ -51,6 +51,12 @@ def read_text(path: str) -> str:
     return decode(read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def packaged(*parts: str) -> str:
+    """Read a file of our package, also from a zip. `importlib.resources` is too slow for hooks."""
+    root = os.path.dirname(os.path.dirname(__file__))
+    return str(globals()["__spec__"].loader.get_data(os.path.join(root, *parts)), "utf-8")
+
+
 def read_records(path: str) -> list[Json]:
     """Read JSON Lines, skipping any line that was torn or damaged."""
     lines = read_text(path).split("\n")

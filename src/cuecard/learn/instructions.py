@@ -5,10 +5,9 @@ from __future__ import annotations
 import functools
 import json
 import re
-from importlib import resources
 from typing import TYPE_CHECKING
 
-from cuecard.core import notices
+from cuecard.core import files, notices
 from cuecard.core.project import GLOBAL, NOWHERE, Project
 from cuecard.core.redact import MARK
 from cuecard.learn import own_words, signals
@@ -40,7 +39,7 @@ _NO_CONTENT = terms.stems(
 
 @functools.cache
 def _weights() -> dict[str, float]:
-    return dict(json.loads(resources.files("cuecard.learn").joinpath("weights.json").read_bytes()))
+    return dict(json.loads(files.packaged("learn", "weights.json")))
 
 
 def _is_rule(sentence: str) -> bool:

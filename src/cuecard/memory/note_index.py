@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from cuecard.memory.registry import Note
 
 NAME = "notes"
-# A note's key is its scope's number, then its own. Row 2*key + 1 has the words that count in
-# full: its cues, or else its text. Row 2*key has the rest.
+# A note's key is its scope's number, then its own, which is odd if it has cues. Row 2*key + 1 has
+# its cues, or else its text. Row 2*key has the rest: its text, or else related words.
 SCOPE_SHIFT = 24
+# Raise this when a note's indexed words change, so that existing indexes follow.
+_EDITION = 2
 _FIELDS = ("id", "text", "scope", "topic", "source", "date", "session", "always")
 _TABLES = (
     "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
@@ -31,7 +33,8 @@ _TABLES = (
 
 def _stamp() -> str:
     names = ("MEMORY.md", "memory_summary.md", os.path.join("journal", "history.jsonl"))
-    return " ".join(files.stamp(paths.store(name)) for name in names).strip()
+    stamps = " ".join(files.stamp(paths.store(name)) for name in names).strip()
+    return stamps and f"{_EDITION} {stamps}"
 
 
 def _is_current(connection: Connection, stamp: str) -> bool:
@@ -107,7 +110,7 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
     if searchable and not db.has_table(connection, "words"):
         run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
         run("DELETE FROM notes")
-    wanted = {sha(repr(note.record()), 16): note for note in notes}
+    wanted = {sha(f"{_EDITION} {note.record()}", 16): note for note in notes}
     stale = [
         k for k, digest in run("SELECT key, digest FROM notes") if not wanted.pop(digest, None)
     ]
@@ -128,7 +131,7 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
 
 def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool) -> None:
     from cuecard.core.redact import redact
-    from cuecard.memory import terms
+    from cuecard.memory import related, terms
 
     run = connection.execute
     run("INSERT OR IGNORE INTO scopes(name) VALUES(?)", (note.scope,))
@@ -136,21 +139,17 @@ def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool
         run("SELECT number FROM scopes WHERE name=?", (note.scope,)).fetchone()[0] << SCOPE_SHIFT
     )
     bounds = (first, first + (1 << SCOPE_SHIFT) - 1)
-    key = (
-        run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()[0] or first
-    ) + 1
+    (last,) = run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()
+    key = ((last or first) | 1) + 1 + bool(note.cues)
     note.text = redact(note.text)
     row = (key, *(getattr(note, name) for name in _FIELDS), digest)
     run("INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", row)
     topic = "" if note.topic in ("always", "note") else note.topic
-    rows = (
-        (note.text, " , ".join([topic, *note.cues]))
-        if note.cues
-        else ("", f"{topic} , {note.text}")
-    )
-    for number, text in enumerate(rows, 2 * key):
+    main = terms.for_index(" , ".join([topic, *(note.cues or [note.text])]))
+    rest = terms.for_index(note.text) if note.cues else related.words(main)
+    for number, text in enumerate((rest, main), 2 * key):
         if searchable and text:
-            run("INSERT INTO words(rowid, text) VALUES(?, ?)", (number, terms.for_index(text)))
+            run("INSERT INTO words(rowid, text) VALUES(?, ?)", (number, text))
 
 
 def in_scopes(connection: Connection, query: str, scopes: list[str]) -> list[tuple[str, ...]]:

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
     from cuecard.memory.terms import Query
 
-TEXT_BESIDE_CUES = 0.7
+# By a row's last two bits: a related word, text with no cues, text beside cues, a cue.
+STRENGTHS = (0.8, 1.1, 0.7, 1.0)
 PHRASE_WEIGHT = 0.4
 # A longer text than this matches more by luck.
 USUAL_CHARS, LENGTH_POWER = 300, 0.3
@@ -31,7 +32,7 @@ def rank(connection: Connection, query: Query, scopes: list[str] | None, limit: 
     postings.complete(connection, terms, 1, where)
     scores: dict[int, float] = {}
     for term in terms:
-        strengths = {row >> 1: 1.0 if row & 1 else TEXT_BESIDE_CUES for row in sorted(term.rows)}
+        strengths = {row >> 1: STRENGTHS[row & 3] for row in sorted(term.rows)}
         worth = term.weight * postings.rarity(len(strengths) * term.spread, sum(sizes.values()))
         worth *= PHRASE_WEIGHT if term.is_phrase else 1.0
         for key, strength in strengths.items():

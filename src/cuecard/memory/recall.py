@@ -7,7 +7,7 @@ import os
 from cuecard.core import log
 from cuecard.core.errors import CuecardError
 from cuecard.core.project import GLOBAL, NOWHERE, Project, known
-from cuecard.memory import db, excerpts, note_index, note_search, turn_search
+from cuecard.memory import db, excerpts, intent, note_index, note_search, turn_search
 from cuecard.memory.terms import Query
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_HITS, MOST_TURNS = 5, 2
 NOTE_BAR, BAR_GROWTH = 0.9, 0.3
+BAR_PER_ODDS, LEAST_ODDS, MOST_ODDS, MOST_OF_IT = 0.8, -2.0, 1.0, 0.7
 NEAR_BEST_NOTE, NEAR_BEST_TURN = 0.55, 0.7
 TURN_BAR, TURN_MATCHED, TURN_FOCUS = 0.9, 1.7, 1.0
 _TURN_PARTS = ("user", "reply", "trace", "coverage", "matched", "focus")
@@ -105,10 +106,10 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
     query = Query(text)
     if not query.words:
         return []
-    # A longer prompt has more chances to match by luck, so it must match more.
-    bar = NOTE_BAR * sum(query.words.values()) ** BAR_GROWTH
     notes = _notes(query, project.scopes, 2 * MOST_HITS)
-    notes = _near_best(notes, NEAR_BEST_NOTE) if notes and notes[0]["score"] >= bar else []
+    notes = (
+        _near_best(notes, NEAR_BEST_NOTE) if notes and _is_worth_telling(notes[0], query) else []
+    )
     try:
         turns = [] if project.tag == NOWHERE else _turns(query, project, 4 * MOST_TURNS)
     except db.IndexFault as error:
@@ -121,6 +122,15 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
     notes, turns = ([hit for hit in hits if hit["id"] not in shown] for hits in (notes, turns))
     turns = turns[:MOST_TURNS]
     return [_worded(hit, query, project) for hit in notes[: MOST_HITS - len(turns)] + turns]
+
+
+def _is_worth_telling(note: Json, query: Query) -> bool:
+    """A long prompt has more chances to match by luck, and an aside seldom needs a note."""
+    whole = sum(query.words.values())
+    usual = NOTE_BAR * whole**BAR_GROWTH
+    odds = min(max(intent.odds_of_work(query.text), LEAST_ODDS), MOST_ODDS)
+    # A note that holds most of the prompt answers it, however general the question sounds.
+    return bool(note["score"] >= min(usual * BAR_PER_ODDS**odds, max(usual, MOST_OF_IT * whole)))
 
 
 def _near_best(hits: list[Json], share: float) -> list[Json]:

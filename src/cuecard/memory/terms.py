@@ -70,13 +70,17 @@ def words(text: str) -> list[str]:
     return found
 
 
+def uninflected(word: str) -> str:
+    word = word.lower()
+    for suffix in () if word.endswith("ss") else ("ing", "ies", "ed", "es", "s", "e", "y"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            return word[: -len(suffix)]
+    return word
+
+
 def stem(word: str) -> str:
     """Cut a word roughly, for comparing texts outside the index."""
-    word = word.lower()
-    for suffix in ("ing", "ies", "ed", "es", "s", "e", "y"):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            return word[: -len(suffix)][:7]
-    return word[:7]
+    return uninflected(word)[:7]
 
 
 def stems(text: str) -> set[str]:

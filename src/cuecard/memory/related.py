@@ -1,0 +1,40 @@
+"""Stand-ins for the cues of a note that has none: words related to its own."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from cuecard.core import files
+from cuecard.memory import terms
+
+_LONGEST_NAME = 3
+# A long note has enough words to be found by, and theirs would match anything.
+_MOST_WORDS = 60
+
+
+@cache
+def _table() -> dict[str, str]:
+    """Map each name, uninflected, to its related words."""
+    table = dict(_entries("neighbours.txt"))
+    for left, right in _entries("glossary.txt"):
+        names = left.split(", ")
+        related = " ".join([*(name for name in names if "-" not in name), right])
+        for name in names:
+            key = " ".join(map(terms.uninflected, name.split("-")))
+            table[key] = f"{table.get(key, '')} {related}"
+    return table
+
+
+def _entries(name: str) -> list[tuple[str, str]]:
+    lines = files.packaged("memory", name).splitlines()
+    return [line.partition(": ")[::2] for line in lines if line and line[0] != "#"]
+
+
+def words(text: str) -> str:
+    own, table = [terms.uninflected(word) for word in terms.words(text)[:_MOST_WORDS]], _table()
+    names = (
+        " ".join(own[start : start + length])
+        for start in range(len(own))
+        for length in range(1, _LONGEST_NAME + 1)
+    )
+    return " ".join(dict.fromkeys(" ".join(table.get(name, "") for name in names).split()))
