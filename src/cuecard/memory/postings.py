@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
     from cuecard.memory.terms import Query
 
-_ROW_BUDGET, _FEWEST_ROWS = 4000, 200
-_COUNT_UP_TO = 10
+_ROW_BUDGET, _FEWEST_ROWS = 3000, 100
+_COUNT_UP_TO, _MOST_COMPLETED = 3000, 4
 _SMALL_STORE = 20
 
 
@@ -36,13 +36,14 @@ def _rows(connection: Connection, match: str, where: str, limit: int) -> list[in
 
 def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
     """Look up the query's words, and its phrases. Words hold no quotes, so they are no syntax."""
-    limit = max(_FEWEST_ROWS, _ROW_BUDGET // max(4, len(query.words)))
+    share = 0 if query.is_long else _ROW_BUDGET // max(4, len(query.words))
+    limit = max(_FEWEST_ROWS, share)
     terms: dict[str, Term] = {}
     for word, weight in query.words.items():
         rows = _rows(connection, f'"{word}"', where, limit)
         total = len(rows)
         if total == limit:
-            inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} LIMIT {limit * _COUNT_UP_TO}"
+            inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} LIMIT {_COUNT_UP_TO}"
             (total,) = connection.execute(
                 f"SELECT count(*) FROM ({inner})", (f'"{word}"',)
             ).fetchone()
@@ -72,7 +73,7 @@ def complete(connection: Connection, terms: list[Term], shift: int, where: str =
         together = " ".join(f'"{term.text}"' for term in frequent[:3])
         items += [row >> shift for row in _rows(connection, together, where, 4)]
     probe = "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?"
-    for term in frequent[:8]:
+    for term in frequent[:_MOST_COMPLETED]:
         oldest = min(term.rows)
         for item in {item for item in items if item << shift < oldest}:
             bounds = (item << shift, min(((item + 1) << shift), oldest) - 1)

@@ -128,7 +128,7 @@ def _is_worth_telling(note: Json, query: Query) -> bool:
     """A long prompt has more chances to match by luck, and an aside seldom needs a note."""
     whole = sum(query.words.values())
     usual = NOTE_BAR * whole**BAR_GROWTH
-    odds = min(max(intent.odds_of_work(query.text), LEAST_ODDS), MOST_ODDS)
+    odds = 0 if query.is_long else min(max(intent.odds_of_work(query.text), LEAST_ODDS), MOST_ODDS)
     # A note that holds most of the prompt answers it, however general the question sounds.
     return bool(note["score"] >= min(usual * BAR_PER_ODDS**odds, max(usual, MOST_OF_IT * whole)))
 

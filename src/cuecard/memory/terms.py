@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from cuecard.memory.vocabulary import COMMON, STOP
 
-_HEAD_CHARS, _TAIL_CHARS = 1200, 800
-_MOST_WORDS, _MOST_PAIRS = 24, 8
+_LONG_CHARS, _LEAST_LINE_CHARS, _MOST_LINE_CHARS = 2000, 40, 200
+_MOST_WORDS, _MOST_WORDS_IF_LONG, _MOST_PAIRS = 24, 14, 8
+_ERROR_MARKS, _ERROR_WITHIN_CHARS = ("Error: ", "error: ", "Exception: ", "panic: "), 10_000
 _COMMON_WEIGHT = 0.7
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RANGES = [(_CJK[i], _CJK[i + 2]) for i in range(0, len(_CJK), 3)]
@@ -97,25 +98,47 @@ class Query:
     """What to look for: words with their weights before any index is asked, and phrases."""
 
     def __init__(self, text: str) -> None:
-        # A long prompt says what it wants at its ends; the middle is what was pasted.
-        if len(text) > _HEAD_CHARS + _TAIL_CHARS:
-            text = f"{text[:_HEAD_CHARS]}\n{text[-_TAIL_CHARS:]}"
-        self.text = text
-        sequence: list[str] = []
-        for word in words(text):
-            parts = _humps(word[:80])
-            sequence += [word, "", *parts] if len(parts) > 1 else parts
-        sequence = [_content(word.lower()) for word in sequence]
-        distinct = list({stem(w) + w[7:-3]: w for w in sequence if w}.values())
-        weights = {word: _weight(word) for word in distinct}
-        # When there are too many, those near either end and not everyday words stay.
-        order = {w: min(i, len(distinct) - i) / weights[w] ** 2 for i, w in enumerate(distinct)}
-        kept = sorted(distinct, key=order.__getitem__)[:_MOST_WORDS]
-        self.words = {word: weights[word] for word in kept}
-        adjacent = dict.fromkeys(zip(sequence, sequence[1:]))
-        self.pairs = [(a, b) for a, b in adjacent if a in self.words and b in self.words][
-            :_MOST_PAIRS
-        ]
+        self.is_long = len(text) > _LONG_CHARS
+        parts = _telling_lines(text.strip()) if self.is_long else [text]
+        self.text = "\n".join(parts)
+        sequences = [_sequence(part) for part in parts]
+        # When there are too many, those near either end of a part and not everyday words stay.
+        ranked: dict[str, tuple[float, str]] = {}
+        for sequence in sequences:
+            distinct = {stem(word) + word[7:-3]: word for word in sequence if word}
+            for place, (key, word) in enumerate(distinct.items()):
+                depth = min(place, len(distinct) - place)
+                ranked.setdefault(key, (depth / _weight(word) ** 2, word))
+        kept = sorted(ranked.values(), key=lambda pair: pair[0])
+        most = _MOST_WORDS_IF_LONG if self.is_long else _MOST_WORDS
+        self.words = {word: _weight(word) for _, word in kept[:most]}
+        adjacent = dict.fromkeys(pair for run in sequences for pair in zip(run, run[1:]))
+        self.pairs = [pair for pair in adjacent if self.words.keys() >= {*pair}][:_MOST_PAIRS]
+
+
+def _telling_lines(text: str) -> list[str]:
+    """Most of a long prompt was pasted. What it wants is at its ends, or in the error it shows."""
+    head, tail, least = text[:_MOST_LINE_CHARS], text[-_MOST_LINE_CHARS:], _LEAST_LINE_CHARS
+    lines = [
+        head[:least] + head[least:].partition("\n")[0],
+        tail[:-least].rpartition("\n")[2] + tail[-least:],
+    ]
+    if errors := [
+        at for mark in _ERROR_MARKS if (at := text.find(mark, 0, _ERROR_WITHIN_CHARS)) >= 0
+    ]:
+        at = min(errors)
+        name = text[max(0, at - least) : at].rpartition("\n")[2].rpartition(" ")[2]
+        lines.append(name + text[at : at + _MOST_LINE_CHARS].partition("\n")[0])
+    return lines
+
+
+def _sequence(text: str) -> list[str]:
+    """Return the words in order, with a gap where no phrase may run."""
+    sequence: list[str] = []
+    for word in words(text):
+        parts = _humps(word[:80])
+        sequence += [word, "", *parts] if len(parts) > 1 else parts
+    return [_content(word.lower()) for word in sequence]
 
 
 def _content(word: str) -> str:

@@ -1,0 +1,64 @@
+"""What a prompt is given, and when it is given nothing."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+NOTES = {
+    "celery": "Celery tasks take ids, never model instances.",
+    "zephyr": "Zephyr is the nightly reconciliation run.",
+    "tenant": "A KeyError for tenant_slug means that the org middleware did not run.",
+    "tokyo": "本番データベースの接続は踏み台サーバーを経由する。",
+    "menu": "Le menu du café est généré à minuit.",
+}
+FRAMES = "".join(f'  File "lib/part{n}.py", line {n}, in step{n}\n    go()\n' for n in range(99))
+PASTED = "".join(f"{n} lorem ipsum dolor sit amet\n" for n in range(4000))
+ERROR = "KeyError: 'tenant_slug'"
+ASKED = "should celery tasks take model instances?"
+
+
+@pytest.fixture
+def world(world):
+    for text in NOTES.values():
+        world.run("remember", text)
+    return world
+
+
+def given(world, prompt):
+    context = world.chat().prompt(prompt)
+    return [name for name, text in NOTES.items() if text in context]
+
+
+def test_a_prompt_gets_the_note_that_it_needs(world):
+    cases = {
+        "related words": ("move this into a background job", ["celery"]),
+        "a general question of ours": ("what is zephyr?", ["zephyr"]),
+        "an aside": ("whats the difference between a nightly and a stable compiler", []),
+        "Japanese": ("本番データベースに接続したい", ["tokyo"]),
+        "accents": ("quand le menu du cafe est genere", ["menu"]),
+        "a paste alone": (PASTED, []),
+        "before a paste": (f"{ASKED}\n{PASTED}", ["celery"]),
+        "after a paste": (PASTED + ASKED, ["celery"]),
+        "a trace": (f"Traceback (most recent call last):\n{FRAMES}{ERROR}", ["tenant"]),
+        "an error amid a paste": (f"{FRAMES}{ERROR}\n{PASTED}", ["tenant"]),
+    }
+    found = {name: given(world, prompt) for name, (prompt, _) in cases.items()}
+    assert found == {name: wanted for name, (_, wanted) in cases.items()}
+
+
+def test_a_notes_own_word_outranks_a_related_one(world):
+    world.run("remember", "Background jobs log to their own file.")
+    assert world.texts("search", "background job")[:2] == [
+        "Background jobs log to their own file.",
+        NOTES["celery"],
+    ]
+
+
+def test_an_index_of_an_earlier_edition_is_redone(world):
+    (index,) = world.store.glob("index/notes.*.db")
+    with closing(sqlite3.connect(index)) as db, db:
+        db.execute("DELETE FROM words WHERE rowid % 2 = 0")
+        db.execute("UPDATE notes SET digest = key")
+        db.execute("UPDATE source SET stamp = substr(stamp, 3)")
+    assert given(world, "move this into a background job") == ["celery"]
