@@ -31,6 +31,23 @@ def is_whole(folder, list_name):
         return False
 
 
+def run_hook(folder):
+    """Collecting garbage, and tearing the interpreter down, take longer than most hooks."""
+    __import__("gc").disable()
+    from cuecard.core.code_cache import CodeCache
+
+    cache = CodeCache(folder)
+    sys.meta_path.insert(0, cache)
+    from cuecard.__main__ import main as run
+
+    run()
+    try:
+        sys.stdout.flush()
+        cache.save()
+    finally:
+        os._exit(0)
+
+
 def main():
     is_hook = sys.argv[1:2] == ["hook"]
     if sys.version_info < (3, 9):
@@ -48,15 +65,11 @@ def main():
         else:
             folder = bundle  # Slower, but it needs no disk.
     sys.path.insert(0, os.path.join(folder, "site-packages"))
+    if is_hook:
+        run_hook(folder)
     from cuecard.__main__ import main as run
 
-    status = run()
-    if is_hook:
-        try:
-            sys.stdout.flush()
-        finally:
-            os._exit(0)  # Tearing the interpreter down takes longer than most hooks.
-    sys.exit(status)
+    sys.exit(run())
 
 
 main()

@@ -40,8 +40,11 @@ def handle(host: Host, event: Event) -> tuple[str, str]:
             told = visit.attempt(delivery.deliver) or told
         visit.attempt(lambda visit: files.write_state(path, visit.state))
     if event.moment in ("stop", "end") and _is_inline(visit):
+        import gc
+
         from cuecard import worker
 
+        gc.enable()  # A hook starts without it, but this may read a whole transcript.
         worker.run_inline()
     if visit.needs_worker:
         visit.attempt(lambda _: process.start_worker())
