@@ -3,10 +3,11 @@
 import json
 import shutil
 import time
+from collections import defaultdict, deque
 from statistics import median
 
 from support.fakes import Supermemory
-from support.world import ROOT, read_json
+from support.world import ROOT, read_json, write
 
 from bench import stores
 from bench.public_sets import Session
@@ -14,7 +15,9 @@ from bench.public_sets import Session
 NODE = f"'{shutil.which('node')}' -e 0"
 COMMAND = read_json(ROOT / "hooks.json")["hooks"]["stop"][0]["command"]
 PROMPTS = [prompt["text"] for found in stores.PROJECTS for prompt in found["prompts"]]
-ROUNDS = 30
+ROUNDS = 45
+EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
+CREDENTIALS = ".supermemory-cursor/credentials.json"
 # Reports on a child of its own, as a process inherits the peak of whatever started it.
 PEAK = (
     "import os,sys;p=os.fork() or "
@@ -36,26 +39,32 @@ def peak_megabytes(world, command, **options):
     )
 
 
-def ratios(world, *, paste=""):
-    """Play whole chats. The worker runs, but each timing waits until it has finished."""
-    times = {
-        name: [] for name in ("node", "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
-    }
+def play(world, prompt, paste, times):
+    """Time one chat's events. The worker runs, but each timing waits until it has finished."""
+    chat = world.chat("cursor")
+    chat.key = "one"
+    for event in EVENTS:
+        fields = {"prompt": f"{prompt}\n{paste}"} if event == "UserPromptSubmit" else {}
+        if event == "Stop":
+            chat.record(prompt, "Done.")
+        times["node"].append(timed(world, NODE))
+        times[event].append(timed(world, COMMAND, chat.payload(event, **fields)))
+        world.settle()
+
+
+def compare(world, cases):
+    """Print a row for each case: its paste and credentials. They take turns, to share any drift."""
+    times = {name: defaultdict(list) for name in cases}
+    order = deque(cases.items())
     for prompt in PROMPTS[:: len(PROMPTS) // ROUNDS]:
-        chat = world.chat("cursor")
-        chat.key = "one"
-        for event in list(times)[1:]:
-            fields = {"prompt": f"{prompt}\n{paste}"} if event == "UserPromptSubmit" else {}
-            if event == "Stop":
-                chat.record(prompt, "Done.")
-            times["node"].append(timed(world, NODE))
-            times[event].append(timed(world, COMMAND, chat.payload(event, **fields)))
-            world.settle()
-    floor = median(times.pop("node"))
-    return (
-        "".join(f"{median(found) / floor:8.2f}" for found in times.values())
-        + f"   (node: {floor * 1000:.0f} ms)"
-    )
+        order.rotate()  # Whichever goes later also recalls the turn of the one before.
+        for name, (paste, credentials) in order:
+            write(world.home / CREDENTIALS, credentials)
+            play(world, prompt, paste, times[name])
+    floor = median(seconds for found in times.values() for seconds in found["node"])
+    for name, found in times.items():
+        ratios = "".join(f"{median(found[event]) / floor:8.2f}" for event in EVENTS)
+        print(f"  {name:34}{ratios}   (node: {floor * 1000:.0f} ms)", flush=True)
 
 
 def main():
@@ -63,22 +72,23 @@ def main():
     print(f"\n{'Hook time over node -e 0':36}   start  prompt    tool    stop")
     with stores.scratch() as world, Supermemory() as service:
         stores.add_notes(world, prose.notes(10_000))
-        world.with_worker()
-        print(f"  {'10,000 notes':34}{ratios(world)}", flush=True)
-        for size in (2, 100):
-            paste = prose.text(20_000)[: size * 1000]
-            print(f"  {f'and {size} KB pasted':34}{ratios(world, paste=paste)}", flush=True)
-        world.log_in(service)
+        world.with_worker().log_in(service)
         world.configure(requestTimeoutMs=300)
         world.chat().start(), world.settle()
         service.fault = service.hang
-        print(f"  {'logged in, the server hanging':34}{ratios(world)}", flush=True)
-        world.run("logout")
+        paste = prose.text(20_000)
+        cases = {
+            "10,000 notes": ("", {}),
+            "and 1 KB pasted": (paste[:1000], {}),
+            "and 100 KB pasted": (paste[:100_000], {}),
+            "logged in, the server hanging": ("", read_json(world.home / CREDENTIALS)),
+        }
+        compare(world, cases)
         stores.add_sessions(
             world,
             (Session(f"s{n}", "2026-01-01T00:00:00Z", prose.messages(50)) for n in range(2000)),
         )
-        print(f"  {'10,000 notes and 100,000 turns':34}{ratios(world)}", flush=True)
+        compare(world, {"10,000 notes and 100,000 turns": ("", {})})
         world.env["CUECARD_NO_WORKER"] = "1"
         payloads = [
             json.dumps(world.chat().payload("UserPromptSubmit", prompt=p)) for p in PROMPTS[::9]
