@@ -110,6 +110,18 @@ def test_turns_during_a_pause_are_never_recorded(world):
     assert b"confidential" not in world.everything_stored()
 
 
+def test_a_pause_spares_earlier_turns_that_no_stop_event_reported(world):
+    chat = world.chat()
+    for text in ("before", "also before"):
+        chat.prompt(text), chat.record(text, "Done.")
+    world.run("pause")
+    chat.record("confidential matter", "Done."), chat.record("confidential too", "Done.")
+    world.run("resume")
+    chat.turn("after")
+    assert [user for user, _ in stored(world)] == ["before", "after"]
+    assert b"confidential" not in world.everything_stored()
+
+
 def test_an_excluded_folder_is_neither_recorded_nor_imported(world):
     world.configure(exclude=["~/shop"])
     world.chat().turn("confidential matter")

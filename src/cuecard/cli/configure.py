@@ -130,8 +130,13 @@ def tag(args: Namespace) -> None:
 
 
 def pause(args: Namespace) -> None:
+    from cuecard.work import intake
+
     store.prepare()
-    files.write(paths.state("paused"), "")
+    try:
+        intake.sweep()  # Turns that no hook has reported yet would pass for paused ones.
+    finally:
+        files.write(paths.state("paused"), "")
     output.say("Paused: nothing is recorded, recalled or uploaded until `cuecard resume`.")
 
 

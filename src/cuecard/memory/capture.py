@@ -77,6 +77,7 @@ class Reading:
             last = ""
             for turn in transcript.turns(HOSTS[self.chat.host], file, mark["offset"]):
                 if before is not None and turn.offset >= before:
+                    self._stamp = ""  # The rest is unread, and a sweep must come back for it.
                     break
                 turn.user = clean(turn.user)
                 last, mark["offset"] = _prompt_hash(turn.user), turn.offset

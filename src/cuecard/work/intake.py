@@ -35,7 +35,7 @@ def drain(*, now: bool = False) -> None:
         has_start = any(spool.read(path)["moment"] == "start" for path in spool.waiting())
         faults = _pass(touched)
         if now or has_start:
-            _sweep()
+            sweep()
             faults += _pass(touched, skip={chat for chat, _ in faults})
     if now:
         touched = project.known() | touched
@@ -95,7 +95,8 @@ def _take(name: str, entry: Json, place: Project, *, has_later: bool) -> None:
     chat = chats.of_session(place, entry["host"], entry["session"])
     reading, gone = capture.Reading(chat, entry["transcript"]), tombstones.Tombstones()
     # Later turns belong to later entries, which may have been made under other settings.
-    limit = entry["size"] if entry["size"] and (has_later or entry["paused"]) else None
+    is_bounded = has_later or entry["paused"] or store.is_paused()
+    limit = entry["size"] if entry["size"] and is_bounded else None
     ended = entry["moment"] in ("stop", "end") or entry["paused"]
     lines = list(reading.new_lines(_live_turn(entry), ended=ended, before=limit))
     if entry["paused"]:
@@ -133,7 +134,7 @@ def _live_turn(entry: Json) -> RawTurn | None:
     return RawTurn(prompt, sys.maxsize, entry["at"], entry["turn"], entry["branch"], replies)
 
 
-def _sweep() -> None:
+def sweep() -> None:
     """Queue the chats that went on, or stopped, without a hook to say so."""
     for path in chat_state.every():
         chat = chat_state.read(path)
