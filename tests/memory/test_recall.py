@@ -5,6 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from cuecard.memory import turn_index
+from cuecard.memory.db import IndexBusy
+
 NOTES = {
     "celery": "Celery tasks take ids, never model instances.",
     "zephyr": "Zephyr is the nightly reconciliation run.",
@@ -53,6 +56,17 @@ def test_a_notes_own_word_outranks_a_related_one(world):
         "Background jobs log to their own file.",
         NOTES["celery"],
     ]
+
+
+def test_a_busy_index_is_left_whole(world, monkeypatch):
+    world.chat().turn("a question"), world.run("sync")
+    tag = world.run("tag").stdout.strip()
+    (index,) = world.store.glob(f"index/{tag}.*.db")
+    monkeypatch.setattr(turn_index, "_WAIT", 0)
+    with closing(sqlite3.connect(index)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(IndexBusy):
+            turn_index.refresh([tag])
 
 
 def test_an_index_of_an_earlier_edition_is_redone(world):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _PASSAGE_CHARS = 700
 _BATCH_BYTES = 8 << 20
+_WAIT = 30
 _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
     " host, turns)",
@@ -40,13 +41,17 @@ def refresh(tags: list[str]) -> None:
     with locks.lane("index-" + safe_name(tags[0]), wait=600):
         try:
             _catch_up(tags[0], paths)
-        except (_Outdated, db.IndexFault):
+        except _Outdated:
             db.discard(tags[0])
+            _catch_up(tags[0], paths)
+        except db.IndexFault:
+            if os.path.exists(db.path(tags[0])):
+                raise  # It was busy or could not be written, which deleting would not mend.
             _catch_up(tags[0], paths)
 
 
 def _catch_up(name: str, paths: list[str]) -> None:
-    with db.Open(name, write=True, wait=30) as connection:
+    with db.Open(name, write=True, wait=_WAIT) as connection:
         for table in _TABLES:
             connection.execute("CREATE " + table)
         known = {
@@ -63,7 +68,7 @@ def _catch_up(name: str, paths: list[str]) -> None:
     if known:
         raise _Outdated
     while behind:
-        with db.Open(name, write=True, wait=30) as connection:
+        with db.Open(name, write=True, wait=_WAIT) as connection:
             _add_batch(connection, behind)
 
 
