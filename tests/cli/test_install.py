@@ -100,6 +100,17 @@ def test_a_newer_copy_upgrades_and_link_runs_the_checkout(world):
     assert len(read_json(world.home / ".claude/settings.json")["hooks"]["Stop"]) == 1
 
 
+def test_a_renamed_zipapp_is_known_as_ours_and_another_is_not(world):
+    other = {"command": "python3", "args": ["-I", "-S", "tool.pyz", "mcp"]}
+    path = write(world.home / ".claude.json", {"mcpServers": {"tool": other}})
+    renamed = [*world.command[:3], write(world.home / "memory.pyz", PYZ.read_bytes())]
+    for _ in range(2):
+        world.spawn([*renamed, "install", "--host", "claude", "--link"])
+    assert list(read_json(path)["mcpServers"]) == ["tool", "supermemory"]
+    world.run("uninstall")
+    assert read_json(path)["mcpServers"] == {"tool": other}
+
+
 def test_a_symlinked_dotfile_stays_one(world):
     real = write(world.home / "dotfiles/settings.json", {})
     (world.home / ".claude").mkdir()

@@ -84,8 +84,8 @@ def mcp() -> Iterator[Finding]:
     for host in wiring.wired_hosts():
         entries = [
             entry
-            for entry in mcp_files.servers(host.wiring()[1]).values()
-            if mcp_files.is_ours(entry)
+            for name, entry in mcp_files.servers(host.wiring()[1]).items()
+            if mcp_files.is_ours(name, entry)
         ]
         if entries:
             commands[host.LABEL] = [str(entries[0].get("command")), *strings(entries[0]["args"])]

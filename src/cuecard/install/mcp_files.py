@@ -9,7 +9,7 @@ import tomli
 
 from cuecard.core import config_files, files, jsontext
 from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict
+from cuecard.core.jsontext import as_dict, strings
 
 if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
@@ -19,8 +19,10 @@ KEY, SECOND_KEY = "supermemory", "cuecard"
 _HEADER = re.compile(r"""\s*\[\[?\s*([\w."' -]+?)\s*\]\]?\s*(?:#.*)?""")
 
 
-def is_ours(entry: object) -> bool:
-    return "cuecard.pyz" in jsontext.dumps(as_dict(entry).get("args"))
+def is_ours(name: str, entry: object) -> bool:
+    args = strings(as_dict(entry).get("args"))
+    is_renamed = name in (KEY, SECOND_KEY) and args[:2] + args[3:] == ["-I", "-S", "mcp"]
+    return is_renamed or any("cuecard.pyz" in arg for arg in args)
 
 
 def servers(path: str) -> Json:
@@ -41,15 +43,15 @@ def _read(path: str) -> tuple[Json, str]:
 
 def add(changes: Changes, path: str, entry: Json, *, replace: bool = False) -> None:
     found = servers(path)
-    key = KEY if replace or KEY not in found or is_ours(found[KEY]) else SECOND_KEY
+    key = KEY if replace or KEY not in found or is_ours(KEY, found[KEY]) else SECOND_KEY
     if key == SECOND_KEY:
         changes.warnings.append(
             f'{path} has another "{KEY}" server, so ours is "{key}". Cuecard offers its tools '
             "too: remove it."
         )
-    if key == SECOND_KEY and key in found and not is_ours(found[key]):
+    if key == SECOND_KEY and key in found and not is_ours(key, found[key]):
         return
-    others = {name: server for name, server in found.items() if name == key or not is_ours(server)}
+    others = {name: old for name, old in found.items() if name == key or not is_ours(name, old)}
     _save(changes, path, {**others, key: {**as_dict(found.get(key)), **entry}})
 
 
@@ -57,13 +59,13 @@ def remove(changes: Changes, path: str) -> None:
     _save(
         changes,
         path,
-        {name: server for name, server in servers(path).items() if not is_ours(server)},
+        {name: server for name, server in servers(path).items() if not is_ours(name, server)},
     )
 
 
 def _save(changes: Changes, path: str, wanted: Json) -> None:
-    found, (config, key) = servers(path), _read(path)
-    if wanted == found:
+    config, key = _read(path)
+    if wanted == (found := config.get(key) or {}):
         return
     config = {**config, key: wanted} if wanted else {k: v for k, v in config.items() if k != key}
     if not path.endswith(".toml"):
