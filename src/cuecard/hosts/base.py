@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from cuecard.core.jsontext import as_dict, as_str, dicts
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal, Protocol
@@ -91,6 +93,12 @@ def tool_steps(name: str, arguments: Json) -> list[Step]:
     if any(word in name.lower() for word in _EDITS):
         return [("file", arguments[k]) for k in _FILE_KEYS if isinstance(arguments.get(k), str)]
     return [("call", "")]
+
+
+def calls_in(content: object) -> list[Step]:
+    """Trace the `tool_use` blocks of a message."""
+    calls = (block for block in dicts(content) if block.get("type") == "tool_use")
+    return [s for c in calls for s in tool_steps(as_str(c.get("name")), as_dict(c.get("input")))]
 
 
 def has_failed(exit_code: object) -> bool:

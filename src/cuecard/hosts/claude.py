@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from cuecard.core import paths, process
-from cuecard.core.jsontext import as_dict, as_str, dicts
+from cuecard.core.jsontext import as_dict, dicts
 from cuecard.hosts import nested
-from cuecard.hosts.base import text_of, tool_steps
+from cuecard.hosts.base import calls_in, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,11 +74,7 @@ def steps(row: Json) -> list[Step]:
         return []
     content = as_dict(row.get("message")).get("content")
     if row.get("type") == "assistant" and not row.get("isApiErrorMessage"):
-        calls = [b for b in dicts(content) if b.get("type") == "tool_use"]
-        traced = [
-            s for b in calls for s in tool_steps(as_str(b.get("name")), as_dict(b.get("input")))
-        ]
-        return [("reply", text_of(content)), *traced]
+        return [("reply", text_of(content)), *calls_in(content)]
     if row.get("type") != "user":
         return []
     if results := [b for b in dicts(content) if b.get("type") == "tool_result"]:

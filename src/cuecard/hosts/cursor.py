@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from cuecard.core import files, jsontext, paths, process
-from cuecard.core.jsontext import as_dict, as_str, dicts, strings
-from cuecard.hosts.base import TOOL_MATCHER, Event, text_of, tool_steps
+from cuecard.core.jsontext import as_dict, as_str, strings
+from cuecard.hosts.base import TOOL_MATCHER, Event, calls_in, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,10 +112,7 @@ def steps(row: Json) -> list[Step]:
         return [("user", _typed(text_of(content)))]
     if role != "assistant":
         return [("error", as_str(row.get("error"))), ("end", "")] if role == "turn_ended" else []
-    found: list[Step] = [("reply", text_of(content).replace("[REDACTED]", ""))]
-    for call in (block for block in dicts(content) if block.get("type") == "tool_use"):
-        found += tool_steps(as_str(call.get("name")), as_dict(call.get("input")))
-    return found
+    return [("reply", text_of(content).replace("[REDACTED]", "")), *calls_in(content)]
 
 
 def _typed(text: str) -> str:

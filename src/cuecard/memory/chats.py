@@ -68,8 +68,8 @@ class Chat:
                 if isinstance(line.get("id"), str):
                     yield start, line
 
-    def turns(self, start: int = 0) -> list[Turn]:
-        return list(merge(line for _, line in self.lines(start)).values())
+    def turns(self) -> list[Turn]:
+        return list(merge(line for _, line in self.lines()).values())
 
     def raw_lines_by_id(self) -> dict[str, list[bytes]]:
         """Find a few turns in a long chat without parsing the rest."""

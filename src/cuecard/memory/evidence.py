@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from cuecard.core import files
 from cuecard.core.digest import safe_name
-from cuecard.core.errors import CuecardError
-from cuecard.core.text import clip, one_line
+from cuecard.core.text import clip
 from cuecard.memory import chats, history, note_index, notes, registry, stage1
 from cuecard.memory.chats import Chat, Turn
 
@@ -43,9 +42,7 @@ def why(note_id: str) -> Json:
     records = [r for r in history.read() if note_id in (r["new"].get("id"), r["old"].get("id"))]
     live = next((note for note in notes.load() if note.id == note_id), None)
     if not live and not records:
-        raise CuecardError(
-            f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them"
-        )
+        raise notes.unknown(note_id)
     note = live or registry.from_record(records[-1]["old"] or records[-1]["new"])
     linked = (e.session for e in stage1.processed() if f"/{e['rollout_slug']}.md" in note.text)
     session = note.session or next(linked, "")

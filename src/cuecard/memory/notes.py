@@ -197,10 +197,12 @@ def _remember(draft: Draft, note: Note, scopes: list[str]) -> Note:
 def find(draft: Draft, note_id: str, scopes: list[str] | None = None) -> Note:
     note = draft.live.get(note_id)
     if not note or (scopes is not None and note.scope not in scopes):
-        raise CuecardError(
-            f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them"
-        )
+        raise unknown(note_id)
     return note
+
+
+def unknown(note_id: str) -> CuecardError:
+    return CuecardError(f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them")
 
 
 def rewrite(note_id: str, text: str) -> None:

@@ -20,7 +20,7 @@ _TEXTS = (
 
 def add_for(chat: Json, moment: str, **more: object) -> None:
     """Queue a chat as it stands now, with the settings that it runs under."""
-    entry = {key: chat[key] for key in (*_TEXTS, "turns", "open", "paused", "share")}
+    entry = {key: chat[key] for key in (*_TEXTS, "turns", "paused", "share")}
     entry |= {"moment": moment, "size": files.size(chat["transcript"]), **more}
     # Order matters, and must survive a clock that was set back.
     last = os.path.basename((waiting() or ["0"])[-1]).partition("-")[0]
@@ -34,7 +34,7 @@ def waiting() -> list[str]:
 
 def read(path: str) -> Json:
     return files.read_state(
-        path, **dict.fromkeys(_TEXTS, ""), moment="", turns=0, size=0, tries=0, open=False,
+        path, **dict.fromkeys(_TEXTS, ""), moment="", turns=0, size=0, tries=0,
         completed=True, counted=False, follow_up=False, paused=False, share={},
     )  # fmt: skip
 

@@ -45,7 +45,7 @@ def _reverse(draft: notes.Draft, record: Json) -> None:
     current = draft.live.get(new.get("id"))
     if current and current.text != new.get("text"):
         return  # It was edited by hand since, and that stands.
-    if current and record["op"] != "merge":
+    if current:
         draft.remove(current, "undo", undoes=undoes)
     if old.get("text") and old["id"] not in draft.live:
         lines = strings(old.get("lines"))
