@@ -112,7 +112,7 @@ def test_turns_during_a_pause_are_never_recorded(world):
 
 def test_a_pause_spares_earlier_turns_that_no_stop_event_reported(world):
     chat = world.chat()
-    for text in ("before", "also before"):
+    for text in ("before", "not ended before the pause"):
         chat.prompt(text), chat.record(text, "Done.")
     world.run("pause")
     chat.record("confidential matter", "Done."), chat.record("confidential too", "Done.")

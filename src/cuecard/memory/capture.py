@@ -54,8 +54,12 @@ class Reading:
             if len(held) > _RECENT_TURNS:
                 yield from self._difference(*held.pop(0))
         paired = self._pair(live, held) if live else ""
+        if has_grown := before is not None and files.size(self.path) > before:
+            self._stamp = ""  # A sweep must come back for the rest.
         for turn_id, turn in held:
-            is_running = turn is held[-1][1] and not (turn.finished or ended or paired)
+            # Its ending may lie past the limit, where other settings or a pause held.
+            is_finished = turn.finished and not has_grown
+            is_running = turn is held[-1][1] and not (is_finished or ended or paired)
             if not is_running:
                 yield from self._difference(
                     turn_id, turn, current=turn_id == (paired or held[-1][0])
@@ -77,7 +81,6 @@ class Reading:
             last = ""
             for turn in transcript.turns(HOSTS[self.chat.host], file, mark["offset"]):
                 if before is not None and turn.offset >= before:
-                    self._stamp = ""  # The rest is unread, and a sweep must come back for it.
                     break
                 turn.user = clean(turn.user)
                 last, mark["offset"] = _prompt_hash(turn.user), turn.offset
