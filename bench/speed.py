@@ -26,10 +26,9 @@ PEAK = (
 
 
 def timed(world, command, payload=None):
+    text = json.dumps(payload).encode()
     start = time.perf_counter()
-    world.spawn(
-        ["sh", "-c", command], text=json.dumps(payload), env={"CURSOR_PLUGIN_ROOT": str(ROOT)}
-    )
+    world.spawn(["sh", "-c", command], text=text, env={"CURSOR_PLUGIN_ROOT": str(ROOT)})
     return time.perf_counter() - start
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from cuecard.memory.terms import Query
 
-_ROW_BUDGET, _FEWEST_ROWS = 3000, 100
+_ROW_BUDGET, _FEWEST_ROWS = 3000, 200
 _COUNT_UP_TO, _MOST_COMPLETED = 3000, 4
 _SMALL_STORE = 20
 
@@ -36,8 +36,7 @@ def _rows(connection: Connection, match: str, where: str, limit: int) -> list[in
 
 def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
     """Look up the query's words, and its phrases. Words hold no quotes, so they are no syntax."""
-    share = 0 if query.is_long else _ROW_BUDGET // max(4, len(query.words))
-    limit = max(_FEWEST_ROWS, share)
+    limit = max(_FEWEST_ROWS, _ROW_BUDGET // max(4, len(query.words)))
     terms: dict[str, Term] = {}
     for word, weight in query.words.items():
         rows = _rows(connection, f'"{word}"', where, limit)

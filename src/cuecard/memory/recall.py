@@ -19,7 +19,7 @@ NOTE_BAR, BAR_GROWTH = 0.9, 0.3
 BAR_PER_ODDS, LEAST_ODDS, MOST_ODDS, MOST_OF_IT = 0.8, -2.0, 1.0, 0.7
 NEAR_BEST_NOTE, NEAR_BEST_TURN = 0.55, 0.7
 TURN_BAR, TURN_MATCHED, TURN_FOCUS = 0.9, 1.7, 1.0
-_TURN_PARTS = ("user", "reply", "trace", "coverage", "matched", "focus")
+_TURN_PARTS = ("key", "user", "reply", "trace", "coverage", "matched", "focus")
 
 
 def _notes(query: Query, scopes: list[str] | None, limit: int) -> list[Json]:
@@ -29,12 +29,13 @@ def _notes(query: Query, scopes: list[str] | None, limit: int) -> list[Json]:
         return note_search.rank(connection, query, scopes, limit)
 
 
-def _turns(query: Query, project: Project, limit: int) -> list[Json]:
+def _turns(query: Query, project: Project, limit: int, *, however_weak: bool) -> list[Json]:
     if not os.path.exists(db.path(project.tag)):
         return []
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
-        hits = turn_search.rank(connection, query, limit + 5, (project.branch, package))
+        hits = turn_search.rank(connection, query, limit + 5, project.branch, package)
+        hits = [turn_search.with_text(connection, h) for h in hits if however_weak or _is_about(h)]
     if hits and os.path.exists(db.path(note_index.NAME)):
         with db.Open(note_index.NAME) as connection:
             asked = "SELECT turn FROM hidden WHERE turn IN ({})"
@@ -90,7 +91,7 @@ def search(
         hits = _notes(query, own.scopes if own else None, limit)
         for project in projects:
             turn_index.refresh(project.tags)
-            hits += _turns(query, project, limit)
+            hits += _turns(query, project, limit, however_weak=True)
         return hits
 
     try:
@@ -111,13 +112,15 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
         _near_best(notes, NEAR_BEST_NOTE) if notes and _is_worth_telling(notes[0], query) else []
     )
     try:
-        turns = [] if project.tag == NOWHERE else _turns(query, project, 4 * MOST_TURNS)
+        turns = (
+            []
+            if project.tag == NOWHERE
+            else _turns(query, project, 4 * MOST_TURNS, however_weak=False)
+        )
     except db.IndexFault as error:
         log.fault("hook", error)
         turns = []
-    turns = _near_best(
-        [hit for hit in turns if hit["session"] != session and _is_about(hit)], NEAR_BEST_TURN
-    )
+    turns = _near_best([hit for hit in turns if hit["session"] != session], NEAR_BEST_TURN)
     turns = list({hit["user"]: hit for hit in reversed(turns)}.values())[::-1]
     notes, turns = ([hit for hit in hits if hit["id"] not in shown] for hits in (notes, turns))
     turns = turns[:MOST_TURNS]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.memory.vocabulary import COMMON, STOP
 
 _LONG_CHARS, _LEAST_LINE_CHARS, _MOST_LINE_CHARS = 2000, 40, 200
-_MOST_WORDS, _MOST_WORDS_IF_LONG, _MOST_PAIRS = 24, 14, 8
+_MOST_WORDS, _MOST_WORDS_IF_LONG, _MOST_PAIRS = 24, 12, 8
 _ERROR_MARKS, _ERROR_WITHIN_CHARS = ("Error: ", "error: ", "Exception: ", "panic: "), 10_000
 _COMMON_WEIGHT = 0.7
 _CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"

@@ -27,7 +27,7 @@ DATE_WEIGHT = 2.0
 # A chat's first turn says what all of it is about.
 OPENING_WEIGHT = 0.15
 TIE_WEIGHT = 0.02
-_FIELDS = ("id", "date", "branch", "passages", "user", "reply", "trace")
+_FIELDS, _TEXTS = ("id", "date", "branch", "passages"), ("user", "reply", "trace")
 
 
 class _Scores:
@@ -83,8 +83,17 @@ class _Scores:
         return sum(weight for weight, _, found in self.words if turn in found)
 
 
-def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]) -> list[Json]:
-    """Return the best turns. `near` is the branch and the package in hand, which break ties."""
+def _read(connection: Connection, key: int, fields: tuple[str, ...]) -> Json:
+    asked = f"SELECT {', '.join(fields)} FROM turns WHERE key=?"
+    return dict(zip(fields, connection.execute(asked, (key,)).fetchone()))
+
+
+def with_text(connection: Connection, hit: Json) -> Json:
+    return {**hit, **_read(connection, hit["key"], _TEXTS)}
+
+
+def rank(connection: Connection, query: Query, limit: int, branch: str, package: str) -> list[Json]:
+    """Return the best turns, less their text, which may be huge. The place in hand breaks ties."""
     run = connection.execute
     totals = run("SELECT * FROM totals").fetchone() if db.has_table(connection, "totals") else None
     if not totals or not totals[1]:
@@ -96,12 +105,7 @@ def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]
     passages, period = scores.best_passages(set(keys)), dates.period_in(query.text)
     hits = []
     for key in keys:
-        turn = dict(
-            zip(
-                _FIELDS,
-                run(f"SELECT {', '.join(_FIELDS)} FROM turns WHERE key=?", (key,)).fetchone(),
-            )
-        )
+        turn = _read(connection, key, _FIELDS)
         chat = key >> CHAT_SHIFT - TURN_SHIFT
         session, host = run("SELECT session, host FROM chats WHERE number=?", (chat,)).fetchone()
         own = scores.turns[key] / max(1, turn.pop("passages") / 2) ** TURN_LENGTH
@@ -109,9 +113,13 @@ def rank(connection: Connection, query: Query, limit: int, near: tuple[str, str]
         score += CHAT_WEIGHT * scores.of_chat(chat)
         score *= 1 + OPENING_WEIGHT * (key == chat << CHAT_SHIFT - TURN_SHIFT)
         score *= 1 + DATE_WEIGHT * dates.closeness(turn["date"], period)
-        ties = (near[0] and near[0] == turn["branch"], near[1] and near[1] in turn["trace"])
+        ties = (
+            branch and branch == turn["branch"],
+            package and package in _read(connection, key, ("trace",))["trace"],
+        )
         score *= (1 + TIE_WEIGHT * sum(map(bool, ties))) / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)
         support = {
+            "key": key,
             "coverage": scores.coverage(key),
             "matched": scores.matched(key),
             "focus": passages[key],
