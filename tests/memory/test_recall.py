@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from support.world import write
 
 from cuecard.memory import turn_index
 from cuecard.memory.db import IndexBusy
@@ -69,10 +70,7 @@ def test_a_busy_index_is_left_whole(world, monkeypatch):
             turn_index.refresh([tag])
 
 
-def test_an_index_of_an_earlier_edition_is_redone(world):
-    (index,) = world.store.glob("index/notes.*.db")
-    with closing(sqlite3.connect(index)) as db, db:
-        db.execute("DELETE FROM words WHERE rowid % 2 = 0")
-        db.execute("UPDATE notes SET digest = key")
-        db.execute("UPDATE source SET stamp = substr(stamp, 3)")
-    assert given(world, "move this into a background job") == ["celery"]
+def test_an_earlier_releases_index_does_not_outlive_a_change(world):
+    former = write(world.store / "index/notes.1.db", NOTES["zephyr"])
+    world.run("forget", world.json("search", "zephyr")[0]["id"])
+    assert not former.exists()

@@ -14,12 +14,11 @@ if TYPE_CHECKING:
     from cuecard.core.jsontext import Json
     from cuecard.memory.registry import Note
 
-NAME = "notes"
+# Rename it when a note's indexed words change: two hosts may run different releases.
+NAME, _FORMER_NAME = "notes2", "notes"
 # A note's key is its scope's number, then its own, which is odd if it has cues. Row 2*key + 1 has
 # its cues, or else its text. Row 2*key has the rest: its text, or else related words.
 SCOPE_SHIFT = 24
-# Raise this when a note's indexed words change, so that existing indexes follow.
-_EDITION = 2
 _FIELDS = ("id", "text", "scope", "topic", "source", "date", "session", "always")
 _TABLES = (
     "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
@@ -33,8 +32,7 @@ _TABLES = (
 
 def _stamp() -> str:
     names = ("MEMORY.md", "memory_summary.md", os.path.join("journal", "history.jsonl"))
-    stamps = " ".join(files.stamp(paths.store(name)) for name in names).strip()
-    return stamps and f"{_EDITION} {stamps}"
+    return " ".join(files.stamp(paths.store(name)) for name in names).strip()
 
 
 def _is_current(connection: Connection, stamp: str) -> bool:
@@ -78,6 +76,7 @@ def _rebuild(wait: float) -> None:
     from cuecard.memory import history, registry, scoping, summary
 
     store.prepare()
+    db.discard(_FORMER_NAME)  # It would keep the text of what has been erased.
     stamp = _stamp()
     notes = registry.parse(files.read_text(paths.store("MEMORY.md")).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
@@ -110,7 +109,7 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
     if searchable and not db.has_table(connection, "words"):
         run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
         run("DELETE FROM notes")
-    wanted = {sha(f"{_EDITION} {note.record()}", 16): note for note in notes}
+    wanted = {sha(repr(note.record()), 16): note for note in notes}
     stale = [
         k for k, digest in run("SELECT key, digest FROM notes") if not wanted.pop(digest, None)
     ]
