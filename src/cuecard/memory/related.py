@@ -8,7 +8,7 @@ from cuecard.core import files
 from cuecard.memory import terms
 
 _LONGEST_NAME = 3
-# A long note has enough words to be found by, and theirs would match anything.
+# The relatives of every word of a long note would match any prompt.
 _MOST_WORDS = 60
 
 
