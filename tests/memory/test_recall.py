@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from support.world import write
 
-from cuecard.memory import turn_index
+from cuecard.memory import terms, turn_index
 from cuecard.memory.db import IndexBusy
 
 NOTES = {
@@ -49,6 +49,14 @@ def test_a_prompt_gets_the_note_that_it_needs(world):
     }
     found = {name: given(world, prompt) for name, (prompt, _) in cases.items()}
     assert found == {name: wanted for name, (_, wanted) in cases.items()}
+
+
+@pytest.mark.parametrize(
+    "forms",
+    ["deploy deploys deployed", "class classes", "query queries", "cache caches cached caching"],
+)
+def test_a_words_forms_have_the_same_relatives(forms):
+    assert len(set(map(terms.uninflected, forms.split()))) == 1
 
 
 def test_a_notes_own_word_outranks_a_related_one(world):

@@ -73,7 +73,9 @@ def words(text: str) -> list[str]:
 
 def uninflected(word: str) -> str:
     word = word.lower()
-    for suffix in () if word.endswith("ss") else ("ing", "ies", "ed", "es", "s", "e", "y"):
+    if word.endswith(("ss", "ay", "ey", "oy", "uy")):
+        return word  # Such an ending stays in every form: `classes`, `deployed`.
+    for suffix in ("ing", "ies", "ed", "es", "s", "e", "y"):
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
             return word[: -len(suffix)]
     return word
