@@ -67,6 +67,11 @@ def test_a_notes_own_word_outranks_a_related_one(world):
     ]
 
 
+def test_a_bullet_pasted_with_no_break_spaces_is_a_note(world):
+    write(world.store / "MEMORY.md", "## preferences\n-\xa0Indent\xa0with tabs.\n")
+    assert world.texts("recall", "indent with tabs?") == ["Indent with tabs."]
+
+
 def test_a_busy_index_is_left_whole(world, monkeypatch):
     world.chat().turn("a question"), world.run("sync")
     tag = world.run("tag").stdout.strip()

@@ -30,7 +30,7 @@ One note per bullet. Add, change or delete any; `**[always]**` makes one a stand
 """
 
 _OPEN, _CLOSE = "<!-- cuecard ", "-->"
-_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t]+(?=\S)")
+_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _TOPIC = re.compile(r"\*\*\[([^\]]{1,200})\]\*\*:? *")
 _SECTIONS = ("preferences", "projects", "procedures")
