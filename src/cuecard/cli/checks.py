@@ -64,15 +64,13 @@ def _store() -> Iterator[Finding]:
 
 def _config() -> Iterator[Finding]:
     settings = Settings(output.here().workspace)
-    yield from (
-        Finding("config", "FAIL", problem, "correct or remove it")
-        for problem in account.problems(settings)
-    )
+    problems = account.problems(settings)
+    yield from (Finding("config", "FAIL", problem, "correct or remove it") for problem in problems)
     if settings.untrusted:
         yield Finding(
             "config", "warn", settings.trust_notice, "run `cuecard trust` if the file is yours"
         )
-    elif not account.problems(settings):
+    elif not problems:
         yield Finding("config", "ok", "no errors")
 
 

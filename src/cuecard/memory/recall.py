@@ -107,24 +107,27 @@ def for_prompt(text: str, project: Project, shown: list[str], session: str = "")
     query = Query(text)
     if not query.words:
         return []
-    notes = _notes(query, project.scopes, 2 * MOST_HITS)
-    notes = (
-        _near_best(notes, NEAR_BEST_NOTE) if notes and _is_worth_telling(notes[0], query) else []
-    )
-    try:
-        turns = (
-            []
-            if project.tag == NOWHERE
-            else _turns(query, project, 4 * MOST_TURNS, however_weak=False)
-        )
-    except db.IndexFault as error:
-        log.fault("hook", error)
-        turns = []
-    turns = _near_best([hit for hit in turns if hit["session"] != session], NEAR_BEST_TURN)
-    turns = list({hit["user"]: hit for hit in reversed(turns)}.values())[::-1]
+    notes, turns = _notes_about(query, project), _turns_about(query, project, session)
     notes, turns = ([hit for hit in hits if hit["id"] not in shown] for hits in (notes, turns))
     turns = turns[:MOST_TURNS]
     return [_worded(hit, query, project) for hit in notes[: MOST_HITS - len(turns)] + turns]
+
+
+def _notes_about(query: Query, project: Project) -> list[Json]:
+    notes = _notes(query, project.scopes, 2 * MOST_HITS)
+    return _near_best(notes, NEAR_BEST_NOTE) if notes and _is_worth_telling(notes[0], query) else []
+
+
+def _turns_about(query: Query, project: Project, session: str) -> list[Json]:
+    if project.tag == NOWHERE:
+        return []
+    try:
+        turns = _turns(query, project, 4 * MOST_TURNS, however_weak=False)
+    except db.IndexFault as error:
+        log.fault("hook", error)
+        return []
+    turns = _near_best([hit for hit in turns if hit["session"] != session], NEAR_BEST_TURN)
+    return list({hit["user"]: hit for hit in reversed(turns)}.values())[::-1]
 
 
 def _is_worth_telling(note: Json, query: Query) -> bool:

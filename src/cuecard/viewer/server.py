@@ -6,10 +6,9 @@ import hmac
 import json
 import secrets
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib import resources
 from urllib.parse import parse_qsl, urlsplit
 
-from cuecard.core import jsontext
+from cuecard.core import files, jsontext
 from cuecard.core.errors import CuecardError, explain
 from cuecard.core.project import Project
 from cuecard.viewer.api import Api
@@ -26,8 +25,7 @@ class Viewer(ThreadingHTTPServer):
 
 def _page(nonce: str) -> str:
     html, css, script = (
-        resources.files("cuecard.viewer").joinpath(name).read_text("utf-8")
-        for name in ("page.html", "page.css", "page.js")
+        files.packaged("viewer", name) for name in ("page.html", "page.css", "page.js")
     )
     return html.replace(
         "<!-- assets -->",
