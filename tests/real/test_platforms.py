@@ -22,7 +22,7 @@ def pip(interpreter, *args):
     )
 
 
-@pytest.mark.parametrize("version", ["3.9", "3.13"])
+@pytest.mark.parametrize("version", ["3.9", "newest"])
 def test_the_oldest_and_newest_python_run_the_same_file(world, service, model, version):
     world.command = [python(version), PYZ]
     assert world.run("demo").stdout.count("freshCart") == 2

@@ -6,7 +6,7 @@ import sys
 
 try:
     _sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-except ImportError:
+except (ImportError, AttributeError):
     _sha256 = __import__("hashlib").sha256
 
 

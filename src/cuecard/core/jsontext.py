@@ -2,35 +2,69 @@
 
 from __future__ import annotations
 
-import _json
-
 from cuecard.core.limits import NESTING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
+    # What comes from outside: payloads, transcript rows, MCP and REST.
     Json = dict[str, Any]
+    Scanner = Callable[[str, int], tuple[Any, int]]
+    Encoder = Callable[[object, bool], str]
 
 
 class _Options:
+    """What the C scanner reads from a `json.JSONDecoder`."""
+
     strict = False
-    object_hook = object_pairs_hook = None
+    array_hook = None
+    object_hook = None
+    object_pairs_hook = None
     parse_float = float
     parse_int = int
     parse_constant = float
 
 
-_c: Any = _json
-_scan = _c.make_scanner(_Options)
-_encoders = {
-    ascii_only: _c.make_encoder(None, None, quote, None, ":", ",", False, False, True)
-    for ascii_only, quote in ((True, _c.encode_basestring_ascii), (False, _c.encode_basestring))
-}
+def _private_codec() -> tuple[Scanner, Encoder]:
+    """Use the C module behind `json`, and prove that it still works as we expect."""
+    native = __import__("_json")
+    scan = native.make_scanner(_Options)
+    encoders = {
+        ascii_only: native.make_encoder(None, None, quote, None, ":", ",", False, False, True)
+        for ascii_only, quote in (
+            (True, native.encode_basestring_ascii),
+            (False, native.encode_basestring),
+        )
+    }
+
+    def encode(value: object, ascii_only: bool) -> str:
+        return "".join(encoders[ascii_only](value, 0))
+
+    probe = '{"a":[1,null]}'
+    if encode(scan(probe, 0)[0], True) != probe:
+        raise ValueError("the private codec has changed")
+    return scan, encode
+
+
+def _public_codec() -> tuple[Scanner, Encoder]:
+    import json
+
+    def encode(value: object, ascii_only: bool) -> str:
+        return json.dumps(value, ensure_ascii=ascii_only, separators=(",", ":"))
+
+    return json.JSONDecoder(strict=False).raw_decode, encode
+
+
+try:
+    _scan, _encode = _private_codec()
+except Exception:  # It is private, so any release of Python may change it in any way.
+    _scan, _encode = _public_codec()
 
 
 def dumps(value: object, *, ascii_only: bool = False) -> str:
-    return "".join(_encoders[ascii_only](value, 0))
+    return _encode(value, ascii_only)
 
 
 def first_value(text: str) -> tuple[Any, str]:

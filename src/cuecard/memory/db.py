@@ -60,7 +60,9 @@ class Open:
             if self._write and not os.path.exists(path(self._name)):
                 discard(self._name)
                 files.append(path(self._name), [], durable=False)
-            self._connection = _sqlite3.connect(path(self._name), self._wait, isolation_level=None)
+            self._connection = _sqlite3.connect(
+                path(self._name), timeout=self._wait, isolation_level=None
+            )
             self._connection.execute("PRAGMA synchronous=OFF")
             if self._write:
                 self._connection.execute("PRAGMA secure_delete=ON")
