@@ -190,6 +190,7 @@ class Chat:
             "cursor": f".cursor/projects/shop/agent-transcripts/{self.session}.jsonl",
             "claude": f".claude/projects/shop/{self.session}.jsonl",
             "grok": f".grok/sessions/shop/{self.session}/updates.jsonl",
+            "codex": f".codex/sessions/2026/01/02/rollout-{self.session}.jsonl",
         }
         self.transcript = world.home / places[host]
 
@@ -207,11 +208,11 @@ class Chat:
             own |= {"hook_event_name": name, "workspace_roots": [str(self.project)]}
         else:
             own = {"hook_event_name": event, "session_id": self.session, "cwd": str(self.project)}
-            own |= (
-                {"promptId": self.key, "hookEventName": event}
-                if self.host == "grok"
-                else {"prompt_id": self.key}
-            )
+            own |= {
+                "claude": {"prompt_id": self.key},
+                "grok": {"promptId": self.key, "hookEventName": event},
+                "codex": {"turn_id": self.key},
+            }[self.host]
         return {**own, "transcript_path": transcript, **fields}
 
     def send(self, event, **fields):
