@@ -19,6 +19,7 @@ sys.path.insert(0, str(ROOT / "src"))
 from bundle import host_files  # noqa: E402
 
 BUNDLE = "dist/cuecard.pyz"
+START = "dist/start.py"
 LOCK = ROOT / "bundle" / "requirements.lock"
 _DATE = (2020, 1, 1, 0, 0, 0)
 
@@ -52,14 +53,12 @@ def _stage(scratch: Path) -> Path:
 
 def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
     """Pack with shiv, then put in our own start-up, which skips shiv's once it is unpacked."""
-    packed, settings = (
-        scratch / "shiv.pyz",
-        Environment(
-            built_at="2020-01-01 00:00:00",
-            shiv_version="1.0.8",
-            build_id="-",
-            entry_point="cuecard.__main__:main",
-        ),
+    packed = scratch / "shiv.pyz"
+    settings = Environment(
+        built_at="2020-01-01 00:00:00",
+        shiv_version="1.0.8",
+        build_id="-",
+        entry_point="cuecard.__main__:main",
     )
     builder.create_archive(
         [_stage(scratch)], packed, "/usr/bin/env python3", "_bootstrap:bootstrap", settings
@@ -79,19 +78,19 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
     for path in (
         LOCK,
         ROOT / "bundle" / "_unpack.py",
+        ROOT / "bundle" / "start.py",
         ROOT / "LICENSE",
         ROOT / "THIRD_PARTY_NOTICES.md",
         ROOT / "licenses" / "shiv.txt",
     ):
         members[path.name] = path.read_bytes()
-    members = dict(sorted(members.items()))
-    build = hashlib.sha256(repr(members).encode()).hexdigest()[:16]
-    return {
-        "__main__.py": (ROOT / "bundle" / "start.py")
-        .read_bytes()
-        .replace(b"{build}", build.encode()),
-        **members,
-    }
+    members["__main__.py"] = (ROOT / "bundle" / "zip_main.py").read_bytes()
+    return dict(sorted(members.items()))
+
+
+def build_id(members: dict[str, bytes]) -> bytes:
+    """Name a build's cache. It is the zip's comment, which `start.py` can read cheaply."""
+    return hashlib.sha256(repr(members).encode()).hexdigest()[:16].encode()
 
 
 def outputs() -> tuple[dict[str, bytes], dict[str, str]]:
@@ -102,6 +101,7 @@ def outputs() -> tuple[dict[str, bytes], dict[str, str]]:
     for name, content in members.items():
         if ".dist-info/licenses/LICENSE" in name:
             generated[f"licenses/{name.split('/')[1].partition('-')[0]}.txt"] = content.decode()
+    generated[START] = members["start.py"].decode()
     return members, generated
 
 
@@ -116,13 +116,10 @@ def main() -> None:
         with zipfile.ZipFile(file, "w") as archive:
             for name, content in members.items():
                 info = zipfile.ZipInfo(name, _DATE)
-                info.create_system, info.external_attr = 3, 0o100644 << 16
-                # The launcher reads `__main__` straight from the start of the file.
-                archive.writestr(
-                    info,
-                    content,
-                    zipfile.ZIP_STORED if name == "__main__.py" else zipfile.ZIP_DEFLATED,
-                )
+                info.create_system = 3  # Unix, wherever it is built.
+                info.external_attr = 0o100644 << 16
+                archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+            archive.comment = build_id(members)
     (ROOT / BUNDLE).chmod(0o755)
     print(f"{BUNDLE}: {len(members)} members, {(ROOT / BUNDLE).stat().st_size:,} bytes")
 

@@ -14,10 +14,8 @@ def drift() -> list[str]:
     path = build.ROOT / build.BUNDLE
     try:
         with zipfile.ZipFile(path) as archive:
-            names, found = (
-                archive.namelist(),
-                {name: archive.read(name) for name in archive.namelist()},
-            )
+            names = archive.namelist()
+            found = {name: archive.read(name) for name in names}
             start = min(info.header_offset for info in archive.infolist())
     except (OSError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         return [f"unreadable: {build.BUNDLE}: {error}"]
@@ -29,7 +27,8 @@ def drift() -> list[str]:
         f"changed: {name}" for name in members if found.get(name, members[name]) != members[name]
     ]
     data = path.read_bytes()
-    if data[:start] != b"#!/usr/bin/env python3\n" or data[-22:-18] != b"PK\5\6":
+    is_framed = data[:start] == b"#!/usr/bin/env python3\n" and data[-38:-34] == b"PK\5\6"
+    if not is_framed or not (problems or data.endswith(build.build_id(members))):
         problems.append(f"changed: the bytes of {build.BUNDLE} around its members")
     for name, text in generated.items():
         if not (build.ROOT / name).is_file() or (build.ROOT / name).read_bytes() != text.encode():

@@ -9,8 +9,8 @@ from statistics import mean
 from bench import ROOT, public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
 from cuecard.learn import instructions
-from cuecard.memory import recall
-from cuecard.memory.vocabulary import STOP
+from cuecard.recall import finder, relevance
+from cuecard.search.vocabulary import STOP
 
 
 def bm25(documents, questions):
@@ -61,13 +61,13 @@ def prompt_recall(projects=PROJECTS, *, cues=True, keep=None, fill=None):
             if fill:
                 fill(world, found, cues)
             for prompt in found["prompts"]:
-                given = recall.for_prompt(prompt["text"], world.place, [])
-                sizes.append(sum(hit["kind"] == "note" for hit in given))
+                given = relevance.for_prompt(prompt["text"], world.place, [])
+                sizes.append(sum(hit.kind == "note" for hit in given))
                 if not prompt["relevant"]:
                     silent.append(not given)
                 elif set(prompt["relevant"]) & set(ids.values()):
-                    hits.append(any(ids.get(hit["id"]) in prompt["relevant"] for hit in given))
-            foreign += [not recall.for_prompt(t, world.place, []) for t in work_of_others(found)]
+                    hits.append(any(ids.get(hit.id) in prompt["relevant"] for hit in given))
+            foreign += [not relevance.for_prompt(t, world.place, []) for t in work_of_others(found)]
     return mean(hits), mean(silent), mean(sizes), mean(foreign)
 
 
@@ -98,7 +98,7 @@ def first_hits(haystacks):
             stores.add_sessions(world, haystack.sessions)
             for question, gold in haystack.questions:
                 ours.append(
-                    any(hit["session"] in gold for hit in recall.search(question, [world.place], 1))
+                    any(hit.session in gold for hit in finder.search(question, world.place, 1))
                 )
     return ours, plain
 
@@ -108,7 +108,7 @@ def turns_recalled(haystack):
     with stores.scratch() as world:
         stores.add_sessions(world, haystack.sessions)
         return mean(
-            any(hit["session"] in gold for hit in recall.for_prompt(question, world.place, []))
+            any(hit.session in gold for hit in relevance.for_prompt(question, world.place, []))
             for question, gold in haystack.questions
         )
 

@@ -13,9 +13,10 @@ from unittest import mock
 from support.world import World
 
 from bench import ROOT
-from cuecard.core import project
-from cuecard.memory import notes, turn_index
-from cuecard.work import importing
+from cuecard.chats import turn_index
+from cuecard.config import projects
+from cuecard.notes import notebook
+from cuecard.worker import importing
 
 PROJECTS, MORE_PROJECTS = (
     json.loads((ROOT / "tests/data" / name).read_bytes())["projects"]
@@ -30,17 +31,17 @@ def scratch():
         world = World(Path(folder).resolve() / "home")
         with mock.patch.dict(os.environ, world.env, clear=True):
             world.run("sync")
-            world.place = project.find(str(world.project))
+            world.place = projects.find(str(world.project))
             yield world
 
 
 def add_notes(world, memories, *, cues=True):
     """Store notes, and return each one's id in the data by its id in the store."""
     new = [
-        notes.new(m["text"], world.place.tag, "bench", cues=m["cues"] if cues else [])
+        notebook.new(m["text"], world.place.tag, "bench", cues=m["cues"] if cues else [])
         for m in memories
     ]
-    saved = notes.remember(new, world.place.scopes, "bench")
+    saved = notebook.remember(new, world.place)
     return {note.id: memory.get("id") for note, memory in zip(saved, memories)}
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
+from cuecard import hosts
+from cuecard.base import config_files
+from cuecard.base.version import VERSION
 from cuecard.cli import commands
-from cuecard.core import config_files, launcher, options
-from cuecard.core.version import VERSION
-from cuecard.hosts import HOSTS
+from cuecard.config import options
+from cuecard.install import launcher
 
 AGENT_FOLDERS = ("commands", "skills", "rules", "agents")
 _OWNER = {"name": "Cuecard"}
@@ -27,12 +28,12 @@ _MARKETPLACE = {
 
 
 def _servers(root_variable: str, **more: object) -> dict[str, object]:
-    args = [*launcher.ARGUMENTS, "mcp", "${" + root_variable + "}"]
+    args = [*launcher.DISCOVERY_ARGUMENTS, "mcp", "${" + root_variable + "}"]
     return {"mcpServers": {"supermemory": {"command": "python3", "args": args, **more}}}
 
 
 def _json_files() -> dict[str, dict[str, object]]:
-    hook = launcher.shell_command("hook")
+    hook = launcher.discovering_hook()
     # Codex expands nothing for a server, but starts it in the plugin's folder.
     codex_server = {
         "command": "python3",
@@ -40,7 +41,7 @@ def _json_files() -> dict[str, dict[str, object]]:
         "cwd": ".",
     }
     return {
-        "hooks.json": HOSTS["cursor"].hooks_file(hook + ' "${CURSOR_PLUGIN_ROOT}"'),
+        "hooks.json": hosts.load("cursor").wiring.hooks_file(hook + ' "${CURSOR_PLUGIN_ROOT}"'),
         "mcp.json": _servers("CURSOR_PLUGIN_ROOT", env={"CUECARD_WORKSPACE": "${workspaceFolder}"}),
         ".cursor-plugin/plugin.json": {
             **_MANIFEST,
@@ -48,18 +49,18 @@ def _json_files() -> dict[str, dict[str, object]]:
             "mcpServers": "./mcp.json",
         },
         ".cursor-plugin/marketplace.json": {**_MARKETPLACE},
-        ".claude-plugin/hooks.json": HOSTS["claude"].hooks_file(hook),
+        ".claude-plugin/hooks.json": hosts.load("claude").wiring.hooks_file(hook),
         ".claude-plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./.claude-plugin/hooks.json",
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
         ".claude-plugin/marketplace.json": {**_MARKETPLACE},
-        ".codex-plugin/hooks.json": HOSTS["codex"].hooks_file(hook),
+        ".codex-plugin/hooks.json": hosts.load("codex").wiring.hooks_file(hook),
         ".codex-plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./.codex-plugin/hooks.json",
-            "mcpServers": {"supermemory": {**codex_server, "env_vars": options.SERVER_VARIABLES}},
+            "mcpServers": {"supermemory": {**codex_server, "env_vars": options.server_variables()}},
         },
         ".agents/plugins/marketplace.json": {"name": "cuecard", "plugins": _MARKETPLACE["plugins"]},
     }
@@ -76,15 +77,15 @@ def _command_reference() -> str:
     ]
     for name, command in commands.COMMANDS.items():
         lines += ["", f"## {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
-        lines += [f"Example: `cuecard {command.example}`", *[""] * bool(command.arguments)]
+        lines.append(f"Example: `cuecard {command.example}`")
+        if command.arguments:
+            lines.append("")
         for argument, details in command.arguments:
-            is_option = argument.startswith("-")
-            value = details.get("metavar", argument.strip("-").upper())
-            shown = (
-                argument
-                if details.get("action") == "store_true"
-                else f"{argument} " * is_option + value
-            )
+            shown = details.get("metavar", argument.strip("-").upper())
+            if details.get("action") == "store_true":
+                shown = argument
+            elif argument.startswith("-"):
+                shown = f"{argument} {shown}"
             lines.append(f"- `{shown}`: {details['help']}")
     return "\n".join(lines) + "\n"
 
@@ -96,9 +97,6 @@ def agent_files(root: Path) -> list[Path]:
 def generate(root: Path) -> dict[str, str]:
     """Return each generated file's text, by its path in the repository."""
     found = {name: config_files.render(value) for name, value in _json_files().items()}
-    for path in [root / "README.md", *agent_files(root)]:
-        text = re.sub(
-            r'python3 -I -S -c "[^"]*"', lambda _: launcher.shell_command(), path.read_text("utf-8")
-        )
-        found[path.relative_to(root).as_posix()] = text
+    for path in agent_files(root):
+        found[path.relative_to(root).as_posix()] = path.read_text("utf-8")
     return {**found, "docs/commands.md": _command_reference()}

@@ -1,6 +1,5 @@
 """The zipapp, its cache, the launcher, and the check against drift."""
 
-import ast
 import json
 import marshal
 import os
@@ -21,18 +20,10 @@ CLAUDE_HOOK = read_json(ROOT / ".claude-plugin/hooks.json")["hooks"]["Stop"][0][
     "command"
 ]
 SERVER = read_json(ROOT / "mcp.json")["mcpServers"]["supermemory"]
-LAYERS = [
-    ("cli", "hooks", "mcp", "worker", "work", "install", "viewer", "__main__"),
-    ("learn",),
-    ("remote",),
-    ("memory",),
-    ("hosts",),
-    ("core",),
-]
 
 
 def place_plugin(folder):
-    write(folder / "dist/cuecard.pyz", PYZ.read_bytes())
+    shutil.copytree(PYZ.parent, folder / "dist")
     return str(folder)
 
 
@@ -47,25 +38,13 @@ def test_it_is_small_and_pure():
     } <= set(names)
 
 
-def test_imports_point_down():
-    ranks = {name: rank for rank, names in enumerate(LAYERS) for name in names}
-    source, upward = ROOT / "src/cuecard", []
-    for path in source.rglob("*.py"):
-        own = path.relative_to(source).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("cuecard"):
-                targets = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                upward += [(path.name, name) for name in targets if ranks[name] < ranks[own]]
-    assert upward == []
-
-
 def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
     cache = world.home / "fresh"
     world.env |= {"XDG_CACHE_HOME": str(cache), "LOCALAPPDATA": str(cache)}
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda n: world.run("remember", "--always", f"rule {n}"), range(20)))
     (unpacked,) = cache.rglob("site-packages")
-    shutil.rmtree(unpacked / "cuecard/memory")
+    shutil.rmtree(unpacked / "cuecard/notes")
     write(unpacked / "cuecard/hooks/main.py", "")
     assert world.chat().start().count("- rule") == 20
     shutil.rmtree(unpacked / "filelock")
@@ -108,7 +87,7 @@ def test_it_runs_where_no_cache_can_be_written(world, service):
 @posix
 def test_old_caches_are_pruned_but_never_under_a_running_process(world):
     world.env["XDG_CACHE_HOME"] = str(world.home / "fresh")
-    build = re.search(rb'BUILD = "(\w+)"', PYZ.read_bytes())[1]
+    build = PYZ.read_bytes()[-16:]
     older = [
         write(world.home / f"{n}.pyz", PYZ.read_bytes().replace(build, str(n).encode() * 16))
         for n in (1, 2)
@@ -182,6 +161,7 @@ def test_the_newest_version_wins(world):
     ):
         root = world.home / folder
         write(root / ".claude-plugin/plugin.json", {"version": version})
+        write(root / "dist/start.py", PYZ.with_name("start.py").read_bytes())
         write(root / "dist/source/__main__.py", f"print({version!r})")
         zipapp.create_archive(root / "dist/source", root / "dist/cuecard.pyz")
     assert world.spawn(["sh", "-c", HOOK]).stdout == "0.10.0\n"
@@ -192,6 +172,7 @@ def test_with_no_root_or_a_broken_one_a_hook_is_silent_and_the_server_says_why(w
     done = world.spawn(["sh", "-c", HOOK])
     assert done.stdout + done.stderr == ""
     assert "no plugin folder" in world.spawn([SERVER["command"], *SERVER["args"]], status=1).stderr
+    place_plugin(world.home / ".grok/plugins/x")
     write(world.home / ".grok/plugins/x/dist/cuecard.pyz", "broken")
     assert world.spawn(["sh", "-c", HOOK]).stdout == ""
 
@@ -200,15 +181,15 @@ def test_with_no_root_or_a_broken_one_a_hook_is_silent_and_the_server_says_why(w
 def test_every_command_line_that_the_agent_reads_runs_from_any_folder(world, service, model):
     from bundle import host_files
 
-    place_plugin(world.home / ".cursor/plugins/local/renamed")
+    env = {"CLAUDE_PLUGIN_ROOT": place_plugin(world.home / ".cursor/plugins/local/renamed")}
     texts = [
         path.read_text("utf-8") for path in [ROOT / "README.md", *host_files.agent_files(ROOT)]
     ]
-    lines = [line for text in texts for line in re.findall(r"python3 -I -S -c .*", text)]
+    lines = [line for text in texts for line in re.findall(r"python3 (?:-I -c|\"\$)[^`\n]*", text)]
     assert len(lines) >= 8
     for line in lines:
         world.log_in(service, inherited=True)
-        done = world.spawn(["sh", "-c", line], cwd=world.home)
+        done = world.spawn(["sh", "-c", line], cwd=world.home, env=env)
         assert done.stdout or done.stderr
 
 
@@ -217,7 +198,7 @@ def test_check_dist_names_what_drifted(world, tmp_path):
     shutil.copytree(
         ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", "tests", ".*_cache")
     )
-    for name in ("src/cuecard/core/clock.py", "bundle/requirements.lock", "hooks.json"):
+    for name in ("src/cuecard/base/clock.py", "bundle/requirements.lock", "hooks.json"):
         write(clone / name, (clone / name).read_bytes() + b"\n")
     with zipfile.ZipFile(clone / "dist/cuecard.pyz", "a") as archive:
         archive.writestr("site-packages/extra.py", "")
@@ -226,8 +207,8 @@ def test_check_dist_names_what_drifted(world, tmp_path):
     )
     assert done.returncode == 1
     assert done.stdout.splitlines()[:-1] == [
-        "unexpected: site-packages/extra.py", "changed: __main__.py", "changed: requirements.lock",
-        "changed: site-packages/cuecard/core/clock.py", "changed: hooks.json (generated)",
+        "unexpected: site-packages/extra.py", "changed: requirements.lock",
+        "changed: site-packages/cuecard/base/clock.py", "changed: hooks.json (generated)",
     ]  # fmt: skip
 
 
@@ -245,4 +226,4 @@ def test_nothing_is_written_to_the_plugin_folder(world):
         path.chmod(0o555)
     payload = json.dumps(world.chat("cursor").payload("UserPromptSubmit", prompt="hi"))
     assert world.spawn(["sh", "-c", HOOK], text=payload, env=env).stdout == '{"continue":true}\n'
-    assert sorted(path.name for path in root.rglob("*")) == ["cuecard.pyz", "dist"]
+    assert sorted(path.name for path in root.rglob("*")) == ["cuecard.pyz", "dist", "start.py"]

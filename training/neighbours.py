@@ -9,9 +9,9 @@ from transformers import AutoTokenizer
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 sys.path.insert(0, str(SOURCE))
 
-from cuecard.core import files  # noqa: E402
-from cuecard.memory import terms  # noqa: E402
-from cuecard.memory.vocabulary import STOP  # noqa: E402
+from cuecard.base import files  # noqa: E402
+from cuecard.search import terms  # noqa: E402
+from cuecard.search.vocabulary import STOP  # noqa: E402
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Its vocabulary keeps capitals, which tells ordinary words from names.
@@ -30,7 +30,7 @@ def vocabulary(glossary):
 
 
 def lines(model):
-    glossary = terms.words(files.packaged("memory", "glossary.txt"))
+    glossary = terms.words(files.packaged("search", "glossary.txt"))
     words, topical = vocabulary(glossary), set(map(terms.uninflected, glossary))
     vectors = model.encode(words, convert_to_tensor=True, normalize_embeddings=True)
     # What all single words have in common says nothing of their meaning.
@@ -48,4 +48,4 @@ def lines(model):
 if __name__ == "__main__":
     head = f"# Made by training/neighbours.py from {MODEL} (Apache-2.0).\n"
     text = "".join([head, *lines(SentenceTransformer(MODEL))])
-    (SOURCE / "cuecard/memory/neighbours.txt").write_bytes(text.encode())
+    (SOURCE / "cuecard/search/neighbours.txt").write_bytes(text.encode())

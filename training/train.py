@@ -10,13 +10,13 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "src"))
 
 from cuecard.learn import signals  # noqa: E402
-from cuecard.memory import intent  # noqa: E402
+from cuecard.recall import intent  # noqa: E402
 
 PACKAGE = HERE.parent / "src/cuecard"
 # Where the weights go: the features, and the examples against and for.
 MODELS = {
     "learn/weights.json": (signals.features, "passing.txt", "standing.txt"),
-    "memory/intent.json": (intent.features, "asides.txt", "work.txt"),
+    "recall/intent.json": (intent.features, "asides.txt", "work.txt"),
 }
 # A class of wording is trusted more than any one word.
 WORD_PENALTY, CLASS_PENALTY = 0.6, 0.15

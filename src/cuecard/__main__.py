@@ -10,9 +10,9 @@ def main(argv: list[str] | None = None) -> int:
     if args[:1] == ["hook"] and args[1:] not in (["-h"], ["--help"]):
         from cuecard.hooks.main import run_hook
 
-        return run_hook()
+        return run_hook(args[1:])
     if args == ["worker"]:
-        from cuecard.worker import run_detached
+        from cuecard.worker.lanes import run_detached
 
         return run_detached()
     from cuecard.cli.main import run_command

@@ -8,8 +8,7 @@ import pytest
 from support.world import ROOT, World, read_json, write
 
 from cuecard.cli.commands import COMMANDS
-from cuecard.core import project, tags
-from cuecard.core.options import OPTIONS
+from cuecard.config import options, projects, tags
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -48,7 +47,7 @@ def test_windows_path_forms_name_one_project():
     assert (
         len(
             {
-                project.find(path).tag
+                projects.find(path).tag
                 for path in ("/c:/Users/dev/shop", "C:\\Users\\dev\\shop\\", "c:/Users/dev/shop")
             }
         )
@@ -191,5 +190,5 @@ def test_a_broken_credentials_file_is_named(world):
 
 def test_the_manual_lists_every_setting_and_variable():
     manual = (ROOT / "docs/configuration.md").read_text("utf-8")
-    names = [name for key, (_, variables) in OPTIONS.items() for name in (key, *variables)]
+    names = [*options.KEYS, *(name for names in options.VARIABLES.values() for name in names)]
     assert [name for name in names if f"`{name}`" not in manual] == []

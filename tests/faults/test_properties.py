@@ -1,9 +1,9 @@
 """Seeded property tests of the readers, the note format and redaction."""
 
-import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from support.secrets import planted
 from support.world import ROOT, SAMPLE_FOLDERS, SAMPLES, write
 
-from cuecard.core.redact import redact
-from cuecard.core.text import one_line
-from cuecard.hosts import HOSTS, transcript
+from cuecard import hosts
+from cuecard.base.redact import redact
+from cuecard.base.text import one_line
+from cuecard.hosts.json_lines import Row
 from cuecard.learn import instructions
-from cuecard.memory import notes, registry
+from cuecard.model import Note
+from cuecard.notes import markdown, notebook
 
 seeded = settings(
     derandomize=True,
@@ -41,10 +43,11 @@ def sample(host):
 
 
 def read(host, data, offset=0):
-    return list(transcript.turns(HOSTS[host], io.BytesIO(data), offset))
+    path = write(Path.home() / "transcript.jsonl", data)
+    return list(hosts.load(host).transcripts.turns(str(path), offset))
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", hosts.NAMES)
 @seeded
 @given(data=st.data())
 def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
@@ -56,12 +59,13 @@ def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
     ]
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", hosts.NAMES)
 @seeded
 @given(data=st.data())
 def test_a_row_with_any_field_replaced_costs_no_other_turn(host, data):
+    reader = hosts.load(host).transcripts
     rows = [json.loads(line) for line in sample(host).splitlines()]
-    held = data.draw(st.sampled_from([row for row in rows if HOSTS[host].steps(row)]))
+    held = data.draw(st.sampled_from([row for row in rows if reader.read(row) != Row()]))
     while True:
         key = data.draw(st.sampled_from(list(held) if isinstance(held, dict) else range(len(held))))
         if not (isinstance(held[key], (dict, list)) and held[key] and data.draw(st.booleans())):
@@ -76,12 +80,12 @@ def test_a_row_with_any_field_replaced_costs_no_other_turn(host, data):
 @given(st.lists(st.tuples(awkward.filter(one_line), st.lists(awkward, max_size=3)), max_size=4))
 def test_notes_come_back_as_they_were_written(pairs):
     written = [
-        registry.Note(f"n{n}", one_line(text), "global", "t", "user", cues=cues)
+        Note(id=f"n{n}", text=one_line(text), scope="global", topic="t", source="user", cues=cues)
         for n, (text, cues) in enumerate(pairs)
     ]
-    text = registry.TEMPLATE + "\n".join(map(registry.render, written))
-    assert [note.record() for note in registry.parse(text.split("\n"))] == [
-        note.record() for note in written
+    text = markdown.TEMPLATE + "\n".join(map(markdown.render, written))
+    assert [note.to_json() for note in markdown.parse(text.split("\n"))] == [
+        note.to_json() for note in written
     ]
 
 
@@ -98,9 +102,9 @@ def test_notes_come_back_as_they_were_written(pairs):
 def test_an_untidy_registry_reads_like_the_clean_one(world, untidy):
     text = (SAMPLES / "cursor-memory-home/MEMORY.md").read_text("utf-8")
     write(world.store / "MEMORY.md", text)
-    clean = [note.record() for note in notes.load()]
+    clean = [note.to_json() for note in notebook.load()]
     write(world.store / "MEMORY.md", untidy(text))
-    assert [note.record() for note in notes.load()] == clean
+    assert [note.to_json() for note in notebook.load()] == clean
 
 
 @seeded
@@ -148,6 +152,6 @@ def test_redaction_is_linear(unit):
     """On a megabyte a quadratic pattern would need hours, so the cap is no test of speed."""
     code = (
         "import resource,sys;resource.setrlimit(resource.RLIMIT_CPU,(60,60));"
-        "from cuecard.core.redact import redact;u=sys.argv[1];redact(u*(1_000_000//len(u)))"
+        "from cuecard.base.redact import redact;u=sys.argv[1];redact(u*(1_000_000//len(u)))"
     )
     assert subprocess.run([sys.executable, "-c", code, unit], cwd=ROOT / "src").returncode == 0

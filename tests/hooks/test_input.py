@@ -93,7 +93,7 @@ def test_our_own_model_call_fires_nothing(world):
 
 
 def test_a_log_is_capped(world):
-    from cuecard.core import log
+    from cuecard.store import log
 
     for _ in range(3000):
         log.write("hook", "x" * 500)
@@ -111,9 +111,7 @@ def test_hooks_import_nothing_heavy(world, service, event):
     payload = (world.chat() if event == "SessionStart" else chat).payload(
         event, prompt="how do we deploy staging with make?"
     )
-    from cuecard.core import launcher
-
-    command = [PYTHON, "-X", "importtime", *launcher.ARGUMENTS, "hook", PYZ]
+    command = [PYTHON, "-X", "importtime", "-I", "-S", PYZ.with_name("start.py"), "hook"]
     lines = world.spawn(command, text=json.dumps(payload)).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "cuecard.hooks.main" in imported

@@ -152,8 +152,8 @@ def test_local_tools_stay_when_hosted_ones_cannot_be_had(world, env, settings, c
 
 
 def test_a_self_hosted_key_needs_its_own_mcp_url(monkeypatch):
-    from cuecard.core import project
-    from cuecard.core.errors import CuecardError
+    from cuecard.base.errors import CuecardError
+    from cuecard.config import policy
     from cuecard.mcp.proxy import Proxy
     from cuecard.remote import hosted
 
@@ -161,7 +161,7 @@ def test_a_self_hosted_key_needs_its_own_mcp_url(monkeypatch):
     monkeypatch.setenv("SUPERMEMORY_API_KEY", "sm_x")
     monkeypatch.setenv("SUPERMEMORY_MCP_URL", "")
     with pytest.raises(CuecardError, match="set SUPERMEMORY_MCP_URL"):
-        Proxy(print).session(project.find(""))
+        Proxy(print).session(policy.overall())
 
 
 def test_bad_messages_get_errors_and_the_server_goes_on(world):

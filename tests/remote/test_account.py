@@ -11,8 +11,8 @@ import pytest
 from support.fakes import Supermemory
 from support.world import NOWHERE, read_json, write
 
-from cuecard.core.settings import Settings
-from cuecard.remote import account, rest
+from cuecard.config.settings import Settings
+from cuecard.remote import accounts, rest
 
 PROJECT_FILE = ".cursor/.supermemory/config.json"
 
@@ -90,7 +90,7 @@ def test_a_hanging_server_costs_one_request_and_the_budget(world, service, versi
     ],
 )
 def test_the_version_follows_the_url(url, version):
-    user = account.Account(Settings())
+    user = accounts.Account(Settings())
     user.url = url
     assert rest.version_of(user) == version
 

@@ -9,44 +9,38 @@ import sys
 import threading
 from argparse import Namespace
 
+from cuecard import hosts
+from cuecard.base import config_files, files
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_str
 from cuecard.cli import browser, output
-from cuecard.core import config_files, files
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str
-from cuecard.core.settings import Settings
-from cuecard.hosts import HOSTS
-from cuecard.remote import account, login
+from cuecard.config.settings import Settings
+from cuecard.remote import accounts, login
 
 _PATIENCE_SECONDS = 120
 
 
 def log_in(args: Namespace) -> None:
-    saved = as_str(config_files.read_or_empty(account.credentials_path()).get("apiKey")).strip()
+    saved = as_str(config_files.read_or_empty(accounts.credentials_path()).get("apiKey")).strip()
     if saved:
         login.adopt(saved)
         output.say("Already logged in. To change the key, run `cuecard logout` first.")
     else:
         login.save(_typed_key() if args.stdin else _browser_key())
         output.say("Logged in.")
-    hosts = (
-        ", ".join(HOSTS[name].LABEL for name in Settings()["uploadHosts"] if name in HOSTS)
-        or "no host"
-    )
+    allowed = accounts.upload_hosts(Settings())
+    labels = ", ".join(host.label for host in hosts.every() if host.name in allowed)
     output.say(
-        f"From now on, the prompts and replies of your chats in {hosts} are uploaded to "
-        "Supermemory, "
-        "with secrets removed. Earlier chats are not. `uploadHosts` and `localOnly` in `cuecard "
-        "config` narrow this."
+        f"From now on, the prompts and replies of your chats in {labels or 'no host'} are "
+        "uploaded to Supermemory, with secrets removed. Earlier chats are not. `uploadHosts` and "
+        "`localOnly` in `cuecard config` narrow this."
     )
 
 
 def _typed_key() -> str:
-    key = (
-        getpass.getpass("Key: ")
-        if sys.stdin.isatty()
-        else files.decode(sys.stdin.buffer.read(4096))
-    )
-    return key.strip()
+    if sys.stdin.isatty():
+        return getpass.getpass("Key: ").strip()
+    return files.decode(sys.stdin.buffer.read(4096)).strip()
 
 
 def _browser_key() -> str:
@@ -77,8 +71,9 @@ def _read_keys(keys: queue.Queue[str]) -> None:
 
 def log_out(args: Namespace) -> None:
     output.say(
-        "Logged out." if files.remove(account.credentials_path()) else "There was no saved key."
+        "Logged out." if files.remove(accounts.credentials_path()) else "There was no saved key."
     )
     output.say("What is stored in Supermemory remains, and local memory goes on.")
-    if (settings := Settings(output.here().workspace))["apiKey"]:
+    settings = Settings(output.here().workspace)
+    if settings.api_key:
         output.say(f"A key is still set by {settings.sources['apiKey']}.")

@@ -7,7 +7,7 @@ import sys
 import threading
 import webbrowser
 
-from cuecard.core import paths
+from cuecard.base import paths
 
 
 def show(url: str) -> None:

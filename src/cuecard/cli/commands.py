@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 from typing import Any, NamedTuple
 
-from cuecard.core.options import HOST_NAMES
-from cuecard.core.version import VERSION
+from cuecard import hosts
+from cuecard.base.version import VERSION
+from cuecard.config import options
 
 Argument = tuple[str, dict[str, Any]]
 
@@ -35,8 +36,8 @@ def _positive(text: str) -> int:
 _JSON = _flag("--json", "print JSON")
 _DRY_RUN = _flag("--dry-run", "say what would change, and change nothing")
 _HOST = _value(
-    "--host", "only this host (repeatable)", action="append", choices=HOST_NAMES,
-    type=lambda name: name.lower().removesuffix("-code"),
+    "--host", "only this host (repeatable)", action="append", choices=hosts.NAMES,
+    type=options.host_name,
 )  # fmt: skip
 
 COMMANDS = {
@@ -96,7 +97,7 @@ COMMANDS = {
         "notes.show", "list this project's notes, and the global ones", "list", (_JSON,)
     ),
     "search": Command(
-        "finding.search",
+        "search.search",
         "search notes and past turns",
         'search "flaky checkout test"',
         (
@@ -113,7 +114,7 @@ COMMANDS = {
         ),
     ),
     "recall": Command(
-        "finding.for_prompt",
+        "search.for_prompt",
         "show what a new chat's prompt would be given",
         'recall "deploy to staging"',
         (
@@ -128,7 +129,7 @@ COMMANDS = {
         (_value("id", "a note's id"), _JSON),
     ),
     "forget": Command(
-        "forgetting.run",
+        "forget.run",
         "remove a note, a turn, a chat or a project",
         "forget n1a2b3c4d5e",
         (
@@ -204,13 +205,16 @@ COMMANDS = {
         "configure.approve", "accept this project's key, URL and tag overrides", "trust"
     ),
     "tag": Command("configure.tag", "print the repository tag", "tag", (_JSON,)),
-    "pause": Command("configure.pause", "stop recording, recalling and uploading", "pause"),
+    "pause": Command("pause.pause", "stop recording, recalling and uploading", "pause"),
     "resume": Command(
-        "configure.resume", "start again; turns from the pause stay unrecorded", "resume"
+        "pause.resume", "start again; turns from the pause stay unrecorded", "resume"
     ),
     "feedback": Command("feedback.run", "print diagnostics that are safe to share", "feedback"),
     "hook": Command(
-        "", "answer one hook event on standard input (hosts run this)", "hook < event.json"
+        "",
+        "answer one hook event on standard input (hosts run this)",
+        "hook --host claude < event.json",
+        (_value("--host", "whose event it is, unless the event shows otherwise"),),
     ),
     "mcp": Command("serve.mcp", "serve MCP over standard input and output (hosts run this)", "mcp"),
 }

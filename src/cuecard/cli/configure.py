@@ -1,70 +1,91 @@
-"""`config`, `trust`, `tag`, `pause` and `resume`."""
+"""`config`, `trust` and `tag`."""
 
 from __future__ import annotations
 
 import os
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
+from cuecard import hosts
+from cuecard.base import config_files, files, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import strings
+from cuecard.base.record import Record
+from cuecard.base.redact import redact
+from cuecard.base.text import unique
 from cuecard.cli import output
-from cuecard.core import config_files, files, jsontext, options, paths, store, trust
-from cuecard.core.errors import CuecardError
-from cuecard.core.project import Project
-from cuecard.core.redact import redact
-from cuecard.core.settings import PROJECT_FILE, Settings, global_path
-from cuecard.remote import account
+from cuecard.config import options, trust
+from cuecard.config.settings import PROJECT_FILE, Settings, global_path
+from cuecard.remote import accounts, sister_plugins
+from cuecard.store import root
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.config.projects import Project
 
 
 def config(args: Namespace) -> None:
-    place, words = output.here(), list(args.words)
-    verb = words.pop(0) if words[:1] in (["get"], ["set"], ["unset"]) else ""
-    if len(words) == 1 and "=" in words[0]:
-        words = words[0].split("=", 1)
-    if len(words) > 2 or (verb and len(words) != 1 + (verb == "set")):
-        raise CuecardError("expected KEY, KEY VALUE or unset KEY")
-    if words and words[0] not in options.OPTIONS:
-        raise CuecardError(f"there is no setting {words[0][:40]!r}: `cuecard config` lists them")
-    if len(words) == 2 or verb == "unset":
-        _set(place, words[0], words[1] if words[1:] else None, in_project=args.project)
-    settings = Settings(place.workspace)
-    shown = {
-        key: found for key, found in _effective(settings).items() if key in words[:1] or not words
-    }
+    project = output.here()
+    verb, words = _verb_and_words(args.words)
+    if verb == "unset":
+        _set(project, words[0], None, in_project=args.project)
+    elif len(words) == 2:
+        _set(project, words[0], words[1], in_project=args.project)
+    settings = Settings(project.workspace)
+    shown = {key: _effective(settings, key) for key in words[:1] or options.KEYS}
     if args.json:
-        output.as_json(shown)
+        output.as_json({key: found.to_json() for key, found in shown.items()})
     else:
         output.table(
-            [(key, f"{jsontext.dumps(f['value'])}  ({f['source']})") for key, f in shown.items()]
+            [(key, f"{jsontext.dumps(f.value)}  ({f.source})") for key, f in shown.items()]
         )
-    for problem in filter(None, [*account.problems(settings), settings.trust_notice]):
+    for problem in unique([*accounts.problems(settings), settings.trust_notice]):
         output.tell(problem)
 
 
-def _effective(settings: Settings) -> dict[str, Json]:
-    found = {
-        key: {"value": settings[key], "source": settings.sources[key]} for key in options.OPTIONS
-    }
-    if user := account.current(settings):
-        found["apiKey"] = {"value": user.key, "source": user.source}
-        if user.hosts != settings["uploadHosts"]:
-            found["uploadHosts"] = {
-                "value": user.hosts,
-                "source": "a login inherited from Cursor Supermemory",
-            }
-    for key, shown in found.items():
-        if isinstance(shown["value"], str) and shown["value"]:
-            shown["value"] = "(set)" if key in options.SECRET else redact(shown["value"])
+def _verb_and_words(typed: list[str]) -> tuple[str, list[str]]:
+    word_counts = {"get": 1, "set": 2, "unset": 1}
+    words = list(typed)
+    verb = words.pop(0) if words and words[0] in word_counts else ""
+    if len(words) == 1 and "=" in words[0]:
+        words = words[0].split("=", 1)
+    if len(words) > 2 or (verb and len(words) != word_counts[verb]):
+        raise CuecardError("expected KEY, KEY VALUE or unset KEY")
+    if words and words[0] not in options.KEYS:
+        raise CuecardError(f"there is no setting {words[0][:40]!r}: `cuecard config` lists them")
+    return verb, words
+
+
+class _Effective(Record):
+    value: object
+    source: str
+
+
+def _effective(settings: Settings, key: str) -> _Effective:
+    found = _Effective(value=getattr(settings, options.KEYS[key]), source=settings.sources[key])
+    account = accounts.current(settings)
+    if key == "apiKey" and account:
+        found = _Effective(value=account.key, source=account.source)
+    if key == "uploadHosts":
+        found.value = accounts.upload_hosts(settings)
+        if account and account.hosts != found.value:
+            found = _Effective(
+                value=account.hosts, source="a login inherited from Cursor Supermemory"
+            )
+    if isinstance(found.value, str) and found.value:
+        found.value = _masked(key, found.value)
     return found
 
 
-def _set(place: Project, key: str, text: str | None, *, in_project: bool) -> None:
-    if in_project and key not in (*options.PER_PROJECT, "learn"):
-        raise CuecardError(f"{key} cannot be set for one project: leave out --project")
-    own = Settings(place.workspace).project_path or os.path.join(place.root, PROJECT_FILE)
-    path = own if in_project else global_path()
+def _masked(key: str, value: str) -> str:
+    return "(set)" if key in options.SECRET else redact(value)
+
+
+def _set(project: Project, key: str, text: str | None, *, in_project: bool) -> None:
+    path = global_path()
+    if in_project:
+        if key not in (*options.PER_PROJECT, "learn"):
+            raise CuecardError(f"{key} cannot be set for one project: leave out --project")
+        path = Settings(project.workspace).project_path or os.path.join(project.root, PROJECT_FILE)
     found = config_files.read(path, to_rewrite=True)
     was_trusted = in_project and not trust.withheld(path, found)
     if text is None:
@@ -73,14 +94,14 @@ def _set(place: Project, key: str, text: str | None, *, in_project: bool) -> Non
         found[key] = _parsed(key, text)
     files.write(path, config_files.render(found))
     if was_trusted and trust.sensitive(found):
-        store.prepare()
+        root.prepare()
         trust.approve(path, found)
 
 
 def _parsed(key: str, text: str) -> object:
     try:
         value: object = text
-        if isinstance(options.OPTIONS[key][0], list):
+        if isinstance(options.default_of(key), list):
             value = jsontext.loads(text) if text.startswith("[") else text.split(",")
         value = options.convert(key, value)
     except ValueError as expected:
@@ -89,60 +110,43 @@ def _parsed(key: str, text: str) -> object:
         ) from None
     if key == "apiVersion" and value not in ("v5", "legacy"):
         raise CuecardError("apiVersion must be v5 or legacy")
-    if key == "uploadHosts" and set(jsontext.strings(value)) - set(options.HOST_NAMES):
-        raise CuecardError(f"uploadHosts takes {', '.join(options.HOST_NAMES)}")
+    if key == "uploadHosts" and set(strings(value)) - set(hosts.NAMES):
+        raise CuecardError(f"uploadHosts takes {', '.join(hosts.NAMES)}")
     return value
 
 
 def approve(args: Namespace) -> None:
-    store.prepare()
-    place = output.here()
-    own, claude = Settings(place.workspace).project_path, account.claude_file(place)
+    root.prepare()
+    project = output.here()
+    own = Settings(project.workspace).project_path
     layers = {
         own: config_files.read_or_empty(own),
-        claude: account.claude_tags(config_files.read_or_empty(claude)),
+        sister_plugins.project_file(project): sister_plugins.needing_trust(project),
     }
     for path, layer in layers.items():
         if values := trust.sensitive(layer):
             trust.approve(path, layer)
-            shown = (
-                f"{key} {'(set)' if key in options.SECRET else redact(value)}"
-                for key, value in values.items()
-            )
-            output.say(f"Trusted {path}: {', '.join(shown)}. If these change, you are asked again.")
+            shown = ", ".join(f"{key} {_masked(key, value)}" for key, value in values.items())
+            output.say(f"Trusted {path}: {shown}. If these change, you are asked again.")
     if not any(map(trust.sensitive, layers.values())):
         output.say("This project has no key, URL or tag override to trust.")
 
 
 def tag(args: Namespace) -> None:
-    place = output.here()
-    settings = Settings(place.workspace)
-    canonical = account.canonical_tag(settings, place)
+    project = output.here()
+    settings = Settings(project.workspace)
+    canonical = accounts.canonical_tag(settings, project)
     if args.json:
         from cuecard.remote import read_tags
 
-        facts = {"tag": canonical, "generated": place.tag, "name": place.name, "base": place.base}
-        output.as_json({**facts, "read": read_tags.for_project(settings, place, canonical)})
+        facts = {
+            "tag": canonical,
+            "generated": project.tag,
+            "name": project.name,
+            "base": project.base,
+        }
+        output.as_json({**facts, "read": read_tags.for_project(settings, project, canonical)})
     else:
         output.say(canonical)
     if settings.trust_notice:
         output.tell(settings.trust_notice)
-
-
-def pause(args: Namespace) -> None:
-    from cuecard.work import intake
-
-    store.prepare()
-    try:
-        intake.sweep()  # Turns that no hook has reported yet would pass for paused ones.
-    finally:
-        files.write(paths.state("paused"), "")
-    output.say("Paused: nothing is recorded, recalled or uploaded until `cuecard resume`.")
-
-
-def resume(args: Namespace) -> None:
-    from cuecard.work import intake
-
-    if store.is_paused():
-        intake.drain(now=True)  # Marks the turns of the pause, while it is known to be one.
-    output.say("Resumed." if files.remove(paths.state("paused")) else "Cuecard was not paused.")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from cuecard.cli import output, trials
-from cuecard.core.errors import CuecardError
+from cuecard import hosts
+from cuecard.base.errors import CuecardError
+from cuecard.cli import output
+from cuecard.doctor import trials
 
 _FIRST_CHAT = (
     ("We always use pnpm in this repo, never npm.", "Understood: pnpm only."),
@@ -21,12 +23,11 @@ _SECOND_CHAT = (
 
 
 def run(args: Namespace) -> None:
-    with trials.scratch() as place:
+    with trials.scratch() as trial:
 
         def hook(host: str, event: str, **fields: object) -> str:
-            return trials.context_in(
-                place.cuecard("hook", text=place.payload(host, event, host, **fields))
-            )
+            payload = trial.payload(hosts.load(host), event, **fields)
+            return trials.context_in(trial.cuecard("hook", "--host", host, text=payload))
 
         output.say(label="Chat 1, in Claude Code")
         hook("claude", "SessionStart")
@@ -34,21 +35,22 @@ def run(args: Namespace) -> None:
             hook("claude", "UserPromptSubmit", prompt=prompt)
             hook("claude", "Stop", last_assistant_message=reply)
             output.say(f"  you:   {prompt}\n  agent: {reply}")
-        place.cuecard("sync")
+        trial.cuecard("sync")
         output.say(label="\nRemembered")
-        output.say("  " + place.cuecard("list").strip())
+        output.say("  " + trial.cuecard("list").strip())
         output.say(label="\nChat 2, in Cursor")
-        _show("It starts with", given := hook("cursor", "sessionStart"))
+        start = hook("cursor", "sessionStart")
+        _show("It starts with", start)
         for prompt in _SECOND_CHAT:
             output.say(f"  you:   {prompt}")
             _show("The agent is given", hook("cursor", "beforeSubmitPrompt", prompt=prompt))
-    if not given:
+    if not start:
         raise CuecardError("the hooks recalled nothing: run `cuecard doctor`")
     output.say("\nThat ran in a scratch folder, with no account or model. Next: `install`.")
 
 
 def _show(lead: str, context: str) -> None:
     lines = [line for line in context.split("\n") if line.startswith("- ")]
-    output.say(
-        "\n".join([f"  {lead}{':' if lines else ' nothing.'}", *(f"    {line}" for line in lines)])
-    )
+    output.say(f"  {lead}:" if lines else f"  {lead} nothing.")
+    for line in lines:
+        output.say(f"    {line}")

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import platform
 import re
 import sqlite3
 from argparse import Namespace
 from collections import Counter
 
-from cuecard.cli import checks, output, report
-from cuecard.core import files, log, paths
-from cuecard.core.errors import CuecardError
-from cuecard.core.settings import Settings
-from cuecard.core.version import FORMAT, VERSION
+from cuecard.base import files, paths
+from cuecard.base.errors import CuecardError
+from cuecard.base.version import FORMAT, VERSION
+from cuecard.cli import output
+from cuecard.config import options
+from cuecard.config.settings import Settings
+from cuecard.doctor import checks, report
+from cuecard.store import layout, log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+
 
 _FAULT = re.compile(r"error: .*\((\w+\.py:\d+)\)$", re.MULTILINE)
 
@@ -24,22 +33,24 @@ def run(args: Namespace) -> None:
         ("cuecard", f"{VERSION}, format {FORMAT}"),
         ("system", f"{system}, SQLite {sqlite3.sqlite_version}"),
     ]
-    rows += [("check", f"{finding.status} {finding.check}") for finding in checks.findings()]
+    rows += [("check", f"{found.status} {found.check}") for found in checks.run_all(os.getcwd())]
     with contextlib.suppress(CuecardError, OSError):  # The checks above say what is wrong.
-        settings = Settings(output.here().workspace)
-        rows.append(
-            (
-                "settings changed",
-                ", ".join(k for k, s in settings.sources.items() if s != "default") or "none",
-            )
-        )
-        facts = {**report.memory(output.here()), **report.queues(), **report.learning(settings)}
-        rows += [(key, str(value)) for key, value in facts.items() if isinstance(value, int)]
-        for name in log.NAMES:
-            places = Counter(_FAULT.findall(files.read_text(paths.state(name + ".log"))))
-            rows += [(f"{name} errors", f"{n} at {place}") for place, n in places.most_common(5)]
+        rows += _counts(output.here())
     output.table(rows)
-    output.tell(
-        "Nothing was sent. Reports go to: "
-        f"{paths.env('MEMORY_FEEDBACK_REPO') or 'no repository (MEMORY_FEEDBACK_REPO is unset)'}"
+    repository = (
+        paths.env("MEMORY_FEEDBACK_REPO") or "no repository (MEMORY_FEEDBACK_REPO is unset)"
     )
+    output.tell(f"Nothing was sent. Reports go to: {repository}")
+
+
+def _counts(project: Project) -> list[tuple[str, str]]:
+    settings = Settings(project.workspace)
+    rows = [("settings changed", ", ".join(filter(settings.is_set, options.KEYS)) or "none")]
+    for facts in (report.memory(project), report.queues(), report.learning(settings)):
+        rows += [
+            (key, str(value)) for key, value in facts.to_json().items() if isinstance(value, int)
+        ]
+    for name in log.NAMES:
+        places = Counter(_FAULT.findall(files.read_text(layout.log_path(name))))
+        rows += [(f"{name} errors", f"{n} at {place}") for place, n in places.most_common(5)]
+    return rows

@@ -5,63 +5,74 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
-from cuecard import worker
+from cuecard import hosts
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_str
+from cuecard.base.text import count
+from cuecard.chats import chat_files
 from cuecard.cli import output
-from cuecard.core import project, store
-from cuecard.core.errors import CuecardError
-from cuecard.core.settings import Settings
-from cuecard.core.text import count
-from cuecard.hosts import HOSTS, transcript
+from cuecard.config import projects
+from cuecard.config.settings import Settings
 from cuecard.learn import cadence, schedule
-from cuecard.learn.models import Run
-from cuecard.memory import chats, evidence
 from cuecard.remote import outbox
-from cuecard.work import importing, intake
+from cuecard.store import root
+from cuecard.worker import importing, intake, lanes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.chats.chat_files import Chat
+    from cuecard.learn.models import Run
 
 
 def sync(args: Namespace) -> int:
     """Succeed when everything was tried: what the network refused is still queued."""
-    problems = worker.run_now(output.tell)
+    problems = lanes.run_now(output.tell)
     for _, problem in problems:
         output.tell(f"cuecard: {problem}")
-    left = len(outbox.waiting())
-    output.say(
-        f"{count(left, 'upload')} still waiting: `cuecard status` says why." if left else "Done."
-    )
+    if left := len(outbox.waiting()):
+        output.say(f"{count(left, 'upload')} still waiting: `cuecard status` says why.")
+    else:
+        output.say("Done.")
     return int(any(stage == "capture" for stage, _ in problems))
 
 
 def extract(args: Namespace) -> int:
-    store.prepare()
+    root.prepare()
     if args.clear_stuck:
         output.say(f"Stale locks and flags cleared: {cadence.clear_stuck(Settings())}.")
         if not (args.session or args.transcript):
             return 0
     intake.drain()
-    place = project.find(args.cwd) if args.cwd else output.here()
-    return _report(
-        schedule.extract_now(place, _chosen(args), output.tell), "No chat has unlearned turns."
+    project = projects.find(args.cwd or os.getcwd())
+    run = schedule.extract_now(project, _chosen(args), output.tell)
+    return _report(run, "No chat has unlearned turns.")
+
+
+def _chosen(args: Namespace) -> list[Chat]:
+    session = args.session or ""
+    if not (session or args.transcript):
+        return []
+    path = args.transcript
+    for host in hosts.every():
+        path = path or as_str(*host.transcripts.find(session))
+    if path and (taken := _take(path, session, args.cwd)) and os.path.exists(taken.path):
+        return [taken]
+    if session and (stored := chat_files.find(session)):
+        return stored
+    raise CuecardError(
+        "that chat has no turns to learn from: check the id, or give --transcript PATH"
     )
 
 
-def _chosen(args: Namespace) -> list[chats.Chat]:
-    session, workspace = args.session or "", os.path.abspath(args.cwd) if args.cwd else ""
-    found = [path for host in HOSTS.values() if session for path in transcript.find(host, session)]
-    stored = []
-    for path in [args.transcript] if args.transcript else found[:1]:
-        try:
-            taken = importing.take(
-                os.path.abspath(path), session=session, workspace=workspace, otherwise=os.getcwd()
-            )
-        except CuecardError as error:
-            raise CuecardError(f"{path}: {error}") from error
-        stored += [taken[0]] if taken and os.path.exists(taken[0].path) else []
-    stored = stored or (evidence.find_chats(session) if session else [])
-    if not stored and (session or args.transcript):
-        raise CuecardError(
-            "that chat has no turns to learn from: check the id, or give --transcript PATH"
+def _take(path: str, session: str, folder: str | None) -> Chat | None:
+    workspace = os.path.abspath(folder) if folder else ""
+    try:
+        taken = importing.take(
+            os.path.abspath(path), session=session, workspace=workspace, otherwise=os.getcwd()
         )
-    return stored
+    except CuecardError as error:
+        raise CuecardError(f"{path}: {error}") from error
+    return taken[0] if taken else None
 
 
 def consolidate(args: Namespace) -> int:
@@ -72,7 +83,9 @@ def consolidate(args: Namespace) -> int:
 
 
 def _report(run: Run, idle: str) -> int:
-    for line in run.done or [idle] * (not run.errors and not run.waiting):
+    if not (run.done or run.errors or run.waiting):
+        output.say(idle)
+    for line in run.done:
         output.say(line)
     for reason in dict.fromkeys(run.waiting):
         output.tell(f"cuecard: waiting: {reason}")

@@ -7,10 +7,10 @@ import io
 import os
 import sys
 
+from cuecard.base.errors import CuecardError, explain
+from cuecard.base.redact import redact
 from cuecard.cli import commands, output
-from cuecard.core import store
-from cuecard.core.errors import CuecardError, explain
-from cuecard.core.redact import redact
+from cuecard.store import root
 
 # These must work whatever state the store is in.
 _WITHOUT_STORE = (
@@ -41,7 +41,7 @@ def run_command(argv: list[str]) -> int:
     module, _, function = commands.COMMANDS[args.command].handler.partition(".")
     try:
         if args.command not in _WITHOUT_STORE:
-            store.check()
+            root.check()
         return int(getattr(importlib.import_module(f"cuecard.cli.{module}"), function)(args) or 0)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,47 +4,56 @@ from __future__ import annotations
 
 import re
 import sys
-from argparse import Namespace
 
+from cuecard.base import files, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import first_str
+from cuecard.base.redact import redact
+from cuecard.base.text import count, one_line
 from cuecard.cli import output
-from cuecard.core import files, jsontext, store
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str
-from cuecard.core.project import GLOBAL
-from cuecard.core.redact import redact
-from cuecard.core.text import count, one_line
-from cuecard.memory import evidence, notes, registry, undo
+from cuecard.model import GLOBAL
+from cuecard.notes import notebook, undo
+from cuecard.recall import evidence
+from cuecard.store import root
 
-_LISTED = ("id", "text", "scope", "topic", "always", "source", "date", "session", "turns", "cues")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.projects import Project
+    from cuecard.model import Note, Standing
+
+
+_SHOWN_CHANGES = 20
 
 
 def remember(args: Namespace) -> None:
     if args.stdin == bool(args.text):
         raise CuecardError("give the note's text, or --stdin, but not both")
-    store.prepare()
-    place = output.here()
-    scope, topic = GLOBAL if args.everywhere else place.tag, registry.ALWAYS * args.always
+    root.prepare()
+    project = output.here()
+
+    def note_of(text: str, cues: object) -> Note:
+        scope = GLOBAL if args.everywhere else project.tag
+        standing: Standing = "rule" if args.always else "note"
+        return notebook.new(text, scope, "user", standing=standing, cues=notebook.cues_in(cues))
+
     if args.stdin:
-        new = _read_lines(scope, topic)
+        what = count(len(notebook.remember(_read_lines(note_of), project)), "note")
     else:
-        new = [
-            notes.new(
-                " ".join(args.text), scope, "user", topic=topic, cues=notes.cues_in(args.cues)
-            )
-        ]
-    saved = notes.remember(new, place.scopes, "remember")
-    what = count(len(saved), "note") if args.stdin else saved[0].id
-    output.say(f"Remembered {what}, for {'every project' if args.everywhere else place.name}.")
+        what = notebook.remember([note_of(" ".join(args.text), args.cues)], project)[0].id
+    output.say(f"Remembered {what}, for {'every project' if args.everywhere else project.name}.")
 
 
-def _read_lines(scope: str, topic: str) -> list[registry.Note]:
+def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
     found = []
     for number, line in enumerate(re.split("\r\n?|\n", files.decode(sys.stdin.buffer.read())), 1):
-        record = jsontext.object_in(line)
-        cues = notes.cues_in(record.get("cues"))
+        fields = jsontext.object_in(line)
         try:
-            if as_str(record.get("text")):
-                found.append(notes.new(record["text"], scope, "user", topic=topic, cues=cues))
+            if text := first_str(fields, "text"):
+                found.append(note_of(text, fields.get("cues")))
             elif line.strip():
                 raise CuecardError('expected {"text": "...", "cues": [...]}')
         except CuecardError as error:
@@ -55,54 +64,70 @@ def _read_lines(scope: str, topic: str) -> list[registry.Note]:
 
 
 def show(args: Namespace) -> None:
-    place = output.here()
-    scopes = place.scopes
-    listed = [
-        {
-            **{key: getattr(note, key) for key in _LISTED},
-            "text": redact(note.text),
-            "scope": GLOBAL if note.scope == GLOBAL else place.tag,
-        }
-        for note in notes.load()
-        if note.scope in scopes
-    ]
+    project = output.here()
+    scopes = project.scopes
+    notes = [note for note in notebook.load() if note.scope in scopes]
     if args.json:
-        output.as_json(listed)
+        output.as_json([_listed(note, project) for note in notes])
         return
-    for note in listed:
-        marks = ", ".join(
-            filter(None, ("rule" * note["always"], "global" * (note["scope"] == GLOBAL)))
-        )
-        output.say(f"[{marks}] " * bool(marks) + note["text"], label=note["id"], style="dim")
-    if not listed:
-        output.tell(f'No notes for {place.name} yet. Try: cuecard remember "..."')
+    for note in notes:
+        output.say(_marks(note) + redact(note.text), label=note.id, style="dim")
+    if not notes:
+        output.tell(f'No notes for {project.name} yet. Try: cuecard remember "..."')
+
+
+def _listed(note: Note, project: Project) -> Json:
+    return {
+        "id": note.id,
+        "text": redact(note.text),
+        "scope": GLOBAL if note.scope == GLOBAL else project.tag,
+        "topic": note.label,
+        "always": note.is_rule,
+        "source": note.source,
+        "date": note.date,
+        "session": note.session,
+        "turns": note.turns,
+        "cues": note.cues,
+    }
+
+
+def _marks(note: Note) -> str:
+    marks: list[str] = []
+    if note.standing != "note":
+        marks.append(note.standing)
+    if note.scope == GLOBAL:
+        marks.append("global")
+    return f"[{', '.join(marks)}] " if marks else ""
 
 
 def why(args: Namespace) -> None:
     found = evidence.why(args.id)
     if args.json:
-        output.as_json(found)
+        output.as_json(found.to_json())
         return
-    rows = [("removed" if found["removed"] else "note", found["text"] or "(erased)")]
-    rows += [(key, found.get(key, "")) for key in ("scope", "source", "date", "quote")]
-    rows += [("chat", found["session"]), *(("replaced", text) for text in found["replaced"])]
-    rows += [
-        ("turn", f"{t['id']} ({t['host']}, {t['date'][:10]}): {one_line(t['user'])}")
-        for t in found["evidence"]
+    note = found.note
+    rows = [
+        ("removed" if found.removed else "note", note.text or "(erased)"),
+        ("scope", note.scope),
+        ("source", note.source),
+        ("date", note.date),
+        ("quote", found.quote),
+        ("chat", note.session),
     ]
-    rows += [
-        ("history", f"{change['at'][:10]} {change['op']} ({change['by']})")
-        for change in found["history"]
-    ]
+    rows += [("replaced", text) for text in found.replaced]
+    for turn in found.evidence:
+        rows.append(("turn", f"{turn.id} ({turn.host}, {turn.date[:10]}): {one_line(turn.user)}"))
+    for change in found.history:
+        rows.append(("history", f"{change.at[:10]} {change.op} ({change.by})"))
     output.table([row for row in rows if row[1]])
 
 
 def reverse(args: Namespace) -> None:
-    records = undo.undo(output.here().scopes)
-    for record in records[:20]:
-        output.say(
-            (record.get("new") or record["old"])["text"],
-            label="restored" if "new" in record else "removed",
-        )
-    if records[20:]:
-        output.say(f"and {len(records) - 20:,} more")
+    changes = undo.undo(output.here().scopes)
+    for change in changes[:_SHOWN_CHANGES]:
+        if change.new:
+            output.say(change.new.text, label="restored")
+        elif change.old:
+            output.say(change.old.text, label="removed")
+    if len(changes) > _SHOWN_CHANGES:
+        output.say(f"and {len(changes) - _SHOWN_CHANGES:,} more")

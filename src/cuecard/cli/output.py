@@ -6,27 +6,33 @@ import json
 import os
 import sys
 
-from cuecard.core import project
-from cuecard.core.project import Project
-from cuecard.core.text import printable
+from cuecard.base.text import printable
+from cuecard.config import projects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+
 
 _CODES = {"bold": "1", "dim": "2", "good": "32", "warn": "33", "bad": "31"}
 
 
 def here() -> Project:
-    return project.find(os.getcwd())
+    return projects.find(os.getcwd())
+
+
+def _has_colour() -> bool:
+    is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_refused
 
 
 def say(text: str = "", *, label: str = "", style: str = "bold") -> None:
-    label = printable(label)
-    if (
-        label
-        and sys.stdout.isatty()
-        and not os.environ.get("NO_COLOR")
-        and os.environ.get("TERM") != "dumb"
-    ):
-        label = f"\x1b[{_CODES[style]}m{label}\x1b[0m"
-    print(f"{label} {printable(text)}".rstrip() if label else printable(text), flush=True)
+    line = printable(text)
+    if label := printable(label):
+        if _has_colour():
+            label = f"\x1b[{_CODES[style]}m{label}\x1b[0m"
+        line = f"{label} {line}".rstrip()
+    print(line, flush=True)
 
 
 def tell(text: str) -> None:

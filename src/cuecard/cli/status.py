@@ -2,103 +2,127 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
-from typing import TYPE_CHECKING
+from cuecard.base.record import Record
+from cuecard.base.text import clip, count, unique
+from cuecard.base.version import VERSION
+from cuecard.cli import output
+from cuecard.config import policy
+from cuecard.doctor import report
+from cuecard.doctor.report import KeyedLogin
+from cuecard.remote import accounts
+from cuecard.store import layout
 
-from cuecard.cli import output, report
-from cuecard.core import paths, store
-from cuecard.core.settings import Settings
-from cuecard.core.text import clip, count
-from cuecard.core.version import VERSION
-from cuecard.remote import account
-
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from argparse import Namespace
+
+    from cuecard.base.jsontext import Json
+    from cuecard.doctor.report import Learning, Login, Memory, Queues
+
+
+Rows = list[tuple[str, str]]
+
+
+class Status(Record):
+    version: str
+    store: str
+    project: str
+    tag: str
+    paused: bool
+    excluded: bool
+    memory: Memory
+    last_capture: dict[str, str]
+    queues: Queues
+    learning: Learning
+    supermemory: Login
+    problems: list[str]
+
+    def to_json(self) -> Json:
+        fields = super().to_json()
+        memory = fields.pop("memory")
+        return {**fields, **memory}
 
 
 def run(args: Namespace) -> int:
-    place = output.here()
-    settings = Settings(place.workspace)
-    facts: Json = {
-        "version": VERSION,
-        "store": paths.store(),
-        "project": place.name,
-        "tag": account.canonical_tag(settings, place),
-        "paused": store.is_paused(),
-        "excluded": place.matches(settings["exclude"]),
-        **report.memory(place),
-        "last_capture": report.last_captures(),
-        "queues": report.queues(),
-        "learning": report.learning(settings),
-        "supermemory": report.login(settings, place),
-        "problems": list(filter(None, [*account.problems(settings), settings.trust_notice])),
-    }
+    permits = policy.for_project(output.here())
+    settings = permits.settings
+    status = Status(
+        version=VERSION,
+        store=layout.root(),
+        project=permits.project.name,
+        tag=accounts.canonical_tag(settings, permits.project),
+        paused=permits.is_paused,
+        excluded=permits.is_excluded,
+        memory=report.memory(permits.project),
+        last_capture=report.last_captures(),
+        queues=report.queues(),
+        learning=report.learning(settings),
+        supermemory=report.login(permits),
+        problems=unique([*accounts.problems(settings), settings.trust_notice]),
+    )
     if args.json:
-        output.as_json(facts)
+        output.as_json(status.to_json())
     else:
-        output.table(
-            [*_memory_rows(facts), *_learning_rows(facts["learning"]), *_remote_rows(facts)]
+        rows = _memory_rows(status) + _capture_rows(status) + _learning_rows(status.learning)
+        output.table(rows + _remote_rows(status.supermemory, status.queues))
+    return int(not status.supermemory.ok)
+
+
+def _memory_rows(status: Status) -> Rows:
+    memory = status.memory
+    notes = f"{count(memory.notes, 'note')} ({count(memory.rules, 'standing rule')})"
+    rows = [
+        ("Project", f"{status.project} ({status.tag})"),
+        ("Store", status.store),
+        ("Memory", f"{notes}, {count(memory.chats, 'chat')}"),
+    ]
+    if status.paused:
+        rows.append(("Paused", "yes, until `cuecard resume`"))
+    if status.excluded:
+        rows.append(("Excluded", "this folder is not recorded"))
+    for rule in memory.rules_over_budget:
+        rows.append(
+            ("Over budget", f"rule {rule.id} is not given at chat start: {clip(rule.text, 200)}")
         )
-    return int(not facts["supermemory"]["ok"])
+    return rows
 
 
-def _memory_rows(facts: Json) -> list[tuple[str, str]]:
-    held = (
-        f"{count(facts['notes'], 'note')} ({count(facts['rules'], 'standing rule')}), "
-        f"{count(facts['chats'], 'chat')}"
-    )
-    captures = ", ".join(f"{host} {at[:16]}Z" for host, at in facts["last_capture"].items())
-    rows = [
-        ("Project", f"{facts['project']} ({facts['tag']})"),
-        ("Store", facts["store"]),
-        ("Memory", held),
-    ]
-    rows += [("Paused", "yes, until `cuecard resume`")] * facts["paused"]
-    rows += [("Excluded", "this folder is not recorded")] * facts["excluded"]
-    rows += [
-        ("Over budget", f"rule {r['id']} is not given at chat start: {clip(r['text'], 200)}")
-        for r in facts["rules_over_budget"]
-    ]
-    rows.append(("Last capture", captures or "none yet"))
-    queued, failed = facts["queues"]["captures"], facts["queues"]["failed_captures"]
-    rows += [("Capture", f"{queued} queued, {failed} failed: run `cuecard sync`")] * bool(
-        queued or failed
-    )
-    return rows + [("Config", problem) for problem in facts["problems"]]
-
-
-def _learning_rows(learning: Json) -> list[tuple[str, str]]:
-    today = (
-        f"today {learning['calls_today']} of {learning['daily_cap']} calls, "
-        f"{count(learning['tokens_today'], 'token')}"
-    )
-    left = (
-        f"{count(learning['unlearned_turns'], 'turn')} to extract, "
-        f"{learning['pending_extractions']} to consolidate"
-    )
-    rows = [
-        ("Learning", f"{', '.join(learning['models']) or 'no model found'}; {today}"),
-        ("", left),
-    ]
-    rows += [("", f"waiting: {reason}") for reason in learning["waiting"]]
-    return rows + [("", f"last error: {learning['error']}")] * bool(learning["error"])
-
-
-def _remote_rows(facts: Json) -> list[tuple[str, str]]:
-    login, queues = facts["supermemory"], facts["queues"]
-    rows = [("Supermemory", login["detail"])]
-    if "key_source" in login:
-        since = f", since {login['created_at']}" * bool(login["created_at"])
+def _capture_rows(status: Status) -> Rows:
+    queues = status.queues
+    captures = ", ".join(f"{host} {at[:16]}Z" for host, at in status.last_capture.items())
+    rows = [("Last capture", captures or "none yet")]
+    if queues.captures or queues.failed_captures:
         rows.append(
             (
-                "",
-                f"key from {login['key_source']}{since}; uploads from: "
-                f"{', '.join(login['upload_hosts']) or 'none'}",
+                "Capture",
+                f"{queues.captures} queued, {queues.failed_captures} failed: run `cuecard sync`",
             )
         )
-    if queues["uploads"]:
-        why = queues["upload_error"] or "`cuecard sync` sends those queued for this key and URL"
-        rows.append(("", f"{count(queues['uploads'], 'upload')} waiting: {why}"))
-    return rows + [
-        ("", f"set aside: {entry['file']}: {entry['why']}") for entry in queues["set_aside"]
+    return rows + [("Config", problem) for problem in status.problems]
+
+
+def _learning_rows(learning: Learning) -> Rows:
+    calls = f"{learning.calls_today} of {learning.daily_cap} calls"
+    today = f"today {calls}, {count(learning.tokens_today, 'token')}"
+    unlearned = count(learning.unlearned_turns, "turn")
+    rows = [
+        ("Learning", f"{', '.join(learning.models) or 'no model found'}; {today}"),
+        ("", f"{unlearned} to extract, {learning.pending_extractions} to consolidate"),
     ]
+    rows += [("", f"waiting: {reason}") for reason in learning.waiting]
+    if learning.error:
+        rows.append(("", f"last error: {learning.error}"))
+    return rows
+
+
+def _remote_rows(login: Login, queues: Queues) -> Rows:
+    rows = [("Supermemory", login.detail)]
+    if isinstance(login, KeyedLogin):
+        key = f"key from {login.key_source}"
+        if login.created_at:
+            key += f", since {login.created_at}"
+        rows.append(("", f"{key}; uploads from: {', '.join(login.upload_hosts) or 'none'}"))
+    if queues.uploads:
+        why = queues.upload_error or "`cuecard sync` sends those queued for this key and URL"
+        rows.append(("", f"{count(queues.uploads, 'upload')} waiting: {why}"))
+    return rows + [("", f"set aside: {entry.file}: {entry.why}") for entry in queues.set_aside]

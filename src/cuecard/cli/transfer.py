@@ -10,17 +10,21 @@ from collections import Counter
 
 import platformdirs
 
+from cuecard.base import files, jsontext
+from cuecard.base.errors import CuecardError, explain
+from cuecard.base.text import count
+from cuecard.chats import turn_index
 from cuecard.cli import output
-from cuecard.core import files, jsontext, store
-from cuecard.core.errors import CuecardError, explain
-from cuecard.core.text import count
-from cuecard.memory import backup, recall, turn_index
-from cuecard.work import importing
+from cuecard.recall import finder
+from cuecard.store import root
+from cuecard.userdata import export, restore
+from cuecard.worker import importing
 
 
 def take_in(args: Namespace) -> int:
-    store.prepare()
-    found, totals = importing.discover(args.paths), Counter[str]()
+    root.prepare()
+    found = importing.discover(args.paths)
+    totals = Counter[str]()
     for number, path in enumerate(found, 1):
         _progress(number, len(found))
         try:
@@ -30,8 +34,8 @@ def take_in(args: Namespace) -> int:
                 raise  # The store is at fault, not the file.
             totals["skipped"] += 1
             output.tell(f"skipped {path}: {explain(error).removeprefix(path).lstrip(': ')}")
-    for place in recall.every_project():
-        turn_index.refresh(place.tags)
+    for project in finder.every_project():
+        turn_index.refresh(project.tags)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
@@ -45,8 +49,8 @@ def take_in(args: Namespace) -> int:
 
 
 def _take(path: str, otherwise: str) -> Counter[str]:
-    if backup.is_export(path):
-        notes, turns = backup.restore(path)
+    if restore.is_export(path):
+        notes, turns = restore.restore(path)
         return Counter(notes=notes, turns=turns)
     taken = importing.take(path, otherwise=otherwise)
     return Counter(turns=taken[1] if taken else 0)
@@ -54,22 +58,19 @@ def _take(path: str, otherwise: str) -> Counter[str]:
 
 def _progress(number: int, total: int) -> None:
     if sys.stderr.isatty():
-        print(
-            f"\rReading {number}/{total}", end="\n" * (number == total), file=sys.stderr, flush=True
-        )
+        ending = "\n" if number == total else ""
+        print(f"\rReading {number}/{total}", end=ending, file=sys.stderr, flush=True)
     elif number == total or number % max(10, total // 10) == 0:
         output.tell(f"Reading {number}/{total}")
 
 
 def give_out(args: Namespace) -> None:
-    lines = (jsontext.dumps(record) + "\n" for record in backup.records())
+    lines = (jsontext.dumps(line) + "\n" for line in export.lines())
     if args.path == "-" or not (args.path or sys.stdout.isatty()):
         sys.stdout.writelines(lines)
         return
-    name = time.strftime("cuecard-%Y%m%d-%H%M%S.jsonl")
-    path = args.path or platformdirs.user_documents_dir()
-    path = os.path.abspath(
-        os.path.join(path, name) if os.path.isdir(path) or not args.path else path
-    )
+    path = os.path.abspath(args.path or platformdirs.user_documents_dir())
+    if os.path.isdir(path) or not args.path:
+        path = os.path.join(path, time.strftime("cuecard-%Y%m%d-%H%M%S.jsonl"))
     files.write(path, "".join(lines))
     output.say(f"Exported to {path}. `cuecard import` reads it back.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
 _READS = (
     "recall", "read_chat", "search_memory", "get_profile", "listMemories", "list_memories",

@@ -2,51 +2,56 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from cuecard import hosts
-from cuecard.core import jsontext, process
-from cuecard.core.errors import CuecardError
-from cuecard.hooks import chat_state, stdin
+from cuecard.base import jsontext, process
+from cuecard.hooks import after_tool, stdin
+from cuecard.model import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-    from cuecard.hosts.base import Event, Host
+    from cuecard.hosts.host import Host
+    from cuecard.model import Event
 
 
-def run_hook() -> int:
-    reply = None
+def run_hook(args: list[str]) -> int:
+    if process.is_model_run():
+        return 0
+    answer = None
     try:
-        if not os.environ.get(process.CHILD_MARKER):
-            payload = stdin.read_payload()
-            if not (host := hosts.sender_of(payload)):
-                raise CuecardError("the payload names no hook event")
-            if (event := host.parse(payload)) and process.SCRATCH_PREFIX not in event.workspace:
-                reply = host.render(event, "", "")
-                reply = _answer(host, event)
+        payload = stdin.read_payload()
+        host = hosts.sender_of(payload, _named_host(args))
+        event = host.dialect.parse(payload)
+        if event and process.SCRATCH_PREFIX not in event.workspace:
+            answer = host.dialect.render(event, Reply())  # What goes out if the next line fails.
+            answer = host.dialect.render(event, _reply_to(host, event))
     except (Exception, KeyboardInterrupt) as error:
-        from cuecard.core import log
+        from cuecard.store import log
 
         log.fault("hook", error)
     try:
-        if reply is not None:
-            sys.stdout.write(jsontext.dumps(reply, ascii_only=True) + "\n")
+        if answer is not None:
+            sys.stdout.write(jsontext.dumps(answer, ascii_only=True) + "\n")
             sys.stdout.flush()
     except (OSError, AttributeError):
         pass  # The host has stopped listening.
     return 0
 
 
-def _answer(host: Host, event: Event) -> Json | None:
+def _named_host(args: list[str]) -> str:
+    """Read `--host NAME`. Anything else is ignored, as a hook may not fail."""
+    return " ".join(args).replace("=", " ").partition("--host ")[2].partition(" ")[0]
+
+
+def _reply_to(host: Host, event: Event) -> Reply:
     if event.moment == "approve":
         from cuecard.hooks import approval
 
-        return host.approval() if approval.is_safe(event.tool, event.tool_input) else None
+        return Reply(decision="allow" if approval.is_safe(event.tool, event.tool_input) else "")
     # Most tool events end here, before anything else is imported.
-    if event.moment == "tool" and chat_state.is_settled(event):
-        return host.render(event, "", "")
+    if event.moment == "tool" and not after_tool.note_down(host, event):
+        return Reply()
     from cuecard.hooks import moments
 
-    return host.render(event, *moments.handle(host, event))
+    return moments.handle(host, event)

@@ -5,167 +5,190 @@ from __future__ import annotations
 import os
 import time
 
-from cuecard.core import clock, files, locks, log, paths, process, store
-from cuecard.core.digest import sha
-from cuecard.core.limits import HOOK_COPY_CHARS, PROMPT_START_CHARS
-from cuecard.core.redact import clean
-from cuecard.hooks import chat_state
-from cuecard.hooks.visit import Visit
-from cuecard.learn import route
-from cuecard.memory import spool
+from cuecard.base import clock, files, process
+from cuecard.base.limits import HOOK_COPY_CHARS, PROMPT_START_CHARS
+from cuecard.base.redact import clean
+from cuecard.chats import live_chats, spool
+from cuecard.hooks import repeats
+from cuecard.hooks.visits import Visit
+from cuecard.model import Reply
+from cuecard.store import log, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.hosts.base import Event, Host
+    from cuecard.hosts.host import Host
+    from cuecard.model import CaptureJob, Event, LiveChat
 
-_REMEMBERED_EVENTS = 30
+
+_NO_ACCOUNT = "nobody"  # Known to have been logged out, where "" is not known.
 
 
-def handle(host: Host, event: Event) -> tuple[str, str]:
-    """Return the context for the model, and the notice for the user."""
+def handle(host: Host, event: Event) -> Reply:
     try:
-        store.prepare()
+        root.prepare()
     except OSError as error:
         log.fault("hook", error)  # A store that cannot be written can still be read.
-    path, told = chat_state.path_of(event.host, event.session), ("", "")
-    with locks.Brief("chat-" + chat_state.name_of(event.host, event.session)[:2]):
-        visit = Visit(host, event, chat_state.read(path))
-        if visit.project.matches(visit.settings["exclude"]) or _is_repeat(visit):
-            return told
-        _locate(visit)
-        visit.attempt(_MOMENTS[event.moment])
-        if event.moment in ("start", "prompt", "tool") and not store.is_paused():
+    reply = Reply()
+    with live_chats.lock(event.host, event.session):
+        visit = Visit(host, event)
+        # An excluded chat leaves no trace. A paused one is followed, to know which turns to skip.
+        if visit.permits.may_record.cause == "excluded" or repeats.is_repeat(event, visit.chat):
+            return reply
+        visit.locate()
+        if step := _MOMENTS.get(event.moment):
+            with log.Spared("hook"):
+                step(visit)
+        if event.moment in ("start", "prompt", "tool") and visit.permits.may_recall:
             from cuecard.hooks import delivery
 
-            told = visit.attempt(delivery.deliver) or told
-        visit.attempt(lambda visit: files.write_state(path, visit.state))
-    if event.moment in ("stop", "end") and _is_inline(visit):
-        import gc
-
-        from cuecard import worker
-
-        gc.enable()  # A hook starts without it, but this may read a whole transcript.
-        worker.run_inline()
+            with log.Spared("hook"):
+                reply = delivery.deliver(visit)
+        with log.Spared("hook"):
+            live_chats.save(visit.chat)
+    if event.moment in ("stop", "end") and visit.is_inline:
+        _work_inline()
     if visit.needs_worker:
-        visit.attempt(lambda _: process.start_worker())
-    return told
+        with log.Spared("hook"):
+            process.start_worker()
+    return reply
 
 
-def _is_repeat(visit: Visit) -> bool:
-    """Say whether this event came before, as it does where we are installed twice."""
-    event, state = visit.event, visit.state
-    if event.moment not in ("prompt", "reply", "stop", "end"):
-        return False
-    content = f"{event.name} {event.turn} {len(event.text)} {event.text[:1000]}{event.text[-1000:]}"
-    if event.moment != "prompt":
-        content += f"{state['turns']} {files.stamp(event.transcript)} {event.completed}"
-    elif event.turn in ("", event.session) and not (
-        state["open"] and clock.within(state["asked_at"], 5)
-    ):
-        # With no id of its own, the same prompt a little later is a new turn.
-        state["handled"] = [key for key in state["handled"] if key != sha(content, 12)]
-    if sha(content, 12) in state["handled"]:
-        return True
-    state["handled"] = [*state["handled"][-_REMEMBERED_EVENTS:], sha(content, 12)]
-    return False
+def _work_inline() -> None:
+    import gc
+
+    from cuecard.worker import lanes
+
+    gc.enable()  # A hook starts without it, but this may read a whole transcript.
+    lanes.run_inline()
 
 
-def _locate(visit: Visit) -> None:
-    event, state = visit.event, visit.state
-    state.update(host=event.host, session=event.session, project=visit.project.tag)
-    state.update(workspace=visit.project.workspace, learn=route.chosen(visit.settings))
-    state["transcript"] = event.transcript or state["transcript"]
-    if visit.account and event.email:
-        state["email"] = sha(event.email, 16)  # All that a legacy tag needs of it.
-    state["share"] = visit.uploader.terms(visit.settings, visit.tag) if visit.uploader else {}
+def _account(chat: LiveChat) -> str:
+    return chat.share.account if chat.share else _NO_ACCOUNT
 
 
-def _is_inline(visit: Visit) -> bool:
-    """A Cloud Agent has a key and no start event, and its machine may vanish."""
-    if chosen := paths.env("CUECARD_INLINE"):
-        return chosen.lower() in ("1", "true")
-    is_cloud = visit.host.NAME == "cursor" and not visit.state["had_start"]
-    return is_cloud and bool(paths.env("SUPERMEMORY_API_KEY"))
+def _job(visit: Visit, moment: str) -> CaptureJob:
+    chat = visit.chat
+    # A Cloud Agent's machine is new, so all of its chat came after the key was set.
+    if chat.share and visit.is_inline and not chat.began_as:
+        chat.began_as = chat.share.account
+    return spool.job_for(chat, moment)
 
 
-def _queue(visit: Visit, moment: str, **more: object) -> None:
-    state, share = visit.state, visit.state["share"]
-    if share and _is_inline(visit) and not state["began_as"]:
-        state["began_as"] = share["account"]
-    spool.add_for(state, moment, **more)
+def _queue(visit: Visit, job: CaptureJob) -> None:
+    spool.add(job)
     visit.needs_worker = True
 
 
+def _queue_turn(visit: Visit, job: CaptureJob) -> None:
+    """Queue a turn that has ended, with the runs that only the hooks saw."""
+    if not _has_hook_runs(visit):
+        _queue(visit, job)
+        return
+    from cuecard.chats import hook_runs
+
+    if not job.paused:
+        job.runs = hook_runs.read(visit.chat)
+    _queue(visit, job)
+    hook_runs.clear(visit.chat)
+
+
+def _has_hook_runs(visit: Visit) -> bool:
+    return os.path.exists(live_chats.runs_path(visit.chat))
+
+
 def _start(visit: Visit) -> None:
-    state, source = visit.state, visit.event.source
+    chat = visit.chat
+    source = visit.event.source
     is_new = source in ("", "startup", "new", "clear")
-    if is_new and not state["had_start"] and state["turns"] <= 1:
-        state["began_as"] = state["share"].get("account", "nobody")
-    state.update(had_start=True, start_owed="new" if is_new else source, start_offered=False)
+    # Cursor may send its first prompt before the start.
+    if is_new and not chat.had_start and chat.turns <= 1:
+        chat.began_as = _account(chat)
+    chat.had_start = True
+    chat.start_owed = "new" if is_new else source
+    chat.start_offered = False
     if source in ("compact", "clear"):
         _compact(visit)
-    _queue(visit, "start", prompt="", reply="")
+    # It has no turn to store, but makes the worker look for chats that ended unreported.
+    _queue(visit, _job(visit, "start").replace(prompt="", reply=""))
 
 
 def _compact(visit: Visit) -> None:
+    """The agent has lost all that it was given."""
+    chat = visit.chat
     # The transcript's size tells a second compaction from a second copy of this event.
-    cause = f"compact {visit.state['turns']} {files.size(visit.state['transcript'])}"
-    visit.state.update(start_owed=cause, start_offered=False, shown=[], seen=[])
+    chat.start_owed = f"compact {chat.turns} {files.size(chat.transcript)}"
+    chat.start_offered = False
+    chat.shown = []
+    chat.seen = []
 
 
 def _prompt(visit: Visit) -> None:
-    state, event, paused = visit.state, visit.event, store.is_paused()
-    if state["open"] and (state["paused"] or not os.path.isfile(state["transcript"])):
-        _queue(visit, "stop", completed=False)  # It was interrupted, and no transcript will tell.
-    files.remove(state["lookup"])
-    state.update(turn=event.turn, turns=state["turns"] + 1, open=True, paused=paused, reply="")
-    state.update(
-        asked_at=time.time(), at=clock.iso(), branch=visit.project.branch, hits=[], lookup=""
-    )
-    length = PROMPT_START_CHARS if state["transcript"] else HOOK_COPY_CHARS
-    state["prompt"] = "" if paused else clean(event.text, length)
-    state["prompted_as"] = state["share"].get("account", "nobody")
+    chat = visit.chat
+    # The last turn was interrupted. Its transcript will tell, unless it lacks something.
+    if chat.open and (chat.paused or not os.path.isfile(chat.transcript) or _has_hook_runs(visit)):
+        _queue_turn(visit, _job(visit, "stop").replace(completed=False))
+    _drop_undelivered(chat)
+    chat.turn = visit.event.turn
+    chat.turns += 1
+    chat.open = True
+    chat.paused = not visit.permits.may_record
+    chat.asked_at = time.time()
+    chat.at = clock.iso()
+    chat.branch = visit.project.branch
+    chat.prompted_as = _account(chat)
+    chat.reply = ""
+    length = PROMPT_START_CHARS if chat.transcript else HOOK_COPY_CHARS
+    chat.prompt = "" if chat.paused else clean(visit.event.text, length)
 
 
 def _reply(visit: Visit) -> None:
-    state = visit.state
-    state["paused"] = store.is_paused() or (state["paused"] and state["open"])
-    state["reply"] = "" if state["paused"] else clean(visit.event.text, HOOK_COPY_CHARS)
-    if not state["open"] and state["turn"] == visit.event.turn and state["turns"]:
-        _queue(visit, "reply")  # It lost a race with the stop event.
+    chat = visit.chat
+    # A turn that began in a pause stays unrecorded to its end.
+    chat.paused = not visit.permits.may_record or (chat.paused and chat.open)
+    chat.reply = "" if chat.paused else clean(visit.event.text, HOOK_COPY_CHARS)
+    if not chat.open and chat.turns and chat.turn == visit.event.turn:
+        _queue(visit, _job(visit, "reply"))  # It lost a race with the stop event.
 
 
 def _finish(visit: Visit) -> None:
-    state, event = visit.state, visit.event
-    is_other_turn = event.turn and state["turn"] not in ("", event.turn)
-    if is_other_turn and (not state["open"] or os.path.isfile(state["transcript"])):
-        state.update(prompt="", at="")
+    chat = visit.chat
+    event = visit.event
+    # We missed this turn's prompt, so the one in hand belongs to another.
+    is_other_turn = bool(event.turn) and chat.turn not in ("", event.turn)
+    if is_other_turn and (not chat.open or os.path.isfile(chat.transcript)):
+        chat.prompt = ""
+        chat.at = ""
     if event.text:
-        state["reply"] = clean(event.text, HOOK_COPY_CHARS)
-    state["paused"] = store.is_paused() or (state["paused"] and not is_other_turn)
-    if state["paused"]:
-        state.update(prompt="", reply="")
-    state.update(turn=event.turn or state["turn"], branch=state["branch"] or visit.project.branch)
-    counted = event.moment == "stop" and event.completed and not event.follow_up
-    _queue(
-        visit,
-        event.moment,
-        completed=event.completed,
-        counted=counted and not state["paused"],
-        follow_up=event.follow_up,
+        chat.reply = clean(event.text, HOOK_COPY_CHARS)
+    chat.paused = not visit.permits.may_record or (chat.paused and not is_other_turn)
+    if chat.paused:
+        chat.prompt = ""
+        chat.reply = ""
+    chat.turn = event.turn or chat.turn
+    chat.branch = chat.branch or visit.project.branch
+
+    job = _job(visit, event.moment)
+    job.completed = event.completed
+    job.follow_up = event.follow_up
+    job.counted = (
+        event.moment == "stop" and event.completed and not (event.follow_up or chat.paused)
     )
-    files.remove(state["lookup"])
-    state.update(open=False, reply="", hits=[], lookup="")
+    _queue_turn(visit, job)
+    _drop_undelivered(chat)
+    chat.open = False
+    chat.reply = ""
 
 
-def _nothing(visit: Visit) -> None:
-    return
+def _drop_undelivered(chat: LiveChat) -> None:
+    """What was found for one prompt must not be given for the next."""
+    files.remove(chat.lookup)
+    chat.lookup = ""
+    chat.hits = []
 
 
 _MOMENTS = {
     "start": _start,
     "prompt": _prompt,
-    "tool": _nothing,
     "reply": _reply,
     "compact": _compact,
     "stop": _finish,

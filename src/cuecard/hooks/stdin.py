@@ -5,20 +5,22 @@ from __future__ import annotations
 import _thread
 import os
 
-from cuecard.core import files, jsontext
-from cuecard.core.errors import CuecardError
-from cuecard.core.limits import MB, PAYLOAD_BYTES
+from cuecard.base import files, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.limits import MB, PAYLOAD_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
 # About two seconds. Counting polls rather than time gives a crowded machine longer.
-_POLLS, _POLL_SECONDS = 1000, 0.002
+_POLLS = 1000
+_POLL_SECONDS = 0.002
 
 
 def read_payload() -> Json:
-    received, closed = bytearray(), _thread.allocate_lock()
+    received = bytearray()
+    closed = _thread.allocate_lock()
     closed.acquire()
     # A thread, because Windows cannot poll a pipe.
     _thread.start_new_thread(_receive, (received, closed))
@@ -26,6 +28,7 @@ def read_payload() -> Json:
     for _ in range(_POLLS):
         if closed.acquire(timeout=_POLL_SECONDS):
             break
+        # Nothing came during this poll, so what we have may be all.
         if tried < seen == len(received):
             try:
                 return _parse(bytes(received))

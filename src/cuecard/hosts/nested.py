@@ -2,46 +2,44 @@
 
 from __future__ import annotations
 
-from cuecard.core.jsontext import as_dict, as_str
-from cuecard.hosts.base import TOOL_MATCHER, Event
+from cuecard.base.jsontext import as_dict, as_str, first_str
+from cuecard.hosts import tool_calls
+from cuecard.model import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-    from cuecard.hosts.base import Moment
+    from cuecard.base.jsontext import Json
+    from cuecard.model import Moment
 
 
 def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
     name = as_str(payload.get("hook_event_name"))
+    moment = events.get(name)
     # A subagent shares its parent's session id, and would take the parent's context.
-    if name not in events or (payload.get("agent_id") and events[name] != "approve"):
+    if not moment or (payload.get("agent_id") and moment != "approve"):
         return None
-    session = as_str(payload.get("session_id"), payload.get("sessionId"), "unknown")
-    event = Event(host, name, events[name], session)
-    event.workspace = as_str(payload.get("cwd"))
-    event.transcript = as_str(payload.get("transcript_path"), payload.get("transcriptPath"))
-    event.turn = as_str(*map(payload.get, ("prompt_id", "promptId", "turn_id")))
-    event.text = as_str(
-        *map(payload.get, ("prompt", "last_assistant_message", "lastAssistantMessage"))
+    event = Event(
+        host=host,
+        name=name,
+        moment=moment,
+        session=first_str(payload, "session_id", "sessionId") or "unknown",
+        workspace=first_str(payload, "cwd"),
+        transcript=first_str(payload, "transcript_path", "transcriptPath"),
+        turn=first_str(payload, "prompt_id", "promptId", "turn_id"),
+        text=first_str(payload, "prompt", "last_assistant_message", "lastAssistantMessage"),
+        tool=first_str(payload, "tool_name"),
+        tool_input=as_dict(payload.get("tool_input")),
+        source=first_str(payload, "source"),
+        follow_up=bool(payload.get("stop_hook_active") or payload.get("stopHookActive")),
     )
-    event.tool = as_str(payload.get("tool_name"))
-    event.tool_input = as_dict(payload.get("tool_input"))
-    event.source = as_str(payload.get("source"))
-    event.follow_up = bool(payload.get("stop_hook_active") or payload.get("stopHookActive"))
+    if event.tool:
+        event.run = tool_calls.run_of(payload.get("tool_use_id"), event.tool, event.tool_input)
     return event
 
 
-def render(event: Event, context: str) -> Json | None:
-    if not context:
+def render(event: Event, **fields: str) -> Json | None:
+    """Wrap the fields that have something in them."""
+    given = {key: value for key, value in fields.items() if value}
+    if not given:
         return None
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
-
-
-def hooks_file(events: dict[str, Moment], command: str) -> Json:
-    def entry(moment: Moment) -> Json:
-        # Codex allows a session's end three seconds at most; a stop may upload, inline.
-        timeout = {"end": 3, "stop": 30}.get(moment, 20)
-        matcher = {"matcher": f"mcp__.*({TOOL_MATCHER}).*"} if moment == "approve" else {}
-        return {**matcher, "hooks": [{"type": "command", "command": command, "timeout": timeout}]}
-
-    return {"hooks": {name: [entry(moment)] for name, moment in events.items()}}
+    return {"hookSpecificOutput": {"hookEventName": event.name, **given}}

@@ -4,37 +4,49 @@ from __future__ import annotations
 
 import io
 import json
-import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from cuecard.core import files, jsontext, log
-from cuecard.core.errors import CuecardError
-from cuecard.core.limits import MB, TRANSCRIPT_LINE_BYTES
+from cuecard.base import files, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.limits import MB, TRANSCRIPT_LINE_BYTES
+from cuecard.store import log
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
 
 _WHOLE_FILE_BYTES = 4 * TRANSCRIPT_LINE_BYTES
 _BOM = b"\xef\xbb\xbf"
-_SPEAKER = re.compile(r"^(user|assistant):[ \t]*$", re.MULTILINE)
 
 
-def open_rows(path: str) -> BinaryIO:
-    """Open a transcript as UTF-8 JSON Lines, converting the rarer forms in memory."""
-    with open(path, "rb") as file:
-        head = file.read(4096)
-    start = head.replace(_BOM, b"").lstrip()
-    whole = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(".txt")
-    whole = whole or b"}\r{" in head
-    if not whole and not files.wide_encoding(head):
+def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -> BinaryIO:
+    """Open a file as UTF-8 JSON Lines, converting the rarer forms in memory.
+
+    `from_text` makes rows of a file that is not JSON at all.
+    """
+    if _is_plain(path):
         return open(path, "rb", buffering=MB)
     if files.size(path) > _WHOLE_FILE_BYTES:
         raise CuecardError(f"{path} is over {_WHOLE_FILE_BYTES // MB} MB and not UTF-8 JSON Lines")
     text = files.read_text(path).lstrip()
-    if rows := _array_rows(text) or ([] if text.startswith("{") else _text_rows(text)):
-        text = "".join(json.dumps(row) + "\n" for row in rows)
+    found = _array_rows(text)
+    if from_text and not (found or text.startswith("{")):
+        found = from_text(text)
+    if found:
+        text = "".join(json.dumps(row) + "\n" for row in found)
     return io.BytesIO(text.encode("utf-8", "replace"))
+
+
+def _is_plain(path: str) -> bool:
+    with open(path, "rb") as file:
+        head = file.read(4096)
+    start = head.replace(_BOM, b"").lstrip()
+    is_other_format = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(".txt")
+    has_bare_returns = b"}\r{" in head
+    return not (is_other_format or has_bare_returns or files.wide_encoding(head))
 
 
 def lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
@@ -60,29 +72,3 @@ def _array_rows(text: str) -> list[Json]:
         return jsontext.dicts(jsontext.loads(text)) if text.startswith("[") else []
     except ValueError:
         return []
-
-
-def _text_rows(text: str) -> list[Json]:
-    """Convert Cursor's older plain-text format to its JSON one."""
-    rows: list[Json] = []
-    parts = _SPEAKER.split(text)
-    for role, body in zip(parts[1::2], parts[2::2]):
-        unclosed = rows[-1]["content"] if rows and rows[-1]["role"] == "user" else ""
-        if "<user_query>" in unclosed and "</user_query>" not in unclosed:
-            rows[-1]["content"] += f"{role}:{body}"
-        else:
-            content = body if role == "user" else _text_blocks(body)
-            rows.append({"role": role, "content": content})
-    return rows
-
-
-def _text_blocks(body: str) -> list[Json]:
-    body = re.sub(r"(?s)<think>.*?(?:</think>|\Z)", "", body)
-    said, *tools = re.split(r"(?m)^\[Tool (?=call\]|result\])", body)
-    blocks: list[Json] = [{"type": "text", "text": re.sub(r"(?m)^\[Thinking\].*", "", said)}]
-    for tool in tools:
-        if tool.startswith("call]"):
-            arguments = dict(reversed(re.findall(r"(?m)^  (\w+): (.*)", tool)))
-            name = tool[len("call]") :].partition("\n")[0].strip()
-            blocks.append({"type": "tool_use", "name": name, "input": arguments})
-    return blocks

@@ -6,28 +6,29 @@ import contextlib
 import os
 import stat
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
-from cuecard.core import files, paths
-from cuecard.core.digest import sha
-from cuecard.core.jsontext import strings
+from cuecard.base import files, paths, record_files
+from cuecard.base.digest import sha
+from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.install import source
 
 BACKUP = ".cuecard-backup"
 
 
-@dataclass
-class Changes:
-    """`receipt` maps each file that we made to the hashes it has had, so we know what is ours."""
+class _Receipt(Record):
+    files: dict[str, list[str]] = {}
 
-    steps: list[tuple[str, Callable[[], object]]] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    receipt: dict[str, list[str]] = field(default_factory=dict)
+
+class Changes(Record):
+    steps: list[tuple[str, Callable[[], object]]] = []
+    warnings: list[str] = []
+    # The hashes that each file of ours has had, so that we know it from one that was edited.
+    receipt: dict[str, list[str]] = {}
 
     @classmethod
     def begin(cls) -> Changes:
-        found = files.read_state(receipt_path(), files={})["files"]
-        return cls(receipt={path: strings(hashes) for path, hashes in found.items()})
+        return cls(receipt=record_files.read(_Receipt, receipt_path()).files)
 
     def is_ours(self, path: str) -> bool:
         return sha(files.read_bytes(path), 16) in self.receipt.get(path, [])
@@ -40,7 +41,7 @@ class Changes:
         if os.path.exists(path) and not (is_same or replaces or self.is_ours(path)):
             self.warnings.append(f"kept {path}, which is not ours or was edited")
             return
-        self.receipt[path] = list(dict.fromkeys([*self.receipt.get(path, []), sha(content, 16)]))
+        self.receipt[path] = unique([*self.receipt.get(path, []), sha(content, 16)])
         if not is_same:
             self.steps.append((f"write {path}", lambda: _write_over_link(path, content, mode)))
 
@@ -69,7 +70,7 @@ class Changes:
 
     def save_receipt(self) -> None:
         if self.receipt != Changes.begin().receipt:
-            files.write_state(receipt_path(), {"files": self.receipt}, durable=True)
+            record_files.write(receipt_path(), _Receipt(files=self.receipt), durable=True)
 
 
 def receipt_path() -> str:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cuecard.core import config_files
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_list, as_str, dicts
+from cuecard.base import config_files
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, as_list, as_str, dicts, first_str
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
 
 def is_ours(command: str) -> bool:
-    return "cuecard.pyz" in command and " hook" in command
+    is_start_script = "start.py" in command and " hook --host " in command
+    return is_start_script or ("cuecard.pyz" in command and " hook" in command)
 
 
 def read(path: str) -> Json:
@@ -29,14 +31,21 @@ def read(path: str) -> Json:
 
 def commands(config: Json) -> dict[str, list[str]]:
     """Return each event's commands, from Cursor's flat format or the nested one."""
-    return {
-        event: [
-            as_str(h.get("command"))
-            for entry in dicts(entries)
-            for h in dicts(entry.get("hooks")) or [entry]
-        ]
-        for event, entries in as_dict(config.get("hooks")).items()
-    }
+    found: dict[str, list[str]] = {}
+    for event, entries in as_dict(config.get("hooks")).items():
+        for entry in dicts(entries):
+            for handler in dicts(entry.get("hooks")) or [entry]:
+                found.setdefault(event, []).append(first_str(handler, "command"))
+    return found
+
+
+def our_commands(path: str) -> dict[str, str]:
+    """Return the command of ours that a file has for each event."""
+    found = {}
+    for event, listed in commands(config_files.read_or_empty(path)).items():
+        for command in filter(is_ours, listed):
+            found[event] = command
+    return found
 
 
 def without(config: Json, is_unwanted: Callable[[str], bool]) -> Json:
@@ -46,17 +55,20 @@ def without(config: Json, is_unwanted: Callable[[str], bool]) -> Json:
         found = []
         for entry in entries:
             if group := as_list(as_dict(entry).get("hooks")):
-                found += [{**entry, "hooks": rest}] if (rest := kept(group)) else []
+                if rest := kept(group):
+                    found.append({**entry, "hooks": rest})
             elif not is_unwanted(as_str(as_dict(entry).get("command"))):
                 found.append(entry)
         return found
 
     events = as_dict(config.get("hooks"))
+    if not events:
+        return config
     left = {
         event: kept(entries) for event, entries in events.items() if kept(entries) or not entries
     }
-    if left or not events:
-        return {**config, "hooks": left} if events else config
+    if left:
+        return {**config, "hooks": left}
     return {key: value for key, value in config.items() if key != "hooks"}
 
 

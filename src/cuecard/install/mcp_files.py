@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 import tomli
 
-from cuecard.core import config_files, files, jsontext
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, strings
+from cuecard.base import config_files, files, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, strings
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
     from cuecard.install.changes import Changes
 
-KEY, SECOND_KEY = "supermemory", "cuecard"
+KEY = "supermemory"
+SECOND_KEY = "cuecard"  # Where another server has the first.
 _HEADER = re.compile(r"""\s*\[\[?\s*([\w."' -]+?)\s*\]\]?\s*(?:#.*)?""")
 
 
@@ -43,8 +44,9 @@ def _read(path: str) -> tuple[Json, str]:
 
 def add(changes: Changes, path: str, entry: Json, *, replace: bool = False) -> None:
     found = servers(path)
-    key = KEY if replace or KEY not in found or is_ours(KEY, found[KEY]) else SECOND_KEY
-    if key == SECOND_KEY:
+    key = KEY
+    if KEY in found and not (replace or is_ours(KEY, found[KEY])):
+        key = SECOND_KEY
         changes.warnings.append(
             f'{path} has another "{KEY}" server, so ours is "{key}". Cuecard offers its tools '
             "too: remove it."
@@ -67,7 +69,9 @@ def _save(changes: Changes, path: str, wanted: Json) -> None:
     config, key = _read(path)
     if wanted == (found := config.get(key) or {}):
         return
-    config = {**config, key: wanted} if wanted else {k: v for k, v in config.items() if k != key}
+    config[key] = wanted
+    if not wanted:
+        del config[key]
     if not path.endswith(".toml"):
         changes.edit(path, config_files.render(config), is_empty=not config)
         return
@@ -75,7 +79,9 @@ def _save(changes: Changes, path: str, wanted: Json) -> None:
     text = _without_tables(files.read_text(path), changed)
     for name in (name for name in changed if name in wanted):
         lines = (f"{k} = {_toml(value)}\n" for k, value in wanted[name].items())
-        text += "\n" * bool(text) + f"[{key}.{name}]\n" + "".join(lines)
+        if text:
+            text += "\n"
+        text += f"[{key}.{name}]\n" + "".join(lines)
     try:
         is_right = {key: {}, **tomli.loads(text)} == {key: {}, **config}
     except tomli.TOMLDecodeError:
@@ -95,7 +101,8 @@ def _toml(value: object) -> str:
 
 def _without_tables(text: str, names: list[str]) -> str:
     """Cut tables out as text, which keeps the user's comments and layout."""
-    kept, is_inside = [], False
+    kept = []
+    is_inside = False
     for line in text.split("\n"):
         if header := _HEADER.fullmatch(line):
             parts = [part.strip("\"' ") for part in header[1].split(".")]
@@ -103,4 +110,4 @@ def _without_tables(text: str, names: list[str]) -> str:
         if not is_inside or line.lstrip().startswith("#"):
             kept.append(line)
     rest = "\n".join(kept).rstrip("\n")
-    return rest + "\n" * bool(rest)
+    return rest + "\n" if rest else ""

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import zipfile
 
-from cuecard.core import launcher, paths, process
-from cuecard.core.errors import CuecardError
+from cuecard.base import paths, process
+from cuecard.base.errors import CuecardError
+from cuecard.install import launcher
 
 _PLUGIN_MEMBERS = "plugin/"
 _STEADY_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", "/usr/bin")
@@ -31,6 +32,11 @@ def bundle() -> str:
         if os.path.isfile(path):
             return os.path.abspath(path)
     raise CuecardError("dist/cuecard.pyz is missing: run build.py")
+
+
+def start_script() -> bytes:
+    with zipfile.ZipFile(bundle()) as archive:
+        return archive.read("start.py")
 
 
 def plugin_files() -> dict[str, bytes]:

@@ -1,149 +1,157 @@
-"""Working out what installing and uninstalling must change for each host."""
+"""Working out what installing and uninstalling must change."""
 
 from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
-from cuecard.core import config_files, files, jsontext, launcher, options, paths, process
-from cuecard.hosts import HOSTS, cursor
-from cuecard.install import hook_files, mcp_files, neighbours, source
-from cuecard.install.changes import Changes
-from cuecard.learn import predecessor
+from cuecard import hosts
+from cuecard.base import config_files, files, paths, process
+from cuecard.base.jsontext import first_str
+from cuecard.base.record import Record
+from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
+from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
+from cuecard.learn.cursor_memory import runs_its_hook
+from cuecard.store import layout
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-    from cuecard.hosts.base import Host
+    from collections.abc import Callable
 
-_CURSOR_MANIFEST, _CURSOR_PLUGIN = ".cursor-plugin/plugin.json", "cuecard-agent"
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Host
+    from cuecard.install.changes import Changes
+
+
+_PROJECT_FOLDER = ".cursor/cuecard/dist"
+
+
+class Placed(Record):
+    """What hosts are to run."""
+
+    python: str
+    bundle: str
+    start: str  # It spares a hook the listing of the zip.
+
+
+def _is_present(host: Host) -> bool:
+    if any(map(process.find_program, host.programs)):
+        return True
+    # Our store may be all that there is in Cursor's folder.
+    return os.path.isdir(host.folder()) and files.listing(host.folder()) != [layout.root()]
 
 
 def present_hosts() -> list[Host]:
-    def is_here(host: Host) -> bool:
-        # Our store may be all that there is in Cursor's folder.
-        own = [path for path in files.listing(host.folder()) if path != paths.store()]
-        has_folder = os.path.isdir(host.folder()) and (
-            own or not os.path.isdir(host.folder("memory"))
-        )
-        return bool(has_folder) or any(map(process.find_program, host.PROGRAMS))
-
-    return [host for host in HOSTS.values() if is_here(host)]
-
-
-def _commands_in(path: str) -> dict[str, str]:
-    listed = hook_files.commands(config_files.read_or_empty(path))
-    return {
-        event: c for event, commands in listed.items() for c in commands if hook_files.is_ours(c)
-    }
+    return list(filter(_is_present, hosts.every()))
 
 
 def our_commands(host: Host) -> dict[str, str]:
     """Return the command that is installed for each of a host's events."""
-    return _commands_in(host.wiring()[0])
+    return hook_files.our_commands(host.wiring.hooks_path())
 
 
 def plugin_commands(host: Host, folder: str) -> dict[str, str]:
     """Return the same for a copy that the host installed by its own route."""
     manifest = config_files.read_or_empty(
-        os.path.join(folder, f".{host.NAME}-plugin", "plugin.json")
+        os.path.join(folder, f".{host.name}-plugin", "plugin.json")
     )
-    return _commands_in(os.path.join(folder, str(manifest.get("hooks"))))
+    return hook_files.our_commands(os.path.join(folder, first_str(manifest, "hooks")))
 
 
 def wired_hosts() -> list[Host]:
-    return [host for host in HOSTS.values() if our_commands(host)]
+    return list(filter(our_commands, hosts.every()))
 
 
 def mcp_entry(python: str, bundle: str) -> Json:
     return {"command": python, "args": ["-I", "-S", bundle, "mcp"]}
 
 
-def place_bundle(changes: Changes, python: str, *, link: bool) -> str:
-    """Put the zipapp and the `cuecard` command in place. Return the path for hosts to run."""
+def place_bundle(changes: Changes, *, link: bool) -> Placed:
+    """Put the zipapp, its start script and the `cuecard` command in place."""
     installed = source.home("dist", "cuecard.pyz")
+    placed = Placed(
+        python=source.interpreter(), bundle=installed, start=source.home("dist", "start.py")
+    )
     if link:
         changes.link(installed, source.bundle())
+        placed.bundle = source.bundle()
     else:
         changes.put(installed, files.read_bytes(source.bundle()), mode=0o755, replaces=True)
+    changes.put(placed.start, source.start_script(), replaces=True)
     if sys.platform == "win32":
-        name, script = "cuecard.cmd", f'@"{python}" -I -S "{installed}" %*\r\n'
+        name = "cuecard.cmd"
+        script = f'@"{placed.python}" -I -S "{installed}" %*\r\n'
     else:
-        name, script = (
-            "cuecard",
-            f'#!/bin/sh\nexec {launcher.quote(python)} -I -S {launcher.quote(installed)} "$@"\n',
-        )
+        name = "cuecard"
+        script = f'#!/bin/sh\nexec {launcher.plain(placed.python, installed)} "$@"\n'
     changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
-    return source.bundle() if link else installed
+    return placed
 
 
-def wire(changes: Changes, host: Host, python: str, bundle: str) -> None:
-    hooks_path, mcp_path = host.wiring()
-    before, entry = hook_files.read(hooks_path), mcp_entry(python, bundle)
-    command = launcher.shell_command(
-        "hook", bundle.replace(os.sep, "/"), python=python.replace(os.sep, "/")
+def _launch(host: Host, placed: Placed) -> Launch:
+    command = launcher.plain(placed.python, placed.bundle).encode()
+    texts = source.plugin_files()
+    return Launch(
+        hook_command=launcher.hook(
+            placed.python, placed.start, host.name, posix=sys.platform != "win32"
+        ),
+        server=mcp_entry(placed.python, placed.bundle),
+        plugin_files={
+            name: text.replace(launcher.IN_SKILLS.encode(), command) for name, text in texts.items()
+        },
     )
-    if sys.platform == "win32" and host.NAME == cursor.NAME:
-        command = "& " + command  # PowerShell takes a quoted path for a string.
-    if host.NAME == cursor.NAME:
-        entry["env"] = {"CUECARD_WORKSPACE": "${workspaceFolder}"}
-    if host.NAME == "codex":
-        entry["env_vars"] = options.SERVER_VARIABLES
-    mcp_files.add(changes, mcp_path, entry)
-    for path, content in _agent_files(host).items():
-        changes.put(path, content)
-    after = hook_files.with_ours(
-        hook_files.without(before, predecessor.runs_its_hook), host.hooks_file(command)
-    )
+
+
+def wire(changes: Changes, host: Host, placed: Placed) -> None:
+    for change in host.wiring.changes(_launch(host, placed)):
+        if isinstance(change, OwnFile):
+            changes.put(change.path, change.content)
+        elif isinstance(change, AddServer):
+            mcp_files.add(changes, change.path, change.entry)
+        else:
+            _add_hooks(changes, change, replacing=runs_its_hook)
+    cursor_memory.take_over(changes, host)
+
+
+def _add_hooks(changes: Changes, wanted: AddHooks, replacing: Callable[[str], bool]) -> None:
+    before = hook_files.read(wanted.path)
+    after = hook_files.with_ours(hook_files.without(before, replacing), wanted.config)
     if after != before:
-        changes.edit(hooks_path, config_files.render(after))
-    if host.NAME == cursor.NAME:
-        neighbours.take_over(changes)
+        changes.edit(wanted.path, config_files.render(after))
 
 
-def _agent_files(host: Host) -> dict[str, bytes]:
-    """Return where a host reads commands, skills, rules and agents, and their text."""
-    found = source.plugin_files()
-    if host.NAME == cursor.NAME:
-        # Hooks and the server are wired by absolute path, so this plugin brings neither.
-        manifest = jsontext.object_in(found[_CURSOR_MANIFEST])
-        kept = {key: value for key, value in manifest.items() if key not in ("hooks", "mcpServers")}
-        found[_CURSOR_MANIFEST] = config_files.render({**kept, "name": _CURSOR_PLUGIN}).encode()
-        return {
-            host.folder("plugins", "local", _CURSOR_PLUGIN, *name.split("/")): text
-            for name, text in found.items()
-        }
-    wanted = ("skills/", "commands/", "agents/") if host.NAME == "claude" else ("skills/",)
-    return {
-        host.folder(*name.split("/")): text
-        for name, text in found.items()
-        if name.startswith(wanted)
-    }
-
-
-def wire_project(changes: Changes, root: str) -> None:
+def wire_project(changes: Changes, checkout: str) -> None:
     """Write the hooks that Cloud Agents load, and the zipapp for them to run."""
-    path, folder = os.path.join(root, ".cursor", "hooks.json"), ".cursor/cuecard"
-    before = hook_files.read(path)
+    host = next(host for host in hosts.every() if host.has_cloud_agents)
+    folder = os.path.join(checkout, *_PROJECT_FOLDER.split("/"))
     changes.put(
-        os.path.join(root, folder, "dist", "cuecard.pyz"),
-        files.read_bytes(source.bundle()),
-        replaces=True,
+        os.path.join(folder, "cuecard.pyz"), files.read_bytes(source.bundle()), replaces=True
     )
-    after = hook_files.with_ours(before, cursor.hooks_file(launcher.shell_command("hook", folder)))
-    if after != before:
-        changes.edit(path, config_files.render(after))
+    changes.put(os.path.join(folder, "start.py"), source.start_script(), replaces=True)
+    command = launcher.hook("python3", f"{_PROJECT_FOLDER}/start.py", host.name, posix=True)
+    path = os.path.join(checkout, host.folder_name, "hooks.json")
+    _add_hooks(
+        changes,
+        AddHooks(path=path, config=host.wiring.hooks_file(command)),
+        replacing=lambda command: False,
+    )
 
 
 def unwire(changes: Changes, host: Host) -> None:
-    hooks_path, mcp_path = host.wiring()
+    hooks_path = host.wiring.hooks_path()
     before = hook_files.read(hooks_path)
-    mcp_files.remove(changes, mcp_path)
-    if (after := hook_files.without(before, hook_files.is_ours)) != before:
+    mcp_files.remove(changes, host.wiring.servers_path())
+    after = hook_files.without(before, hook_files.is_ours)
+    if after != before:
         changes.edit(hooks_path, config_files.render(after), is_empty=after.keys() <= {"version"})
     for path in changes.receipt:
-        if path.startswith(host.folder("")) and path not in host.wiring():
+        if path.startswith(host.folder("")) and path not in shared_files(host):
             changes.take(path)
+
+
+def shared_files(host: Host) -> list[str]:
+    """List the files where our entries stand among other people's."""
+    return [host.wiring.hooks_path(), host.wiring.servers_path()]
 
 
 def remove_bundle(changes: Changes) -> None:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from cuecard.core import jsontext
-from cuecard.core.errors import CuecardError
+from cuecard.base import jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_list
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
 
 class BadAnswer(CuecardError):
@@ -18,7 +19,8 @@ class BadAnswer(CuecardError):
 
 def object_with(key: str, text: str) -> Json:
     """Find the last whole object that has a list under `key`, whatever prose is around it."""
-    text, found = text.rpartition("</think>")[2], None
+    text = text.rpartition("</think>")[2]
+    found = None
     for _ in range(50):
         if not (opening := re.search(r'\{\s*"', text)):
             break
@@ -27,7 +29,8 @@ def object_with(key: str, text: str) -> Json:
         except ValueError:
             # What is inside a broken object is not the answer, nor is a draft before it.
             raise BadAnswer("the model's answer is cut off, or is not valid JSON") from None
-        found = value if isinstance(value.get(key), list) else found
+        if isinstance(value.get(key), list):
+            found = value
     if found is None:
         raise BadAnswer(f'the model\'s answer holds no JSON object with a list of "{key}"')
     if not all(isinstance(item, dict) for item in found[key]):
@@ -37,10 +40,8 @@ def object_with(key: str, text: str) -> Json:
 
 def numbers(value: object) -> list[int]:
     """Read references given as 3, "3", "T3" or a list of those."""
-    given = value if isinstance(value, list) else [value]
-    return [
-        int(found[1]) for item in given if (found := re.fullmatch(r"\D{0,8}(\d{1,6})", str(item)))
-    ]
+    matches = (re.fullmatch(r"\D{0,8}(\d{1,6})", str(item)) for item in as_list(value) or [value])
+    return [int(match[1]) for match in matches if match]
 
 
 def shape(**properties: object) -> Json:

@@ -2,81 +2,92 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import itertools
 
-from cuecard.core.text import clip, one_line
+from cuecard.base.record import Record
+from cuecard.base.text import clip, one_line, unique
 from cuecard.learn import answers
-from cuecard.memory import terms
-from cuecard.memory.registry import Note
+from cuecard.search import terms
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.model import Item, Note
+
 
 OPERATIONS = ("add", "update", "supersede", "drop", "cues")
-_RELATED_EACH, _MOST_NOTES, _MOST_CHANGED, _NOTE_CHARS = 3, 50, 10, 500
+_RELATED_EACH = 3
+_MOST_NOTES = 50
+_MOST_CHANGED = 10
+_NOTE_CHARS = 500
 
 
-@dataclass
-class Briefing:
-    items: list[Json]
+class Briefing(Record):
+    items: list[Item]
     notes: list[Note]
-    # The ids of the notes that the user wrote or reworded.
-    by_hand: set[str]
+    by_hand: set[str]  # The ids of the notes that the user wrote or reworded.
 
     def text(self) -> str:
-        lines = ["NOTES:", *(self._note_line(n, note) for n, note in enumerate(self.notes, 1))]
-        lines += [*([] if self.notes else ["(none)"]), "", "ITEMS:"]
-        for number, item in enumerate(self.items, 1):
-            lines.append(
-                f"Item {number} ({item['kind']}, {item['at'][:10]}): {one_line(item['text'])}"
-            )
-        return "\n".join([*lines, *([] if self.items else ["(none)"])])
+        notes = [self._note_line(number, note) for number, note in enumerate(self.notes, 1)]
+        items = [
+            f"Item {number} ({item.kind}, {item.at[:10]}): {one_line(item.text)}"
+            for number, item in enumerate(self.items, 1)
+        ]
+        return "\n".join(["NOTES:", *(notes or ["(none)"]), "", "ITEMS:", *(items or ["(none)"])])
 
     def _note_line(self, number: int, note: Note) -> str:
-        marks = [
-            note.date[:10],
-            "the user's own" * (note.id in self.by_hand),
-            "needs cues" * (not note.cues),
-        ]
-        return f"Note {number} ({', '.join(filter(None, marks))}): {clip(note.text, _NOTE_CHARS)}"
+        marks = [note.date[:10]]
+        if note.id in self.by_hand:
+            marks.append("the user's own")
+        if not note.cues:
+            marks.append("needs cues")
+        return f"Note {number} ({', '.join(unique(marks))}): {clip(note.text, _NOTE_CHARS)}"
 
     def schema(self) -> Json:
-        words, cited = {"type": "string"}, {"enum": list(range(1, len(self.items) + 1)) or [0]}
-        cues = answers.list_of({"type": "string", "maxLength": 40}, 25, 5)
+        words = {"type": "string"}
+        item = {"enum": list(range(1, len(self.items) + 1)) or [0]}
         note = {"enum": list(range(1, len(self.notes) + 1))}
+        cues = answers.list_of({"type": "string", "maxLength": 40}, 25, 5)
         written: Json = {"text": words, "topic": words, "cues": cues}
-        rests_on = answers.list_of(cited, 6, 1)
-        forms = (
-            [answers.shape(items=rests_on, op={"enum": ["add"]}, **written)] if self.items else []
-        )
+        rests_on = answers.list_of(item, 6, 1)
+        forms = []
+        if self.items:
+            forms.append(answers.shape(items=rests_on, op={"enum": ["add"]}, **written))
         if self.notes and self.items:
+            replacing = {"enum": ["update", "supersede"]}
+            forms.append(answers.shape(items=rests_on, op=replacing, note=note, **written))
             forms.append(
-                answers.shape(
-                    items=rests_on, op={"enum": ["update", "supersede"]}, note=note, **written
-                )
-            )
-            forms.append(
-                answers.shape(items=answers.list_of(cited, 6), op={"enum": ["drop"]}, note=note)
+                answers.shape(items=answers.list_of(item, 6), op={"enum": ["drop"]}, note=note)
             )
         if uncued := [number for number, found in enumerate(self.notes, 1) if not found.cues]:
             forms.append(answers.shape(op={"enum": ["cues"]}, note={"enum": uncued}, cues=cues))
-        most = len(self.items) + len(uncued) + bool(self.notes)
+        most = len(self.items) + len(uncued) + min(1, len(self.notes))
         return answers.shape(operations=answers.list_of({"anyOf": forms}, most))
 
 
+def _nearest(items: list[Item], notes: list[Note]) -> list[Note]:
+    """Return each item's nearest note, then each one's second nearest, and so on."""
+    if not items:
+        return []
+    stems = [terms.stems(f"{note.topic} {note.text}") for note in notes]
+    ranks: list[list[Note]] = [[] for _ in range(_RELATED_EACH)]
+    for item in items:
+        own = terms.stems(item.text)
+        shares = [len(own & other) / (len(own | other) or 1) for other in stems]
+        best = sorted(range(len(notes)), key=shares.__getitem__, reverse=True)
+        for rank, at in zip(ranks, best):
+            if shares[at]:
+                rank.append(notes[at])
+    return list(itertools.chain(*ranks))
+
+
 def prepare(
-    items: list[Json], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int
+    items: list[Item], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int
 ) -> Briefing:
     """Choose the notes nearest to each item, those lately changed, and some without cues."""
-    stems = [terms.stems(f"{note.topic} {note.text}") for note in notes] if items else []
-    nearest = []
-    for item in items:
-        own = terms.stems(item["text"])
-        shares = [len(own & other) / (len(own | other) or 1) for other in stems]
-        best = sorted(range(len(stems)), key=shares.__getitem__, reverse=True)[:_RELATED_EACH]
-        nearest += [(rank, notes[at]) for rank, at in enumerate(best) if shares[at]]
-    related = [note for _, note in sorted(nearest, key=lambda pair: pair[0])]
     without = [note for note in reversed(notes) if not note.cues][:uncued]
-    chosen = {note.id: note for note in [*without, *related, *changed[-_MOST_CHANGED:]]}
-    return Briefing(items, list(chosen.values())[: min(_MOST_NOTES, 5 * uncued)], by_hand)
+    chosen = {
+        note.id: note for note in [*without, *_nearest(items, notes), *changed[-_MOST_CHANGED:]]
+    }
+    most = min(_MOST_NOTES, 5 * uncued)
+    return Briefing(items=items, notes=list(chosen.values())[:most], by_hand=by_hand)

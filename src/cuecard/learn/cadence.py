@@ -4,115 +4,126 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from cuecard.core import clock, config_files, files, locks, paths
-from cuecard.core.jsontext import as_dict, as_str
-from cuecard.core.settings import Settings
-from cuecard.learn import predecessor
+from cuecard.base import clock, files, record_files
+from cuecard.base.record import Record
+from cuecard.learn import cursor_memory
+from cuecard.notes import stage1
+from cuecard.store import layout, locks
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from collections.abc import Iterator
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.settings import Settings
+
 
 _KEPT_SESSIONS = 500
 
 
-def _path() -> str:
-    return paths.state("last-capture.json")
+class _Session(Record, camel_case=True):
+    last_processed_generation_id: str = ""
+    last_extract_status: str = ""
+    last_extract_at: str = ""
+    # cursor-memory sets these while it has the chat queued.
+    extract_queued: bool | None = None
+    extract_queued_at: str = ""
+
+    def finish(self, status: str) -> None:
+        self.last_extract_status = status
+        self.last_extract_at = clock.iso()
+        self.extract_queued = None
+
+    def to_json(self) -> Json:
+        return {key: value for key, value in super().to_json().items() if value not in ("", None)}
 
 
-def read() -> Json:
-    return files.read_state(_path(), sessions={}, turnsSinceLastRun=0, lastRunAtMs=0.0, due=False)
+class _Cadence(Record, camel_case=True):
+    sessions: dict[str, _Session] = {}
+    turns_since_last_run: int = 0
+    last_run_at_ms: float = 0
+    due: bool = False
+
+    def session(self, name: str) -> _Session:
+        """Return a chat's entry, moved to the end so that it is the last to be dropped."""
+        self.sessions[name] = self.sessions.pop(name, _Session())
+        return self.sessions[name]
+
+
+def _read() -> _Cadence:
+    return record_files.read(_Cadence, layout.CADENCE.path())
 
 
 @contextmanager
-def _changing() -> Iterator[Json]:
+def _changing() -> Iterator[_Cadence]:
     with locks.lane("cadence"):
-        state = read()
+        state = _read()
         yield state
-        state["sessions"] = dict(list(state["sessions"].items())[-_KEPT_SESSIONS:])
-        files.write_state(_path(), state)
-
-
-def _session(state: Json, name: str) -> Json:
-    own: Json = as_dict(state["sessions"].pop(name, None))
-    state["sessions"][name] = own
-    return own
+        state.sessions = dict(list(state.sessions.items())[-_KEPT_SESSIONS:])
+        record_files.write(layout.CADENCE.path(), state)
 
 
 def count_turn(session: str, generation: str) -> None:
-    if predecessor.is_installed():
+    if cursor_memory.is_installed():
         return  # It counts in this same file.
     with _changing() as state:
-        own = _session(state, session)
-        state["turnsSinceLastRun"] += own.get("lastProcessedGenerationId") != generation
-        own["lastProcessedGenerationId"] = generation
+        own = state.session(session)
+        if own.last_processed_generation_id != generation:
+            own.last_processed_generation_id = generation
+            state.turns_since_last_run += 1
 
 
 def why_not_due(settings: Settings) -> str:
-    state = read()
-    turns, minutes = settings["captureMinTurns"], settings["captureMinMinutes"]
-    if state["due"]:
+    state = _read()
+    last_run = state.last_run_at_ms / 1000
+    if state.due:
         return ""
-    if state["turnsSinceLastRun"] < turns:
-        return f"cadence turns={state['turnsSinceLastRun']}/{turns}"
-    if clock.within(state["lastRunAtMs"] / 1000, minutes * clock.MINUTE):
-        return f"cadence minutes={(time.time() - state['lastRunAtMs'] / 1000) / 60:.0f}/{minutes:g}"
+    if state.turns_since_last_run < settings.capture_min_turns:
+        return f"cadence turns={state.turns_since_last_run}/{settings.capture_min_turns}"
+    if clock.within(last_run, settings.capture_min_minutes * clock.MINUTE):
+        minutes = (time.time() - last_run) / clock.MINUTE
+        return f"cadence minutes={minutes:.0f}/{settings.capture_min_minutes:g}"
     return ""
 
 
 def begin() -> None:
     """Start the count again, but stay due until `end`: a failed run must not spend it."""
     with _changing() as state:
-        if not state["due"]:
-            state.update(turnsSinceLastRun=0, lastRunAtMs=int(time.time() * 1000), due=True)
+        if not state.due:
+            state.turns_since_last_run = 0
+            state.last_run_at_ms = int(time.time() * 1000)
+            state.due = True
 
 
 def end() -> None:
     with _changing() as state:
-        state["due"] = False
+        state.due = False
 
 
 def record(session: str, status: str, transcript: str = "") -> None:
     with _changing() as state:
-        own = _session(state, session)
-        own.update(lastExtractStatus=status, lastExtractAt=clock.iso())
-        own.pop("extractQueued", None)
+        state.session(session).finish(status)
         if transcript:
-            _index(transcript, session)
-
-
-def _index(transcript: str, session: str) -> None:
-    path = paths.state("transcript-index.json")
-    known = files.read_state(path, transcripts={})["transcripts"]
-    known[transcript] = {
-        "mtimeMs": files.modified(transcript) * 1000,
-        "sessionId": session,
-        "processedAt": clock.iso(),
-    }
-    kept = {name: entry for name, entry in known.items() if os.path.exists(name)}
-    files.write(path, config_files.render({"version": 1, "transcripts": kept}), durable=False)
+            cursor_memory.mark_processed(transcript, session)
 
 
 def clear_stuck(settings: Settings) -> int:
     """Drop cursor-memory's stale locks and queued flags, and return how many."""
-    found = predecessor.locks(settings)
-    cleared = sum(files.remove(path) for path, is_fresh in found.items() if not is_fresh)
+    freshness = cursor_memory.lock_files(settings)
+    cleared = sum(files.remove(path) for path, is_fresh in freshness.items() if not is_fresh)
     with _changing() as state:
-        for name, own in state["sessions"].items():
-            if as_dict(own).get("extractQueued") and not found.get(
-                paths.store("raw", "stage1", name + ".json.lock")
-            ):
-                del own["extractQueued"]
-                own.update(lastExtractStatus="manual-clear", lastExtractAt=clock.iso())
+        for name, own in state.sessions.items():
+            lock = os.path.join(stage1.pending_folder(), name + ".json.lock")
+            if own.extract_queued and not freshness.get(lock):
+                own.finish("manual-clear")
                 cleared += 1
     return cleared
 
 
 def stuck_flags(settings: Settings) -> int:
     """Count the chats that cursor-memory queued and never finished."""
-    limit = clock.iso(time.time() - settings["extractQueuedStaleMs"] / 1000)
-    flagged = [own for own in map(as_dict, read()["sessions"].values()) if own.get("extractQueued")]
-    return sum(as_str(own.get("extractQueuedAt")) < limit for own in flagged)
+    limit = clock.iso(time.time() - settings.extract_queued_stale_ms / 1000)
+    flagged = [own for own in _read().sessions.values() if own.extract_queued]
+    return sum(own.extract_queued_at < limit for own in flagged)

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import httpx
 
-from cuecard.core import http, jsontext
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_str, dicts
-from cuecard.core.settings import Settings
-from cuecard.hosts.base import text_of
+from cuecard.base import http, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, dicts
+from cuecard.hosts import tool_calls
 from cuecard.learn.answers import BadAnswer
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.config.settings import Settings
 
 
 def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple[str, int]:
     """Return the answer and the tokens used."""
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
-    plain = {"model": settings["model"] or "default", "messages": messages}
+    plain = {"model": settings.model or "default", "messages": messages}
     # The schema keeps a small model on the rails; a server that lacks the feature says 400.
     form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
     response = _post(
@@ -35,9 +34,8 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     if choice.get("finish_reason") == "length":
         raise BadAnswer("the model's answer was cut off at its length limit")
     tokens = as_dict(reply.get("usage")).get("total_tokens")
-    return as_str(text_of(as_dict(choice.get("message")).get("content"))), tokens if isinstance(
-        tokens, int
-    ) else 0
+    answer = tool_calls.text_of(as_dict(choice.get("message")).get("content"))
+    return answer, tokens if isinstance(tokens, int) else 0
 
 
 def probe(settings: Settings) -> str:
@@ -46,18 +44,21 @@ def probe(settings: Settings) -> str:
         status = _request(settings, "/models", 5).status_code
     except CuecardError as error:
         return str(error)
-    return f"the model endpoint rejects the key (HTTP {status})" if status in (401, 403) else ""
+    if status in (401, 403):
+        return f"the model endpoint rejects the key (HTTP {status})"
+    return ""
 
 
 def _post(settings: Settings, body: Json) -> httpx.Response:
-    return _request(settings, "/chat/completions", settings["modelTimeoutMs"] / 1000, body)
+    return _request(settings, "/chat/completions", settings.model_timeout_ms / 1000, body)
 
 
 def _request(
     settings: Settings, path: str, seconds: float, body: Json | None = None
 ) -> httpx.Response:
-    url, method = settings["modelUrl"].rstrip("/") + path, "POST" if body else "GET"
-    headers = {"Authorization": f"Bearer {settings['modelKey']}"} if settings["modelKey"] else {}
+    url = settings.model_url.rstrip("/") + path
+    method = "POST" if body else "GET"
+    headers = {"Authorization": f"Bearer {settings.model_key}"} if settings.model_key else {}
     try:
         with http.client(url, seconds) as client:
             return http.within(

@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from cuecard.core import files, locks, log
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str, dicts
-from cuecard.core.redact import clean
-from cuecard.core.text import count, one_line
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import dicts, first_str
+from cuecard.base.redact import clean
+from cuecard.base.text import count, one_line, unique
+from cuecard.chats import bookmarks
+from cuecard.chats.tombstones import Tombstones
 from cuecard.learn import answers, backlog, cadence, models, own_words, prompts
-from cuecard.learn.backlog import Piece
-from cuecard.learn.models import Model, Run
-from cuecard.memory import capture, note_index, stage1, terms, tombstones
-from cuecard.memory.chats import Chat, Turn
+from cuecard.learn.answers import BadAnswer
+from cuecard.model import Item
+from cuecard.notes import note_index, stage1
+from cuecard.notes.stage1 import Extraction
+from cuecard.search import terms
+from cuecard.store import locks, log
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from collections.abc import Iterator
+
+    from cuecard.base.jsontext import Json
+    from cuecard.chats.chat_files import Chat
+    from cuecard.learn.backlog import Piece
+    from cuecard.learn.models import Model, Run
+    from cuecard.model import Turn
+
 
 _KINDS = ("preference", "failure", "fact")
 _OUTCOMES = ("success", "partial", "fail", "uncertain")
-_MOST_CHATS, _MOST_FAILURES, _SHORTEST_QUOTE = 12, 2, 8
-_ON_TOPIC = 0.2
+_MOST_CHATS = 12  # In one call.
+_SHORTEST_QUOTE = 8
+_ON_TOPIC = 0.2  # The share of a summary's words that its chat must hold.
 _SPEAKS_FOR_USER = re.compile(
     r"(?i)\buser(?:'s)? (?:\w+ )?(?:want|prefer|like|ask|insist|require|expect|instruct)"
 )
@@ -45,18 +55,19 @@ def read_all(run: Run, pieces: list[Piece]) -> None:
             raise
         except models.Waiting as reason:
             run.waiting.append(str(reason))
-        if len(run.errors) >= _MOST_FAILURES:
+        if run.should_give_up:
             return
 
 
 def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
     """Fill calls in order. A chat that has failed goes last and alone, so it holds up no other."""
-    failures = {path: backlog.progress(path)["failures"] for path in {p.chat.path for p in pieces}}
+    failures = {path: backlog.progress(path).failures for path in {p.chat.path for p in pieces}}
     batch: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: failures[piece.chat.path]):
-        paths = {held.chat.path for held in [*batch, piece]}
-        is_crowded = len(paths) > (1 if failures[piece.chat.path] else _MOST_CHATS)
-        if batch and (is_crowded or sum(len(held.text) + 20 for held in [*batch, piece]) > room):
+        grown = [*batch, piece]
+        most_chats = 1 if failures[piece.chat.path] else _MOST_CHATS
+        is_crowded = len({held.chat.path for held in grown}) > most_chats
+        if batch and (is_crowded or sum(len(held.text) + 20 for held in grown) > room):
             yield batch
             batch = []
         batch.append(piece)
@@ -71,7 +82,7 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
         )
         answer = answers.object_with("items", said)
         if any(item.get("text") == "..." for item in answer["items"]):
-            raise answers.BadAnswer("the model's answer only repeats the form that it was shown")
+            raise BadAnswer("the model's answer only repeats the form that it was shown")
     except models.Waiting:
         raise
     except CuecardError as error:
@@ -79,20 +90,18 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
         for chat in chats:
             backlog.mark_failed(chat)
             cadence.record(
-                chat.session, "invalid-json" if isinstance(error, answers.BadAnswer) else "failed"
+                chat.session, "invalid-json" if isinstance(error, BadAnswer) else "failed"
             )
             log.write("extract", f"failed session={chat.session} {error}")
         return False
-    items = [found for item in answer["items"] if (found := _borne_out(item, batch))]
+    items = [item for raw in answer["items"] if (item := _borne_out(raw, batch))]
     for number, chat in enumerate(chats, 1):
-        about = next(
-            (c for c in dicts(answer.get("chats")) if answers.numbers(c.get("chat")) == [number]),
-            {},
+        about = (
+            c for c in dicts(answer.get("chats")) if answers.numbers(c.get("chat")) == [number]
         )
-        own = [piece for piece in batch if piece.chat is chat]
-        run.done.append(
-            _save(own, model.mark, about, [item for source, item in items if source is chat])
-        )
+        pieces = [piece for piece in batch if piece.chat is chat]
+        own = [item for item in items if item.session == chat.session]
+        run.done.append(_save(pieces, model.mark, next(about, {}), own))
     return True
 
 
@@ -106,10 +115,9 @@ def _shown(batch: list[Piece], chats: list[Chat]) -> str:
 
 
 def _schema(turns: int, chats: int) -> Json:
-    words, turn = {"type": "string", "minLength": 15}, {"enum": list(range(1, turns + 1))}
-    item = answers.shape(
-        turns=answers.list_of(turn, 4, 1), quote=words, kind={"enum": _KINDS}, text=words
-    )
+    words = {"type": "string", "minLength": 15}
+    cited = answers.list_of({"enum": list(range(1, turns + 1))}, 4, 1)
+    item = answers.shape(turns=cited, quote=words, kind={"enum": _KINDS}, text=words)
     chat = answers.shape(
         chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES}
     )
@@ -127,56 +135,72 @@ def _said_by_user(turn: Turn) -> str:
     return " ".join(own_words.without_long_quotes(line) for line in own_words.lines(turn.user))
 
 
-def _borne_out(item: Json, batch: list[Piece]) -> tuple[Chat, Json] | None:
+def _borne_out(raw: Json, batch: list[Piece]) -> Item | None:
     """Keep an item only if its quote is in a turn: for a preference, in the user's words."""
-    text, kind = one_line(clean(as_str(item.get("text")), 1000)), as_str(item.get("kind")).lower()
-    quote = re.sub(r"^(?:USER|AGENT|TOOL): ", "", one_line(clean(as_str(item.get("quote")), 2000)))
-    kind = "preference" if _SPEAKS_FOR_USER.search(text) else kind if kind in _KINDS else "fact"
-    cited = [batch[n - 1] for n in answers.numbers(item.get("turns")) if 0 < n <= len(batch)]
+    text = one_line(clean(first_str(raw, "text"), 1000))
+    quote = re.sub(r"^(?:USER|AGENT|TOOL): ", "", one_line(clean(first_str(raw, "quote"), 2000)))
+    kind = first_str(raw, "kind").lower()
+    if _SPEAKS_FOR_USER.search(text):
+        kind = "preference"
+    elif kind not in _KINDS:
+        kind = "fact"
+    cited = [batch[n - 1] for n in answers.numbers(raw.get("turns")) if 0 < n <= len(batch)]
     wanted = _plain(quote)
-    if not cited or len(wanted) < _SHORTEST_QUOTE:
+    if not cited or len(wanted) < _SHORTEST_QUOTE or not terms.stems(text) & terms.stems(quote):
         return None
     for piece in [*cited, *batch]:  # A small model often miscounts the turn.
         source = _said_by_user(piece.turn) if kind == "preference" else piece.text
-        if wanted in _plain(source) and terms.stems(text) & terms.stems(quote):
-            turns = [
-                piece,
-                *(other for other in cited if piece in cited and other.chat is piece.chat),
-            ]
-            found = {"kind": kind, "text": text, "quote": quote[:300], "at": piece.turn.at}
-            return piece.chat, {**found, "turns": list(dict.fromkeys(p.turn.id for p in turns))}
+        if wanted in _plain(source):
+            turns = [piece.turn.id]
+            if piece in cited:
+                turns += [other.turn.id for other in cited if other.chat is piece.chat]
+            return Item(
+                kind=kind,
+                text=text,
+                quote=quote[:300],
+                at=piece.turn.at,
+                turns=unique(turns),
+                session=piece.chat.session,
+            )
     return None
 
 
-def _save(pieces: list[Piece], mark: str, about: Json, items: list[Json]) -> str:
-    chat, summary = pieces[0].chat, clean(as_str(about.get("summary")), 2000)
+def _extraction(pieces: list[Piece], mark: str, about: Json) -> Extraction:
+    chat = pieces[0].chat
+    gist_of_chat = clean(first_str(about, "summary"), 2000)
     # A small model may sum up something that is not in this chat.
-    summary = summary if terms.share(summary, " ".join(p.text for p in pieces)) >= _ON_TOPIC else ""
-    outcome = about.get("outcome") if about.get("outcome") in _OUTCOMES else "uncertain"
-    fields = {"session_id": chat.session, "cwd": chat.workspace, "outcome": str(outcome)}
-    fields |= {"rollout_slug": " ".join(summary.split()[:6]), "rollout_summary": summary}
-    fields |= {"host": chat.host, "project": chat.tag, "route": mark}
+    if terms.share(gist_of_chat, " ".join(piece.text for piece in pieces)) < _ON_TOPIC:
+        gist_of_chat = ""
+    outcome = first_str(about, "outcome")
+    return Extraction(
+        session_id=chat.session,
+        cwd=chat.workspace,
+        outcome=outcome if outcome in _OUTCOMES else "uncertain",
+        rollout_slug=" ".join(gist_of_chat.split()[:6]),
+        rollout_summary=gist_of_chat,
+        host=chat.host,
+        project=chat.tag,
+        route=mark,
+    )
+
+
+def _save(pieces: list[Piece], mark: str, about: Json, items: list[Item]) -> str:
+    chat = pieces[0].chat
+    extraction = _extraction(pieces, mark, about)
     # Something may have been forgotten while the model was reading.
     with locks.lane("capture", wait=600):
-        gone, hidden = tombstones.Tombstones(), note_index.hidden_turns()
-        hidden |= {
-            p.turn.id
-            for p in pieces
-            if gone.since("turn", p.turn.id) or gone.since("chat", chat.session)
-        }
-        items = [item for item in items if not hidden & set(item["turns"])]
+        gone = Tombstones()
+        hidden = note_index.hidden_turns()
+        read = {piece.turn.id for piece in pieces}
+        lost = {turn for turn in read if turn in hidden or gone.cover(chat.session, turn)}
+        if lost:
+            extraction = _extraction(pieces, mark, {})
+        items = [item for item in items if lost.isdisjoint(item.turns)]
         if items:
-            stage1.save(
-                {
-                    **fields,
-                    "rollout_summary": "" if hidden & {p.turn.id for p in pieces} else summary,
-                },
-                items,
-            )
+            stage1.save(extraction, items)
             stage1.write_overview()
     backlog.mark_read(chat, pieces)
-    transcript = files.read_state(capture.bookmark_path(chat.host, chat.session), path="")["path"]
     status = "ok" if items else "noop"
-    cadence.record(chat.session, status, transcript)
+    cadence.record(chat.session, status, bookmarks.read(chat.host, chat.session).path)
     log.write("extract", f"{status} session={chat.session} stage1={len(stage1.pending())}")
     return f"{chat.session}: {count(len(items), 'item') if items else 'nothing worth keeping'}"

@@ -11,25 +11,24 @@ import subprocess
 import sys
 import tempfile
 
-from cuecard.core import files, jsontext, process
-from cuecard.core.errors import CuecardError, explain
-from cuecard.core.jsontext import as_dict, as_str
-from cuecard.core.limits import MB
-from cuecard.core.redact import clean
-from cuecard.core.settings import Settings
-from cuecard.core.text import one_line
-from cuecard.hosts import cursor
+from cuecard import hosts
+from cuecard.base import files, jsontext, process
+from cuecard.base.errors import CuecardError, explain
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.limits import MB
+from cuecard.base.record import Record
+from cuecard.base.redact import clean
+from cuecard.base.text import one_line
+from cuecard.hosts.host import ModelCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.hosts.base import Host
+    from cuecard.config.settings import Settings
+    from cuecard.hosts.host import Host, ModelCommand
 
-# Hooks inherit these from the chat that started the worker; our call is no part of that chat.
-_CHAT_VARIABLES = (
-    "SUPERMEMORY_API_KEY", "CUECARD_MODEL_KEY", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID",
-    "CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "CURSOR_TRANSCRIPT_PATH", "GROK_SESSION_ID",
-    "GROK_WORKSPACE_ROOT",
-)  # fmt: skip
+
+_KEY_VARIABLES = ("SUPERMEMORY_API_KEY", "CUECARD_MODEL_KEY")
+_LISTING_SECONDS = 30
 # The system prompt is a command-line argument, so the real one travels with the text.
 _SYSTEM = (
     "You have no tools. Follow the instructions at the top of the message, and answer with JSON "
@@ -37,17 +36,33 @@ _SYSTEM = (
 )
 
 
-def ask(host: Host, settings: Settings, text: str) -> tuple[str, int]:
+class _Output(Record):
+    status: int
+    out: str
+    err: str
+
+
+def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple[str, int]:
     """Return the answer and the tokens used."""
     folder = os.path.realpath(tempfile.mkdtemp(prefix=process.SCRATCH_PREFIX))
+    seconds = settings.model_timeout_ms / 1000
+
+    def ask_program(words: list[str]) -> str:
+        return _run(model, words, folder, "", min(_LISTING_SECONDS, seconds)).out
+
+    prompt_file = os.path.join(folder, "prompt.txt")
+    call = ModelCall(
+        folder=folder,
+        prompt_file=prompt_file,
+        system=_SYSTEM,
+        settings=settings,
+        ask_program=ask_program,
+    )
     try:
-        program = host.model_program()
-        model = _cursor_model(program, folder, settings) if host.NAME == cursor.NAME else ""
-        files.write(os.path.join(folder, "prompt.txt"), text, durable=False)
-        command = program + host.model_call(folder, _SYSTEM, model, settings["sandbox"])
-        return _read(host, *_run(host, command, folder, text, settings["modelTimeoutMs"] / 1000))
+        files.write(prompt_file, text, durable=False)
+        return _read(host, _run(model, model.arguments(call), folder, text, seconds))
     except OSError as error:
-        raise CuecardError(f"cannot run {host.LABEL}: {explain(error)}") from error
+        raise CuecardError(f"cannot run {host.label}: {explain(error)}") from error
     finally:
         # The host files a transcript under the folder's name, where `forget` would miss it.
         name = "*" + os.path.basename(folder).replace("_", "*")
@@ -55,24 +70,18 @@ def ask(host: Host, settings: Settings, text: str) -> tuple[str, int]:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def _cursor_model(program: list[str], folder: str, settings: Settings) -> str:
-    if settings["model"]:
-        return str(settings["model"])
-    listed = _run(
-        cursor, [*program, "--list-models"], folder, "", min(30, settings["modelTimeoutMs"] / 1000)
-    )[1]
-    return (
-        cursor.DEFAULT_MODEL
-        if cursor.DEFAULT_MODEL in one_line(listed).replace(",", " ").split()
-        else ""
-    )
+def _environment(model: ModelCommand) -> dict[str, str]:
+    # The worker inherits these from the chat that started it; our call is no part of that chat.
+    unwanted = set(_KEY_VARIABLES)
+    for host in hosts.every():
+        unwanted.update([host.workspace_variable, *host.chat_variables])
+    env = {name: value for name, value in os.environ.items() if name not in unwanted}
+    return {**env, **model.ENV, process.CHILD_MARKER: "1"}
 
 
-def _run(
-    host: Host, command: list[str], folder: str, text: str, seconds: float
-) -> tuple[int, str, str]:
-    env = {name: value for name, value in os.environ.items() if name not in _CHAT_VARIABLES}
-    env |= {**host.MODEL_ENV, process.CHILD_MARKER: "1"}
+def _run(model: ModelCommand, words: list[str], folder: str, text: str, seconds: float) -> _Output:
+    command = model.program() + words
+    env = _environment(model)
     # Files rather than pipes, which a child of the host could hold open.
     with contextlib.ExitStack() as stack:
         feed, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
@@ -92,7 +101,9 @@ def _run(
             _end_tree(child)
         out.seek(0)
         err.seek(0)
-        return status, files.decode(out.read(4 * MB)), files.decode(err.read(MB))
+        return _Output(
+            status=status, out=files.decode(out.read(4 * MB)), err=files.decode(err.read(MB))
+        )
 
 
 def _end_tree(child: subprocess.Popen[bytes]) -> None:
@@ -105,16 +116,16 @@ def _end_tree(child: subprocess.Popen[bytes]) -> None:
     child.wait()
 
 
-def _read(host: Host, status: int, out: str, err: str) -> tuple[str, int]:
-    reply = jsontext.object_in(out) or jsontext.object_in(out.strip().rpartition("\n")[2])
-    text = as_str(reply.get("result"), reply.get("text"))
-    if status or reply.get("is_error") or not text:
-        said = one_line(clean(text or err or out, 2000))[-200:]
-        raise CuecardError(f"{host.LABEL} gave no answer (exit status {status}): {said}")
-    used = as_dict(reply.get("usage")).items()
-    counts = (
-        n
-        for key, n in used
-        if isinstance(n, int) and "put" in key.lower() and "token" in key.lower()
-    )
-    return text, sum(counts)
+def _read(host: Host, output: _Output) -> tuple[str, int]:
+    last_line = output.out.strip().rpartition("\n")[2]
+    reply = jsontext.object_in(output.out) or jsontext.object_in(last_line)
+    text = first_str(reply, "result", "text")
+    if output.status or reply.get("is_error") or not text:
+        said = one_line(clean(text or output.err or output.out, 2000))[-200:]
+        raise CuecardError(f"{host.label} gave no answer (exit status {output.status}): {said}")
+    tokens = 0
+    for key, number in as_dict(reply.get("usage")).items():
+        # Each host spells its input and output counts its own way.
+        if isinstance(number, int) and "put" in key.lower() and "token" in key.lower():
+            tokens += number
+    return text, tokens

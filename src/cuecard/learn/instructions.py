@@ -5,16 +5,20 @@ from __future__ import annotations
 import functools
 import json
 import re
-from typing import TYPE_CHECKING
 
-from cuecard.core import files, notices
-from cuecard.core.project import GLOBAL, NOWHERE, Project
-from cuecard.core.redact import MARK
+from cuecard.base import files
+from cuecard.base.redact import MARK
 from cuecard.learn import own_words, signals
-from cuecard.memory import history, notes, registry, terms
+from cuecard.model import GLOBAL, NOWHERE, Change
+from cuecard.notes import history, notebook
+from cuecard.recall import announcements
+from cuecard.search import terms
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.config.projects import Project
+    from cuecard.model import Turn
+    from cuecard.notes.drafts import Draft
 
 # Log-odds. It is set high, as a wrong rule is repeated in every chat.
 BAR = 1.0
@@ -96,29 +100,23 @@ def is_for_every_project(text: str) -> bool:
     return bool(_EVERYWHERE.search(text))
 
 
-def announce(rule: registry.Note) -> None:
-    notices.post(f"rule {rule.id} {rule.date}", "", scope=rule.scope, rule=rule.id)
-
-
-def learn(project: Project, session: str, lines: list[Json]) -> None:
+def learn(project: Project, session: str, turns: list[Turn]) -> None:
     """Make standing rules of the instructions in new turns. Doing so twice adds nothing."""
     rules = []
-    for line in lines:
-        for text in find(line.get("user", "")):
+    for turn in turns:
+        for text in find(turn.user):
             scope = GLOBAL if is_for_every_project(text) else project.tag
-            rule = notes.new(text, scope, "chat", topic=registry.ALWAYS)
-            rule.turns, rule.session, rule.date = [line["id"]], session, line["at"]
-            rules += [rule] if scope != NOWHERE else []
+            if scope != NOWHERE:
+                rule = notebook.new(text, scope, "chat", standing="rule")
+                rules.append(rule.replace(turns=[turn.id], session=session, date=turn.at))
 
-    def edit(draft: notes.Draft) -> None:
-        removed = history.gone(history.read(), draft.notes)
+    def edit(draft: Draft) -> None:
+        removed = {r.note.id: r.note for r in history.gone(history.read(), draft.notes)}
         for rule in rules:
-            was_removed = any(
-                n["id"] == rule.id and rule.turns[0] in n.get("turns", []) for n in removed
-            )
+            was_removed = rule.id in removed and rule.turns[0] in removed[rule.id].turns
             if not was_removed and not draft.same_as(rule, project.scopes):
-                draft.add(rule, quote=rule.text)
-                announce(rule)
+                draft.add(rule, Change(op="add", quote=rule.text))
+                announcements.post_rule(rule)
 
     if rules:
-        notes.change("standing instruction", edit)
+        notebook.change("standing instruction", edit)

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-from cuecard.core import notices, project
-from cuecard.core.errors import CuecardError
-from cuecard.core.redact import redact
-from cuecard.core.settings import Settings, global_path
-from cuecard.hosts import HOSTS
+from cuecard import hosts
+from cuecard.base.errors import CuecardError
+from cuecard.base.record import Record
+from cuecard.base.redact import redact
+from cuecard.config import policy
+from cuecard.config.settings import global_path
 from cuecard.learn import host_cli, route, usage
+from cuecard.store import notices
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-    from cuecard.hosts.base import Host
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.settings import Settings
+    from cuecard.hosts.host import Host
+
+
+_MOST_FAILURES = 2  # In one round. More would only spend the day's calls.
 
 
 class Waiting(CuecardError):
@@ -26,22 +31,22 @@ class OutOfCalls(Waiting):
     """Nothing more can be done today."""
 
 
-@dataclass
-class Run:
+class Run(Record):
     """One round of learning: who asked for it, and how it went."""
 
-    # Reaches the user, when there is one at the terminal.
-    tell: Callable[[str], None] | None = None
-    done: list[str] = field(default_factory=list)
-    waiting: list[str] = field(default_factory=list)
-    errors: list[Exception] = field(default_factory=list)
+    tell: Callable[[str], None] | None = None  # Reaches the user, if one is at the terminal.
+    done: list[str] = []
+    waiting: list[str] = []
+    errors: list[Exception] = []
+
+    @property
+    def should_give_up(self) -> bool:
+        return len(self.errors) >= _MOST_FAILURES
 
 
-@dataclass
-class Model:
+class Model(Record):
     settings: Settings
-    # None stands for the endpoint.
-    host: Host | None
+    host: Host | None = None  # None stands for the endpoint.
 
     @property
     def account(self) -> str:
@@ -57,60 +62,64 @@ class Model:
         return 48_000 if self.host else 12_000
 
     def ask(self, run: Run, instructions: str, text: str, schema: Json) -> str:
-        key, notice = route.notice(self.account)
-        if not notices.was_told(key):
-            if not run.tell:
-                notices.post(key, notice)
-                raise Waiting(
-                    f"you have yet to be told that it uses {self.account}: start a chat, or run "
-                    "`cuecard sync`"
-                )
-            run.tell(notice)
-            notices.mark_told(key)
-        if usage.today()["calls"] >= self.settings["dailyCalls"]:
-            raise OutOfCalls(
-                f"the daily cap of {self.settings['dailyCalls']} model calls is reached "
-                "(dailyCalls)"
-            )
+        self._tell_first(run)
+        cap = self.settings.daily_calls
+        if usage.today().calls >= cap:
+            raise OutOfCalls(f"the daily cap of {cap} model calls is reached (dailyCalls)")
         usage.add(calls=1)
-        if self.host:
+        text = redact(text)
+        if self.host and (command := self.host.model):
             answer, tokens = host_cli.ask(
-                self.host, self.settings, f"{instructions}\n\n{redact(text)}"
+                self.host, command, self.settings, f"{instructions}\n\n{text}"
             )
+        elif self.host:
+            raise Waiting(f"{self.host.label}'s CLI is gone")
         else:
             from cuecard.learn import endpoint
 
-            answer, tokens = endpoint.ask(self.settings, instructions, redact(text), schema)
+            answer, tokens = endpoint.ask(self.settings, instructions, text, schema)
         usage.add(tokens=tokens)
         return answer
+
+    def _tell_first(self, run: Run) -> None:
+        key, notice = route.notice(self.account)
+        if notices.was_told(key):
+            return
+        if not run.tell:
+            notices.post(key, notice)
+            raise Waiting(
+                f"you have yet to be told that it uses {self.account}: start a chat, or run "
+                "`cuecard sync`"
+            )
+        run.tell(notice)
+        notices.mark_told(key)
 
 
 def choose(workspace: str, host_name: str, mark: str, *, attended: bool = False) -> Model:
     """Return the model that may read a chat, or raise Waiting with the reason."""
-    settings, place = Settings(workspace), project.find(workspace)
-    if not route.chosen(settings) or place.matches(settings["exclude"]):
-        raise Waiting(
-            settings.problems[0] if settings.is_unreadable else "model learning is turned off"
-        )
+    permits = policy.for_workspace(workspace)
+    if not permits.may_learn:
+        raise Waiting(permits.may_learn.reason)
+    model = _model_for(permits.settings, host_name, mark, attended=attended)
+    verdict = permits.may_learn_with("" if model.host else permits.settings.model_url)
+    if not verdict:
+        raise Waiting(verdict.reason)
+    return model
+
+
+def _model_for(settings: Settings, host_name: str, mark: str, *, attended: bool) -> Model:
     # In the background, a variable holds only for the chats that ran with it.
-    for_all = attended or settings.sources["modelUrl"] == global_path()
-    if settings["modelUrl"] and (for_all or mark in ("", route.chosen(settings))):
-        model = Model(settings, None)
-    elif mark not in ("", route.OWN_HOST):
+    is_for_all = attended or settings.sources["modelUrl"] == global_path()
+    if settings.model_url and (is_for_all or mark in ("", route.chosen(settings))):
+        return Model(settings=settings)
+    if mark not in ("", route.OWN_HOST):
         raise Waiting(
             "these chats are for a model endpoint that is not set here (CUECARD_MODEL_URL)"
         )
-    elif host_name in HOSTS and HOSTS[host_name].model_program():
-        model = Model(settings, HOSTS[host_name])
-    else:
-        label = HOSTS[host_name].LABEL if host_name in HOSTS else "these"
-        raise Waiting(
-            f"no model for {label} chats: no tool-less CLI was found, and CUECARD_MODEL_URL is "
-            "not set"
-        )
-    if place.matches(settings["localOnly"]):
-        from cuecard.core import http
-
-        if model.host or not http.is_loopback(settings["modelUrl"]):
-            raise Waiting("a localOnly project is read only by a model endpoint on this machine")
-    return model
+    host = hosts.load(host_name) if host_name in hosts.NAMES else None
+    if host and host.model:
+        return Model(settings=settings, host=host)
+    raise Waiting(
+        f"no model for {host.label if host else 'these'} chats: no tool-less CLI was found, and "
+        "CUECARD_MODEL_URL is not set"
+    )

@@ -1,179 +1,124 @@
-"""Checking the operations that a model proposes, and applying them to the notes as they are now."""
+"""Checking the operations that a model proposes. The model proposes, and code decides."""
 
 from __future__ import annotations
 
-import dataclasses
-from typing import TYPE_CHECKING
-
-from cuecard.core.jsontext import as_str
-from cuecard.core.limits import NOTE_CHARS
-from cuecard.core.project import GLOBAL
-from cuecard.core.text import clip, gist
+from cuecard.base.jsontext import first_str
+from cuecard.base.limits import NOTE_CHARS
+from cuecard.base.redact import redact
+from cuecard.base.text import clip, unique
 from cuecard.learn import answers, instructions
 from cuecard.learn.answers import BadAnswer
-from cuecard.learn.briefing import OPERATIONS, Briefing
-from cuecard.memory import history, notes, registry, terms
-from cuecard.memory.registry import Note
+from cuecard.learn.briefing import OPERATIONS
+from cuecard.model import GLOBAL, STANDING_TOPICS, Operation
+from cuecard.notes import markdown, notebook
+from cuecard.search import terms
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.learn.briefing import Briefing
+    from cuecard.model import Item, Note
 
-_FAITHFUL, _WHOLE, _DUPLICATE = 0.34, 0.3, 0.6
+
+# Shares of one text's words that another must hold.
+_FAITHFUL = 0.34  # Of a note's, in its items. With less, the model made it up.
+_WHOLE = 0.3  # Of an item's, in its note. With less, the note is a stub.
+_DUPLICATE = 0.6  # Of a note's, in the one that makes it needless.
 
 
-def validate(answer: str, briefing: Briefing, scope: str) -> list[Json]:
+def validate(answer: str, shown: Briefing, scope: str) -> list[Operation]:
     """Turn an answer into steps that stand without the briefing, or refuse all of it."""
-    return [
-        _step(op, briefing, scope) for op in answers.object_with("operations", answer)["operations"]
-    ]
+    proposed = answers.object_with("operations", answer)["operations"]
+    return [_checked(raw, shown, scope) for raw in proposed]
 
 
-def _step(op: Json, briefing: Briefing, scope: str) -> Json:
-    name, cited = op.get("op"), answers.numbers(op.get("items"))
-    target = [n for n in answers.numbers(op.get("note")) if 0 < n <= len(briefing.notes)]
-    if name not in OPERATIONS or (name != "add" and not target):
+def _checked(raw: Json, shown: Briefing, scope: str) -> Operation:
+    step = Operation(
+        op=first_str(raw, "op"), cues=notebook.clean_cues(notebook.cues_in(raw.get("cues")))
+    )
+    targets = [n for n in answers.numbers(raw.get("note")) if 0 < n <= len(shown.notes)]
+    if step.op not in OPERATIONS or (step.op != "add" and not targets):
         raise BadAnswer("an operation is unknown, or names a note that the model was not shown")
-    old = None if name == "add" else briefing.notes[target[0] - 1]
-    cues = notes.cues_in(op.get("cues"))
-    step: Json = {"op": name, "cues": notes.clean_cues(cues)}
-    step |= {"target": old.id, "was": old.text} if old else {}
-    if name == "cues":
+    old = None
+    if step.op != "add":
+        old = shown.notes[targets[0] - 1]
+        step.target = old.id
+        step.was = old.text
+    if step.op == "cues":
         return step
-    if not all(0 < n <= len(briefing.items) for n in cited) or (
-        name != "drop" and not (cited and as_str(op.get("text")))
-    ):
+    cited = answers.numbers(raw.get("items"))
+    is_complete = step.op == "drop" or (cited and first_str(raw, "text"))
+    if not (is_complete and all(0 < n <= len(shown.items) for n in cited)):
         raise BadAnswer("an operation has no text, or rests on no item that the model was shown")
-    items = [briefing.items[number - 1] for number in cited]
-    if old and name != "drop" and not _may_replace(old, items, briefing, scope):
-        step, old = {"op": "add", "cues": step["cues"]}, None
-    if old and name == "drop":
-        return (
-            step if _may_drop(old, items, briefing, scope) else {**step, "op": "cues", "cues": []}
-        )
-    return step | _written(op, items, old if name == "update" else None, scope)
+    items = [shown.items[number - 1] for number in cited]
+    if old and step.op == "drop":
+        return step if _may_drop(old, items, shown, scope) else step.replace(op="cues", cues=[])
+    if old and not _may_replace(old, items, shown, scope):
+        # What it learned is still worth having, beside the note that it may not touch.
+        step = Operation(op="add", cues=step.cues)
+    return _with_note(step, raw, items, old if step.op == "update" else None, scope)
 
 
-def _may_replace(old: Note, items: list[Json], briefing: Briefing, scope: str) -> bool:
+def _may_replace(old: Note, items: list[Item], shown: Briefing, scope: str) -> bool:
     """The user's own notes stand. A rule gives way only to their newer words, on its subject."""
-    is_theirs = any(item["kind"] == "preference" for item in items)
-    is_newer = max(item["at"] for item in items) >= old.date or (
-        old.source != "learned" and not old.always
-    )
-    is_related = terms.share(old.text, " ".join(item["text"] for item in items)) > 0
-    in_scope = old.scope != GLOBAL or _scope(items, scope) == GLOBAL
-    return (
-        old.id not in briefing.by_hand
-        and in_scope
-        and is_related
-        and is_newer
-        and (is_theirs or not old.always)
-    )
-
-
-def _may_drop(old: Note, items: list[Json], briefing: Briefing, scope: str) -> bool:
-    if old.always or old.id in briefing.by_hand or old.scope == GLOBAL:
+    if old.id in shown.by_hand or (old.scope == GLOBAL and _scope(items, scope) != GLOBAL):
         return False
-    repeats = any(
-        terms.share(old.text, other.text) >= _DUPLICATE
-        for other in briefing.notes
-        if other is not old
-    )
-    return repeats or (bool(items) and _may_replace(old, items, briefing, scope))
+    if not terms.share(old.text, " ".join(item.text for item in items)):
+        return False
+    is_newer = max(item.at for item in items) >= old.date
+    if old.is_rule:
+        return is_newer and any(item.kind == "preference" for item in items)
+    return is_newer or old.source != "learned"
 
 
-def _scope(items: list[Json], scope: str) -> str:
+def _may_drop(old: Note, items: list[Item], shown: Briefing, scope: str) -> bool:
+    if old.is_rule or old.id in shown.by_hand or old.scope == GLOBAL:
+        return False
+    others = (other for other in shown.notes if other is not old)
+    if any(terms.share(old.text, other.text) >= _DUPLICATE for other in others):
+        return True
+    return bool(items) and _may_replace(old, items, shown, scope)
+
+
+def _scope(items: list[Item], scope: str) -> str:
     """A note reaches every project only where the user said that it should."""
-    said = (
-        item["kind"] == "preference" and instructions.is_for_every_project(item["quote"])
-        for item in items
-    )
-    return GLOBAL if all(said) else scope
+    for item in items:
+        if not (item.kind == "preference" and instructions.is_for_every_project(item.quote)):
+            return scope
+    return GLOBAL
 
 
-def _written(op: Json, items: list[Json], merged: Note | None, scope: str) -> Json:
-    sources = " ".join([*(item["text"] for item in items), merged.text if merged else ""])
-    text, newest = op["text"], items[-1]["text"]
-    is_stray = terms.share(text, sources) < _FAITHFUL
+def _with_note(
+    step: Operation, raw: Json, items: list[Item], merged: Note | None, scope: str
+) -> Operation:
+    kept = merged.text if merged else ""
+    newest = items[-1]
+    text = raw["text"]
+    is_stray = terms.share(text, " ".join([kept, *(item.text for item in items)])) < _FAITHFUL
     # A text that comes from nowhere, or keeps next to nothing, gives way to the item's own.
-    if is_stray or terms.share(newest, text) < _WHOLE:
-        text = f"{merged.text} {newest}" if merged else newest
-    topic = as_str(op.get("topic"), "note")[:40].replace(",", " ")
-    topic = "note" if is_stray or registry.ALWAYS in topic.lower() else topic
-    note = notes.new(clip(text, NOTE_CHARS // 2), _scope(items, scope), "learned", topic=topic)
-    note.turns = list(dict.fromkeys(turn for item in items for turn in item["turns"]))
-    note.session, note.date = items[-1]["session"], max(item["at"] for item in items) or note.date
-    kind = "preference" if all(item["kind"] == "preference" for item in items) else "fact"
-    written = {"note": note.record(), "kind": kind, "quote": items[-1]["quote"]}
-    return {**written, "cues": []} if is_stray else written
+    if is_stray or terms.share(newest.text, text) < _WHOLE:
+        text = f"{kept} {newest.text}"
+    note = notebook.new(clip(text, NOTE_CHARS // 2), _scope(items, scope), "learned")
+    note.topic = redact(first_str(raw, "topic")[:40].replace(",", " "))
+    # A topic that spells a standing would become that standing in the file.
+    if is_stray or any(word in note.topic.lower() for word in STANDING_TOPICS.values()):
+        note.topic = ""
+    note.topic = note.topic or markdown.NO_TOPIC
+    note.turns = unique(turn for item in items for turn in item.turns)
+    note.session = newest.session
+    note.date = max(item.at for item in items) or note.date
+    is_preference = all(item.kind == "preference" for item in items)
+    step = step.replace(
+        note=note, kind="preference" if is_preference else "fact", quote=newest.quote
+    )
+    return step.replace(cues=[]) if is_stray else step
 
 
-def guard(steps: list[Json], total: int) -> list[Json]:
+def guard(steps: list[Operation], total: int) -> list[Operation]:
     """Keep one run from wiping out much of a project's `total` notes."""
-    if (drops := sum(step["op"] == "drop" for step in steps)) > min(10, max(1, total // 5)):
+    drops = sum(step.op == "drop" for step in steps)
+    if drops > min(10, max(1, total // 5)):
         raise BadAnswer(f"the model would drop {drops} of {total} notes at once")
-    if sum(step["op"] in ("update", "supersede") for step in steps) > max(3, total // 4):
-        return [{**step, "op": "add"} if "note" in step else step for step in steps]
+    if sum(step.op in ("update", "supersede") for step in steps) > max(3, total // 4):
+        return [step.replace(op="add") if step.note else step for step in steps]
     return steps
-
-
-def apply(draft: notes.Draft, steps: list[Json], scopes: list[str], run: str) -> None:
-    removed = history.gone(history.read(), draft.notes)
-    hidden = history.hidden_turns(removed, draft.notes)
-    forgotten = {
-        gist(n.get("text", "")): n.get("session") for n in removed if n["op"] != "supersede"
-    }
-    for step in steps:
-        old = draft.live.get(step.get("target", ""))
-        # A note that the user changed or deleted while the model ran stays as they left it.
-        if step["op"] != "add" and not (old and old.text == step["was"]):
-            was_us = any(r.get("old", {}).get("id") == step["target"] for r in draft.records)
-            if step["op"] != "supersede" and not was_us:
-                continue
-            step, old = {**step, "op": "add"}, None
-        if "note" in step:
-            note = registry.from_record({**step["note"], "cues": step["cues"]})
-            if not hidden & set(note.turns) and forgotten.get(gist(note.text), "-") != note.session:
-                _write(
-                    draft,
-                    step,
-                    note,
-                    old,
-                    scopes,
-                    {"run": run, "kind": step["kind"], "quote": step["quote"]},
-                )
-        elif old and step["op"] == "drop":
-            draft.remove(old, "drop", run=run)
-        elif old and step["cues"] and not old.cues:
-            draft.set_cues(old, step["cues"])
-
-
-def _write(
-    draft: notes.Draft, step: Json, note: Note, old: Note | None, scopes: list[str], more: Json
-) -> None:
-    if same := draft.same_as(note, scopes):
-        if note.cues and not same.cues:
-            draft.set_cues(same, note.cues)
-    elif not old or step["op"] == "add":
-        draft.add(note, **more)
-    elif step["op"] == "supersede":
-        draft.replace(
-            old,
-            dataclasses.replace(note, topic=old.topic if old.always else note.topic),
-            "supersede",
-            **more,
-        )
-    elif old.always:
-        draft.set_cues(
-            old, notes.clean_cues(old.cues + note.cues)
-        )  # A rule keeps the user's words.
-    else:
-        turns, cues = (
-            list(dict.fromkeys(old.turns + note.turns)),
-            notes.clean_cues(note.cues + old.cues),
-        )
-        draft.replace(
-            old,
-            dataclasses.replace(note, id=old.id, scope=old.scope, turns=turns, cues=cues),
-            "update",
-            **more,
-        )

@@ -2,39 +2,40 @@
 
 from __future__ import annotations
 
-from cuecard.core.digest import sha
+from cuecard.base.digest import sha
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.settings import Settings
-    from cuecard.hosts.base import Host
+    from cuecard.config.settings import Settings
+    from cuecard.hosts.host import Host
+
 
 OWN_HOST = "host"
 
 
 def chosen(settings: Settings) -> str:
     """Return the mark for new turns: none, their own host, or one particular endpoint."""
-    if not settings["learn"] or settings.is_unreadable:
+    if not settings.learn or settings.is_unreadable:
         return ""
-    return (
-        "endpoint:" + sha(settings["modelUrl"].rstrip("/"), 8) if settings["modelUrl"] else OWN_HOST
-    )
+    if settings.model_url:
+        return "endpoint:" + sha(settings.model_url.rstrip("/"), 8)
+    return OWN_HOST
 
 
 def account_of(settings: Settings, host: Host) -> str:
     """Say whose model a host's chats would go to, if there is one."""
-    if settings["modelUrl"]:
+    if settings.model_url:
         return endpoint_account(settings)
-    return host_account(host) if host.model_program() else ""
+    return host_account(host) if host.model else ""
 
 
 def endpoint_account(settings: Settings) -> str:
-    address = settings["modelUrl"].partition("://")[2].partition("/")[0].rpartition("@")[2]
+    address = settings.model_url.partition("://")[2].partition("/")[0].rpartition("@")[2]
     return f"the model endpoint at {address}"
 
 
 def host_account(host: Host) -> str:
-    return f"your {host.LABEL} account"
+    return f"your {host.label} account"
 
 
 def notice(account: str) -> tuple[str, str]:

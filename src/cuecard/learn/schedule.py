@@ -3,127 +3,142 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from cuecard.core import clock, files, locks, log, notices, paths, store
-from cuecard.core.project import Project
-from cuecard.core.settings import Settings
-from cuecard.learn import backlog, cadence, consolidate, extract, models, predecessor, route
+from cuecard.base import clock, files, record_files
+from cuecard.base.record import Record
+from cuecard.chats import chat_files
+from cuecard.config import policy
+from cuecard.config.settings import Settings
+from cuecard.learn import backlog, cadence, consolidate, cursor_memory, extract, models, plans
+from cuecard.learn.consolidate import Batch
 from cuecard.learn.models import Run
-from cuecard.memory import chats, stage1
+from cuecard.notes import stage1
+from cuecard.store import health, layout, locks, log, notices, root
 
-_LONGEST_WAIT, _LARGE_BACKLOG = clock.DAY, 500
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from cuecard.chats.chat_files import Chat
+    from cuecard.config.projects import Project
 
 
-def why_waiting(settings: Settings) -> str:
+_LONGEST_WAIT = clock.DAY  # For an extraction that has too few others to be folded in with.
+_LARGE_BACKLOG = 500
+
+
+class _Trigger(Record):
+    at: float = 0  # In milliseconds, as cursor-memory has it.
+
+
+def why_waiting() -> str:
     """Return what holds up all learning, if anything does."""
-    if not route.chosen(settings):
-        return settings.problems[0] if settings.is_unreadable else "model learning is turned off"
-    if store.is_paused():
-        return "Cuecard is paused: `cuecard resume`"
-    if predecessor.is_installed():
-        return predecessor.WAITING
-    return (
-        "a run of cursor-memory holds a lock" if any(predecessor.locks(settings).values()) else ""
-    )
+    permits = policy.overall()
+    if not permits.may_learn:
+        return permits.may_learn.reason
+    if cursor_memory.is_installed():
+        return cursor_memory.WAITING
+    if any(cursor_memory.lock_files(permits.settings).values()):
+        return "a run of cursor-memory holds a lock"
+    return ""
 
 
 @contextmanager
-def _round(run: Run, *, wait: float) -> Iterator[None]:
-    store.prepare()
-    with locks.lane("learn", wait=wait):
-        consolidate.finish_plan()
-        stage1.adopt_early_queue()
+def _round(run: Run) -> Iterator[None]:
+    root.prepare()
+    with locks.lane("learn", wait=clock.HOUR):
+        plans.finish()
+        cursor_memory.adopt_early_queue()
         stage1.quarantine_unreadable()
         try:
             yield
         except models.OutOfCalls as reason:
             run.waiting.append(str(reason))
         if run.errors:
-            log.failed("learning", run.errors[0])
+            health.failed("learning", run.errors[0])
         elif run.done:
-            log.succeeded("learning")
+            health.succeeded("learning")
 
 
 def run_due(tell: Callable[[str], None] | None = None) -> None:
     """Do what is due. With someone to `tell`, ignore back-off and wait for a running round."""
-    settings, run = Settings(), Run(tell)
-    if reason := why_waiting(settings):
-        if reason == predecessor.WAITING:
+    if reason := why_waiting():
+        if reason == cursor_memory.WAITING:
             notices.post(reason, reason)
         return
-    if not tell and (log.is_backing_off("learning") or locks.is_busy("learn")):
+    if not tell and (health.of("learning").is_backing_off or locks.is_busy("learn")):
         return
-    with _round(run, wait=3600):
+    settings = Settings()
+    run = Run(tell=tell)
+    with _round(run):
         _consolidate_if_due(run, settings)  # First, so that extraction cannot use up its calls.
         if reason := cadence.why_not_due(settings):
             log.write("capture", f"skip: {reason}")
         else:
             _extract_due(run)
             _consolidate_if_due(run, settings)
-    for error in run.errors[:1] if tell else ():
-        raise error
+    if tell and run.errors:
+        raise run.errors[0]
 
 
 def _extract_due(run: Run) -> None:
-    scanned = paths.state("backlog-scanned")
+    scanned = layout.BACKLOG_SCANNED.path()
     if not run.tell and clock.within(files.modified(scanned), clock.HOUR):
         return
     cadence.begin()
-    failed, waiting, pieces = len(run.errors), len(run.waiting), backlog.unread()
+    errors_before = len(run.errors)
+    waiting_before = len(run.waiting)
+    pieces = backlog.unread()
     # With no model the backlog only grows, and is not worth reading again after every turn.
     if len(pieces) > _LARGE_BACKLOG:
         files.write(scanned, "", durable=False)
     extract.read_all(run, pieces)
-    if len(run.errors) == failed and (run.done or len(run.waiting) == waiting):
+    is_all_waiting = not run.done and len(run.waiting) > waiting_before
+    if len(run.errors) == errors_before and not is_all_waiting:
         backlog.settle()
         cadence.end()
 
 
 def _consolidate_if_due(run: Run, settings: Settings) -> None:
-    pending, trigger = stage1.pending(), paths.state("last-consolidate-trigger.json")
+    pending = stage1.pending()
     is_old = any(not clock.within(files.modified(found.path), _LONGEST_WAIT) for found in pending)
-    if (
-        not pending
-        or run.errors
-        or (len(pending) < settings["consolidateThreshold"] and not is_old)
-    ):
+    if run.errors or not pending or not (is_old or len(pending) >= settings.consolidate_threshold):
         return
-    last = files.read_state(trigger, at=0.0)["at"] / 1000
-    if run.tell or not clock.within(last, settings["consolidateDebounceMs"] / 1000):
-        files.write_state(trigger, {"at": int(time.time() * 1000)})
+    trigger = layout.CONSOLIDATION_TRIGGER.path()
+    last = record_files.read(_Trigger, trigger).at / 1000
+    if run.tell or not clock.within(last, settings.consolidate_debounce_ms / 1000):
+        record_files.write(trigger, _Trigger(at=int(time.time() * 1000)))
         consolidate.fold_all(run, consolidate.batches())
 
 
 def _asked_for(tell: Callable[[str], None]) -> Run:
-    if reason := why_waiting(Settings()):
+    if reason := why_waiting():
         raise models.Waiting(reason)
-    return Run(tell)
+    return Run(tell=tell)
 
 
-def extract_now(place: Project, chosen: list[chats.Chat], tell: Callable[[str], None]) -> Run:
+def extract_now(project: Project, chosen: list[Chat], tell: Callable[[str], None]) -> Run:
     """Read the chosen chats; or else all that is waiting, and this project's imported chats."""
     run = _asked_for(tell)
-    with _round(run, wait=3600):
-        also = {chat.path for chat in chosen} or set(chats.paths_of(place.tags))
+    with _round(run):
+        also = {chat.path for chat in chosen} or set(chat_files.paths_of(project.tags))
         extract.read_all(run, backlog.unread(also, only=bool(chosen)))
     return run
 
 
-def consolidate_now(place: Project, tell: Callable[[str], None]) -> Run:
+def consolidate_now(project: Project, tell: Callable[[str], None]) -> Run:
     run = _asked_for(tell)
-    with _round(run, wait=3600):
-        consolidate.fold_all(run, consolidate.batches() or _for_cues(place))
+    with _round(run):
+        consolidate.fold_all(run, consolidate.batches() or _for_cues(project))
     return run
 
 
-def _for_cues(place: Project) -> list[consolidate.Batch]:
+def _for_cues(project: Project) -> list[Batch]:
     """With nothing pending, notes can still be given cues, by the model of the latest chat."""
-    latest = sorted(chats.paths_of(place.tags), key=files.modified)[-1:]
-    batch = consolidate.Batch(
-        place.tag, place.workspace, "".join(chats.at(path).host for path in latest), ""
-    )
+    batch = Batch(scope=project.tag, workspace=project.workspace, host="")
+    if stored := chat_files.paths_of(project.tags):
+        batch.host = chat_files.at(max(stored, key=files.modified)).host
     try:
         models.choose(batch.workspace, batch.host, batch.mark, attended=True)
     except models.Waiting:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from cuecard.learn import own_words
-from cuecard.memory import terms
+from cuecard.search import terms
 
 _CLAUSE = r"(?:^|[,;:(—–] ?| - |\b(?:and|but|so|also|btw) )(?:(?:please|pls|just|also) )*"
 # A verb in its plain form, unlike those of "always fails" and "never seen".

@@ -1,28 +1,28 @@
-"""Today's model calls and tokens, and the cap on them."""
+"""Today's model calls and tokens."""
 
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
 
-from cuecard.core import files, paths
-
-if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+from cuecard.base import record_files
+from cuecard.base.record import Record
+from cuecard.store import layout
 
 
-def _path() -> str:
-    return paths.state("model-usage.json")
+class Usage(Record):
+    day: str = ""
+    calls: int = 0
+    tokens: int = 0
 
 
-def today() -> Json:
-    fresh = {"day": time.strftime("%Y-%m-%d"), "calls": 0, "tokens": 0}
-    found = files.read_state(_path(), **fresh)
-    return {key: found[key] for key in fresh} if found["day"] == fresh["day"] else fresh
+def today() -> Usage:
+    day = time.strftime("%Y-%m-%d")
+    found = record_files.read(Usage, layout.MODEL_USAGE.path())
+    return found if found.day == day else Usage(day=day)
 
 
 def add(*, calls: int = 0, tokens: int = 0) -> None:
     used = today()
-    files.write_state(
-        _path(), {**used, "calls": used["calls"] + calls, "tokens": used["tokens"] + tokens}
-    )
+    used.calls += calls
+    used.tokens += tokens
+    record_files.write(layout.MODEL_USAGE.path(), used)

@@ -5,18 +5,17 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from cuecard.core import log
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_str, dicts
-from cuecard.core.project import Project
-from cuecard.core.redact import redact_json
-from cuecard.core.settings import Settings
-from cuecard.remote import account
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, dicts, first_str
+from cuecard.base.redact import redact_json
+from cuecard.remote import accounts
+from cuecard.store import log
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.config.policy import Policy
     from cuecard.remote.hosted import Session
 
 _RETRY_SECONDS = 15
@@ -35,69 +34,75 @@ class Proxy:
         self.tools: list[Json] = []
         self._relay = relay
         self._sessions: dict[tuple[str, str], Session] = {}
-        self._lock, self._listing = threading.Lock(), threading.Lock()
-        self._listed: Session | None = None
-        self._tried: tuple[Session | None, float] = (None, 0.0)
+        self._lock = threading.Lock()
+        self._listing = threading.Lock()
+        self._listed: Session | None = None  # Whose tools those are.
+        self._tried: Session | None = None
+        self._tried_at = 0.0
 
-    def session(self, place: Project) -> Session:
-        settings = Settings(place.workspace)
-        if not (user := account.current(settings)):
+    def session(self, permits: Policy) -> Session:
+        """Every request to the hosted server starts here."""
+        settings = permits.settings
+        account = accounts.current(settings)
+        if not account:
             raise LoggedOut(
                 "not logged in to Supermemory: run `cuecard login`, or set SUPERMEMORY_API_KEY"
             )
-        if place.matches(settings["localOnly"] + settings["exclude"]):
-            raise CuecardError(
-                "this project is localOnly, so it stays off Supermemory: use the local tools"
-            )
+        permits.may_send.require()
         from cuecard.remote import hosted, rest
 
-        if not (settings["mcpUrl"] or rest.is_hosted(user.url)):
+        if not (settings.mcp_url or rest.is_hosted(account.url)):
             raise CuecardError(
                 "a self-hosted key is not sent to the hosted MCP server: set SUPERMEMORY_MCP_URL"
             )
-        target = (settings["mcpUrl"] or hosted.DEFAULT_URL, user.key)
+        target = (settings.mcp_url or hosted.DEFAULT_URL, account.key)
         with self._lock:
             if target not in self._sessions:
                 self._sessions[target] = hosted.Session(*target, self.hello, self._relay)
             return self._sessions[target]
 
-    def refresh(self, place: Project, *, again: bool = False) -> bool:
+    def refresh(self, permits: Policy, *, again: bool = False) -> bool:
         """List the hosted tools if the login has changed, or `again`. Say whether they differ."""
         with self._listing:
             before = self.tools
             try:
-                session = self.session(place)
+                session = self.session(permits)
             except CuecardError:
-                self.tools, self._listed, self._tried = [], None, (None, 0.0)
+                self.tools = []
+                self._listed = None
+                self._tried = None
                 return bool(before)
             just_failed = (
-                self._tried[0] is session and time.monotonic() < self._tried[1] + _RETRY_SECONDS
+                self._tried is session and time.monotonic() < self._tried_at + _RETRY_SECONDS
             )
             if again or not (session is self._listed or just_failed):
-                self._tried = (session, time.monotonic())
-                try:
-                    self.tools, self._listed = _all_tools(session), session
-                except CuecardError as error:
-                    log.fault("remote", error)
+                self._list(session)
             return self.tools != before
 
-    def prepared(self, params: Json, place: Project) -> Json:
+    def _list(self, session: Session) -> None:
+        self._tried = session
+        self._tried_at = time.monotonic()
+        try:
+            self.tools = _all_tools(session)
+            self._listed = session
+        except CuecardError as error:
+            log.fault("remote", error)
+
+    def prepared(self, params: Json, permits: Policy) -> Json:
         """Redact a call's arguments, and fill in the project's tag where the tool takes one."""
-        arguments = as_dict(params.get("arguments"))
-        cleaned = as_dict(redact_json(arguments))
-        tool = next((tool for tool in self.tools if tool.get("name") == params.get("name")), {})
-        takes = as_dict(as_dict(tool.get("inputSchema")).get("properties"))
-        slot = next((name for name in _TAG_ARGUMENTS if name in takes), "")
-        is_given = (
-            as_str(*map(arguments.get, _TAG_ARGUMENTS)) or tool.get("name") in _TAG_IS_NOT_OURS
-        )
-        if (
-            slot
-            and not is_given
-            and (tag := account.canonical_tag(Settings(place.workspace), place))
-        ):
-            cleaned[slot] = tag
-        return {**params, "arguments": cleaned}
+        arguments = as_dict(redact_json(as_dict(params.get("arguments"))))
+        slot = self._tag_argument(first_str(params, "name"))
+        is_wanted = slot and not first_str(arguments, *_TAG_ARGUMENTS)
+        if is_wanted and (tag := accounts.canonical_tag(permits.settings, permits.project)):
+            arguments[slot] = tag
+        return {**params, "arguments": arguments}
+
+    def _tag_argument(self, name: str) -> str:
+        for tool in self.tools:
+            if tool.get("name") == name and name not in _TAG_IS_NOT_OURS:
+                takes = as_dict(as_dict(tool.get("inputSchema")).get("properties"))
+                return next((argument for argument in _TAG_ARGUMENTS if argument in takes), "")
+        return ""
 
 
 def _all_tools(session: Session) -> list[Json]:

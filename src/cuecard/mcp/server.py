@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from cuecard.core import log, process, store
-from cuecard.core.errors import CuecardError, explain
-from cuecard.core.jsontext import as_dict, as_str, dicts
-from cuecard.core.project import NOWHERE, Project
-from cuecard.core.redact import redact, redact_json
-from cuecard.core.settings import Settings
-from cuecard.core.version import VERSION
-from cuecard.mcp import tools, wire, workspace
+from cuecard.base import process
+from cuecard.base.errors import CuecardError, explain
+from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.base.redact import redact, redact_json
+from cuecard.base.version import VERSION
+from cuecard.config import policy
+from cuecard.mcp import greeting, tools, wire, workspace
 from cuecard.mcp.proxy import LoggedOut, Proxy
-from cuecard.memory import context, note_index
+from cuecard.store import log, root
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.config.policy import Policy
+    from cuecard.remote.hosted import Session
 
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
-# Codex passes on about 250 characters of this, and Grok about 2,000.
-_INSTRUCTIONS = (
-    "Memory of past chats. Call `recall` before work that history could help, and `remember` for "
-    "decisions and hard-won fixes. Pass the project's folder as `workspace`."
-)
-_RULES_BYTES, _LIST_SECONDS, _ROOTS_ID = 1700, 1.5, "cuecard-roots"
+_LIST_SECONDS = 1.5  # A host waits for the tool list before its first prompt.
+_ROOTS_ID = "cuecard-roots"
 _EMPTY_LISTS = {
     "resources/list": "resources",
     "resources/templates/list": "resourceTemplates",
@@ -46,8 +42,8 @@ class Server:
         self._roots_known = threading.Event()
         self._roots_known.set()
         self._is_watching = False
-        # Each request still to be answered, and the project that it was passed on for.
-        self._open: dict[object, Project | None] = {}
+        # Each request still to be answered, and the session that it was passed on to.
+        self._open: dict[object, Session | None] = {}
 
     def serve(self) -> None:
         threads: list[threading.Thread] = []
@@ -69,24 +65,22 @@ class Server:
 
     def _note(self, message: Json) -> None:
         """Take in a notification, or the client's reply to a request."""
-        method, params = message.get("method"), as_dict(message.get("params"))
+        method = message.get("method")
+        cancelled = as_dict(message.get("params")).get("requestId")
         if message.get("id") == _ROOTS_ID:
             found = dicts(as_dict(message.get("result")).get("roots"))
-            self._roots = [
-                uri for root in found if (uri := as_str(root.get("uri"))).startswith("file://")
-            ]
+            uris = [first_str(entry, "uri") for entry in found]
+            self._roots = [uri for uri in uris if uri.startswith("file://")]
             self._roots_known.set()
         elif method in ("notifications/initialized", "notifications/roots/list_changed"):
             if "roots" in as_dict(self._client.get("capabilities")):
                 self._roots_known.clear()
                 wire.send({"id": _ROOTS_ID, "method": "roots/list"})
-        elif method == "notifications/cancelled" and isinstance(
-            params.get("requestId"), (str, int)
-        ):
-            if place := self._open.pop(params["requestId"], None):
-                _spawn(lambda: self._proxy.session(place).send(message))
+        elif method == "notifications/cancelled" and isinstance(cancelled, (str, int)):
+            if session := self._open.pop(cancelled, None):
+                _spawn(session.send, message)
         elif not method:
-            _spawn(lambda: self._proxy.session(self._place({})).send(message))
+            _spawn(lambda: self._proxy.session(self._policy({})).send(message))
 
     def _answer(self, request: Json) -> None:
         try:
@@ -113,18 +107,24 @@ class Server:
         if not method.startswith(_RELAYED):
             return wire.error(wire.NO_SUCH_METHOD, f"no method {method[:80]}")
         if method not in _EMPTY_LISTS:
-            return self._pass_on(request, as_dict(redact_json(params)), self._place({}))
+            return self._pass_on(request, as_dict(redact_json(params)), self._policy({}))
         self._settle()
-        reply = self._pass_on(request, params, self._place({})) if self._proxy.tools else {}
-        return reply if "result" in reply else {"result": {_EMPTY_LISTS[method]: []}}
+        if self._proxy.tools:
+            reply = self._pass_on(request, params, self._policy({}))
+            if "result" in reply:
+                return reply
+        return {"result": {_EMPTY_LISTS[method]: []}}
 
-    def _place(self, params: Json) -> Project:
+    def _policy(self, params: Json) -> Policy:
+        """Return the policy of the project that a request is about, as it is at this moment."""
         if not self._roots_known.wait(0.5):
             self._roots_known.set()
-        return workspace.of_call(params, self._roots)
+        return policy.for_workspace(workspace.of_call(params, self._roots))
 
     def _initialize(self, params: Json) -> Json:
-        self._client, asked = params, params.get("protocolVersion")
+        self._client = params
+        asked = params.get("protocolVersion")
+        client = first_str(as_dict(params.get("clientInfo")), "name")
         version = asked if asked in _VERSIONS else _VERSIONS[0]
         offered = {k: v for k, v in as_dict(params.get("capabilities")).items() if k != "roots"}
         self._proxy.hello = {"protocolVersion": version, "capabilities": offered}
@@ -134,85 +134,65 @@ class Server:
                 kind: {"listChanged": True} for kind in ("tools", "resources", "prompts")
             },
             "serverInfo": {"name": "supermemory", "title": "Cuecard", "version": VERSION},
-            "instructions": "\n".join([_INSTRUCTIONS, *self._rules()]),
+            "instructions": greeting.instructions(client, lambda: self._policy({})),
         }
-
-    def _rules(self) -> list[str]:
-        """Return the standing rules, unless hooks give them: Grok's cannot, before a tool call."""
-        client = as_str(as_dict(self._client.get("clientInfo")).get("name")).lower()
-        if client.startswith(("claude", "codex", "cursor")):
-            return []
-        try:
-            store.check()
-            place = self._place({})
-            note_index.refresh_briefly()
-            is_off = (
-                store.is_paused()
-                or os.environ.get(process.CHILD_MARKER)
-                or place.matches(Settings(place.workspace)["exclude"])
-            )
-            rules = [] if is_off else list(context.rule_lines(place, _RULES_BYTES).values())
-        except (CuecardError, OSError) as error:
-            log.fault("hook", error)
-            return []
-        return ["The user's standing rules, newest first:", *rules] if rules else []
 
     def _settle(self, *, again: bool = False) -> None:
         """Wait briefly for the hosted tools. If they come later, the client is told."""
         is_late = threading.Event()
         with contextlib.suppress(CuecardError):
-            self._proxy.session(self._place({}))  # Its slow imports are no part of the wait.
+            self._proxy.session(self._policy({}))  # Its slow imports are no part of the wait.
 
         def refresh() -> None:
-            if self._proxy.refresh(self._place({}), again=again) and is_late.is_set():
+            if self._proxy.refresh(self._policy({}), again=again) and is_late.is_set():
                 _announce_change()
 
         _spawn(refresh).join(_LIST_SECONDS)
         is_late.set()
 
     def _list_tools(self) -> list[Json]:
-        if os.environ.get(process.CHILD_MARKER):
+        if process.is_model_run():
             return []
         self._settle(again=True)
         if not self._is_watching:
             self._is_watching = True
             _spawn(self._watch_login)
-        return tools.LISTED + [
-            tool for tool in self._proxy.tools if tool.get("name") not in tools.NAMES
-        ]
+        hosted_tools = [tool for tool in self._proxy.tools if tool.get("name") not in tools.BY_NAME]
+        return [tool.listing for tool in tools.BY_NAME.values()] + hosted_tools
 
     def _watch_login(self) -> None:
         while True:
             time.sleep(1)
-            if self._proxy.refresh(self._place({})):
+            if self._proxy.refresh(self._policy({})):
                 _announce_change()
 
     def _call(self, params: Json, request: Json) -> Json:
         if not (name := as_str(params.get("name"))):
             return wire.error(wire.INVALID_PARAMS, "tools/call needs the tool's `name`")
-        if name in tools.NAMES:
-            try:
-                text, failed = (
-                    tools.call(name, as_dict(params.get("arguments")), self._place(params)),
-                    False,
-                )
-            except (CuecardError, OSError) as error:
-                text, failed = redact(explain(error)), True
-            return {"result": {"content": [{"type": "text", "text": text}], "isError": failed}}
-        place = self._place({**params, "arguments": {}})
-        if place.tag == NOWHERE and Settings()["localOnly"]:
-            raise CuecardError(
-                "localOnly is set and this host did not say which project is open, so nothing is "
-                "sent"
-            )
-        self._proxy.refresh(place)
-        return self._pass_on(request, self._proxy.prepared(params, place), place)
+        if name in tools.BY_NAME:
+            return {"result": self._call_own(name, params)}
+        # A hosted tool's arguments are its own, even one called `workspace`.
+        permits = self._policy({**params, "arguments": {}})
+        self._proxy.session(permits)  # Being logged out is the first thing to say.
+        permits.may_send_for_agent.require()
+        self._proxy.refresh(permits)
+        return self._pass_on(request, self._proxy.prepared(params, permits), permits)
 
-    def _pass_on(self, request: Json, params: Json, place: Project) -> Json:
-        session = self._proxy.session(place)
+    def _call_own(self, name: str, params: Json) -> Json:
+        is_error = False
+        try:
+            root.prepare()
+            text = tools.BY_NAME[name].run(as_dict(params.get("arguments")), self._policy(params))
+        except (CuecardError, OSError) as error:
+            text = redact(explain(error))
+            is_error = True
+        return {"content": [{"type": "text", "text": text}], "isError": is_error}
+
+    def _pass_on(self, request: Json, params: Json, permits: Policy) -> Json:
+        session = self._proxy.session(permits)
         if request["id"] not in self._open:
             return {}
-        self._open[request["id"]] = place
+        self._open[request["id"]] = session
         return session.send({**request, "params": params})
 
 
@@ -223,10 +203,8 @@ def _announce_change() -> None:
 
 def _spawn(work: Callable[..., object], *args: object) -> threading.Thread:
     def guarded() -> None:
-        try:
+        with log.Spared("remote"):
             work(*args)
-        except Exception as error:
-            log.fault("remote", error)
 
     thread = threading.Thread(target=guarded, daemon=True)
     thread.start()

@@ -6,16 +6,21 @@ import contextlib
 import sys
 import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from cuecard.core import files, jsontext
-from cuecard.core.limits import MB, MCP_MESSAGE_BYTES
+from cuecard.base import files, jsontext
+from cuecard.base.jsontext import as_dict, as_list
+from cuecard.base.limits import MB, MCP_MESSAGE_BYTES
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
-PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
-FAILED, LOGGED_OUT = -32000, -32001
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+NO_SUCH_METHOD = -32601
+INVALID_PARAMS = -32602
+FAILED = -32000
+LOGGED_OUT = -32001  # As the older plugin's proxy answers.
 _writing = threading.Lock()
 
 
@@ -30,6 +35,10 @@ def error(code: int, message: str) -> Json:
     return {"error": {"code": code, "message": message}}
 
 
+def _refuse(code: int, message: str, request: object = None) -> None:
+    send({"id": request, **error(code, message)})
+
+
 def received() -> Iterator[Json]:
     """Yield each message. Whatever is none gets its error here."""
     read = sys.stdin.buffer.readline
@@ -37,12 +46,7 @@ def received() -> Iterator[Json]:
         if len(line) == MCP_MESSAGE_BYTES and not line.endswith(b"\n"):
             while line and not line.endswith(b"\n"):
                 line = read(MB)
-            send(
-                {
-                    "id": None,
-                    **error(INVALID_REQUEST, f"the message is over {MCP_MESSAGE_BYTES // MB} MB"),
-                }
-            )
+            _refuse(INVALID_REQUEST, f"the message is over {MCP_MESSAGE_BYTES // MB} MB")
         elif line.strip():
             yield from _parse(line)
 
@@ -52,19 +56,13 @@ def _parse(line: bytes) -> Iterator[Json]:
         value = jsontext.loads(files.decode(line))
         jsontext.check_nesting(value)
     except ValueError as fault:
-        send({"id": None, **error(PARSE_ERROR, f"the message is {fault}")})
+        _refuse(PARSE_ERROR, f"the message is {fault}")
         return
-    for message in value if isinstance(value, list) and value else [value]:
-        fields = jsontext.as_dict(message)
-        is_named = isinstance(fields.get("id"), (str, int, float, type(None)))
-        if is_named and (
-            isinstance(fields.get("method"), str) or fields.keys() & {"result", "error"}
-        ):
-            yield fields
+    for message in map(as_dict, as_list(value) or [value]):
+        is_request = isinstance(message.get("method"), str)
+        if not isinstance(message.get("id"), (str, int, float, type(None))):
+            _refuse(INVALID_REQUEST, "not a JSON-RPC message")
+        elif is_request or message.keys() & {"result", "error"}:
+            yield message
         else:
-            send(
-                {
-                    "id": fields.get("id") if is_named else None,
-                    **error(INVALID_REQUEST, "not a JSON-RPC message"),
-                }
-            )
+            _refuse(INVALID_REQUEST, "not a JSON-RPC message", message.get("id"))

@@ -1,47 +1,43 @@
-"""Which project a tool call is about. Some hosts start the server in the home folder."""
+"""Which folder a tool call is about. Some hosts start the server in the home folder."""
 
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
-from cuecard.core import paths, project
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_str
-from cuecard.core.project import Project
-from cuecard.hooks import chat_state
-from cuecard.hosts import HOSTS
+from cuecard import hosts
+from cuecard.base import paths
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, as_str, first_str
+from cuecard.base.text import unique
+from cuecard.chats import live_chats
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-
-_VARIABLES = (
-    "CUECARD_WORKSPACE",
-    "CLAUDE_PROJECT_DIR",
-    "CURSOR_PROJECT_DIR",
-    "GROK_WORKSPACE_ROOT",
-)
+    from cuecard.base.jsontext import Json
 
 
-def of_call(params: Json, roots: list[str]) -> Project:
-    given = as_str(as_dict(params.get("arguments")).get("workspace"))
-    if given and "${" not in given:
-        if not (
-            given.startswith(("file://", "~"))
-            or os.path.isabs(given)
-            or paths.is_windows_path(given)
-        ):
+def of_call(params: Json, roots: list[str]) -> str:
+    named = first_str(as_dict(params.get("arguments")), "workspace")
+    if named and "${" not in named:
+        is_absolute = os.path.isabs(named) or paths.is_windows_path(named)
+        if not (is_absolute or named.startswith(("file://", "~"))):
             raise CuecardError("`workspace` must be the absolute path of the project's folder")
-        return project.find(given)
-    session = as_str(as_dict(params.get("_meta")).get("sessionId"))
-    by_hooks = (
-        chat_state.read(chat_state.path_of(host, session))["workspace"] for host in HOSTS if session
-    )
+        return named
+    session = first_str(as_dict(params.get("_meta")), "sessionId")
+    return as_str(_by_hooks(session), *roots, *_by_variables(), _working_folder())
+
+
+def _by_hooks(session: str) -> str:
+    if not session:
+        return ""
+    return as_str(*(live_chats.read(host, session).workspace for host in hosts.NAMES))
+
+
+def _by_variables() -> list[str]:
+    names = ["CUECARD_WORKSPACE", *(host.workspace_variable for host in reversed(hosts.every()))]
     listed = paths.env("WORKSPACE_FOLDER_PATHS")
     first = listed if os.path.isdir(listed) else listed.partition(",")[0]
-    return project.find(
-        as_str(*by_hooks, *roots, *map(paths.env, _VARIABLES), first, _working_folder())
-    )
+    return [*map(paths.env, unique(names)), first]
 
 
 def _working_folder() -> str:

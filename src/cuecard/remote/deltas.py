@@ -1,90 +1,90 @@
-"""Which words of new turns go to Supermemory, and as which documents.
-
-A part is `{"turn", "role", "text"}`: one message, redacted.
-"""
+"""Which words of new turns go to Supermemory, and as which documents."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from cuecard.base.text import unique
+from cuecard.model import Message
+from cuecard.remote import cursor_supermemory
 
-from cuecard.core.jsontext import as_str, strings
-from cuecard.remote import predecessor
-
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-
-_SHORTEST, _LONGEST = 100, 100_000
+    from cuecard.model import CaptureJob, Sharing, Turn
 
 
-def parts_of(entry: Json, lines: list[Json]) -> list[Json]:
+_SHORTEST = 100  # Characters in a document; less waits for the next turn.
+_LONGEST = 100_000
+_MESSAGE_MARKUP = 40
+_DOCUMENT_MARKUP = 60
+
+
+def messages_of(job: CaptureJob, share: Sharing, turns: list[Turn]) -> list[Message]:
     """Return the messages that are known to come from after the login, and were never sent."""
-    share, parts = entry["share"], []
-    sent = (
-        predecessor.sent(entry["session"], entry["transcript"])
-        if entry["host"] == "cursor"
-        else None
-    )
-    for line in lines:
-        said = [("user", line.get("user", "")), *(("assistant", r) for r in line["replies"])]
-        if sent and line["offset"] <= sent[0]:
-            is_last_sent = line.get("user", "")[:200] in sent[1]
-            said = [
-                (role, text) for role, text in said if is_last_sent and text[:200] not in sent[1]
-            ]
-        if sent or _follows_login(entry, line, share["account"]):
-            parts += [
-                {"turn": line["id"], "role": role, "text": text} for role, text in said if text
-            ]
-    return parts
+    sent = cursor_supermemory.sent(job.session, job.transcript)
+    found = []
+    for turn in turns:
+        said = [Message(turn=turn.id, role="user", text=turn.user)]
+        said += [Message(turn=turn.id, role="assistant", text=reply) for reply in turn.replies]
+        if sent and turn.offset <= sent.offset:
+            # Of the turns that the older plugin reached, only its last may be unfinished.
+            if turn.user[:200] not in sent.text:
+                continue
+            said = [message for message in said if message.text[:200] not in sent.text]
+        if sent or _follows_login(job, share, turn):
+            found += [message for message in said if message.text]
+    return found
 
 
-def _follows_login(entry: Json, line: Json, account: str) -> bool:
-    if line["current"] and entry["prompted_as"]:
-        return bool(entry["prompted_as"] == account)
-    if entry["began_as"] == account or (line["current"] and entry["moment"] == "stop"):
+def _follows_login(job: CaptureJob, share: Sharing, turn: Turn) -> bool:
+    if turn.is_current and job.prompted_as:
+        return job.prompted_as == share.account
+    if job.began_as == share.account or (turn.is_current and job.moment == "stop"):
         return True
-    return "" < as_str(entry["share"].get("since")) < line.get("at", "")
+    return "" < share.since < turn.at
 
 
-def content(parts: list[Json], at: str) -> str:
-    said = (
-        f"<|start|>{p['role']}<|message|>{p['text'].replace('<|', '< |')}<|end|>" for p in parts
-    )
-    return "\n\n".join([f"<|turn_start|>{at}", *said, "<|turn_end|>"])
+def content(messages: list[Message], at: str) -> str:
+    parts = [f"<|turn_start|>{at}"]
+    for message in messages:
+        text = message.text.replace("<|", "< |")
+        parts.append(f"<|start|>{message.role}<|message|>{text}<|end|>")
+    return "\n\n".join([*parts, "<|turn_end|>"])
 
 
-def split(parts: list[Json], share: Json, at: str) -> tuple[list[list[Json]], list[Json]]:
-    """Return the documents to send now, and the parts that wait for the chat's next turn."""
-    if share.get("signalExtraction"):
-        chosen, before = _around_signals(parts, share)
-        if not chosen:
-            return [], before
-        parts = chosen
-    if len(content(parts, at)) < _SHORTEST:
-        return [], parts
-    documents: list[list[Json]] = []
+def split(
+    messages: list[Message], share: Sharing, at: str
+) -> tuple[list[list[Message]], list[Message]]:
+    """Return the documents to send now, and the messages that wait for the chat's next turn."""
+    if share.signal_extraction:
+        messages, recent = _around_signals(messages, share)
+        if not messages:
+            return [], recent
+    if len(content(messages, at)) < _SHORTEST:
+        return [], messages
+    documents: list[list[Message]] = []
     room = 0
-    for part in parts:
-        for start in range(0, len(part["text"]), _LONGEST // 2):
-            piece = {**part, "text": part["text"][start : start + _LONGEST // 2]}
-            if (room := room - len(piece["text"]) - 40) < 0:
+    for message in messages:
+        for start in range(0, len(message.text), _LONGEST // 2):
+            piece = message.replace(text=message.text[start : start + _LONGEST // 2])
+            cost = len(piece.text) + _MESSAGE_MARKUP
+            if cost > room:
                 documents.append([])
-                room = _LONGEST - len(piece["text"]) - 100
+                room = _LONGEST - _DOCUMENT_MARKUP
             documents[-1].append(piece)
+            room -= cost
     return documents, []
 
 
-def _around_signals(parts: list[Json], share: Json) -> tuple[list[Json], list[Json]]:
+def _around_signals(messages: list[Message], share: Sharing) -> tuple[list[Message], list[Message]]:
     """Return each signal's window, and the last turns, which a later signal may need."""
-    keywords = [word.lower() for word in strings(share.get("signalKeywords"))]
-    turns = list(dict.fromkeys(part["turn"] for part in parts))
-    reach = max(1, int(share.get("signalTurnsBefore", 1))) - 1
-    signals = [
-        turns.index(part["turn"])
-        for part in parts
-        if part["role"] == "user" and any(word in part["text"].lower() for word in keywords)
-    ]
-    wanted = {turn for at in signals for turn in turns[max(0, at - reach) : at + 1]}
-    wanted |= set(turns[signals[-1] :] if signals else [])
+    keywords = [word.lower() for word in share.signal_keywords]
+    turns = unique(message.turn for message in messages)
+    reach = max(1, share.signal_turns_before) - 1
+    wanted: set[str] = set()
+    latest = len(turns)
+    for message in messages:
+        if message.role == "user" and any(word in message.text.lower() for word in keywords):
+            latest = turns.index(message.turn)
+            wanted.update(turns[max(0, latest - reach) : latest + 1])
+    wanted.update(turns[latest:])
     recent = turns[max(0, len(turns) - reach) :]
-    return [p for p in parts if p["turn"] in wanted], [p for p in parts if p["turn"] in recent]
+    return [m for m in messages if m.turn in wanted], [m for m in messages if m.turn in recent]

@@ -5,18 +5,18 @@ from __future__ import annotations
 import itertools
 import threading
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import httpx
 
-from cuecard.core import http, jsontext
-from cuecard.core.errors import CuecardError
-from cuecard.core.limits import MB, MCP_MESSAGE_BYTES
-from cuecard.core.redact import redact
-from cuecard.core.version import VERSION
+from cuecard.base import http, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.limits import MB, MCP_MESSAGE_BYTES
+from cuecard.base.redact import redact
+from cuecard.base.version import VERSION
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
 
 DEFAULT_URL = "https://mcp.supermemory.ai/mcp"
 _SECONDS = 30
@@ -30,13 +30,15 @@ class Session:
     """`relay` gets whatever the server sends besides the replies to our requests."""
 
     def __init__(self, url: str, key: str, hello: Json, relay: Callable[[Json], None]) -> None:
-        self.url, self.key = url, key
+        self.url = url
+        self.key = key
         self._hello = {**hello, "clientInfo": {"name": "cuecard", "version": VERSION}}
         self._relay = relay
         self._client = http.client(url, _SECONDS)
         self._headers: dict[str, str] = {}
         self._lock = threading.Lock()
-        self._generation, self._is_ready = 0, False
+        self._generation = 0  # Counts handshakes.
+        self._is_ready = False
         self._numbers = itertools.count(1)
 
     def ask(self, method: str, params: Json) -> Json:
@@ -69,7 +71,8 @@ class Session:
         """Shake hands, unless another thread just has."""
         with self._lock:
             if not self._is_ready or expired == self._generation:
-                self._is_ready, self._headers = False, {}
+                self._is_ready = False
+                self._headers = {}
                 reply = self._post(
                     {"id": "cuecard-hello", "method": "initialize", "params": self._hello}
                 )
@@ -77,7 +80,8 @@ class Session:
                     raise CuecardError("Supermemory's MCP server refused the handshake")
                 self._headers["MCP-Protocol-Version"] = str(version)
                 self._post({"method": "notifications/initialized"})
-                self._generation, self._is_ready = self._generation + 1, True
+                self._generation += 1
+                self._is_ready = True
             return self._generation
 
     def _post(self, message: Json) -> Json:
@@ -123,9 +127,11 @@ def _messages(response: httpx.Response) -> Iterator[Json]:
 
 
 def _lines(response: httpx.Response) -> Iterator[bytes]:
-    rest, total = b"", 0
+    rest = b""
+    total = 0
     for chunk in response.iter_bytes():
-        if (total := total + len(chunk)) > MCP_MESSAGE_BYTES:
+        total += len(chunk)
+        if total > MCP_MESSAGE_BYTES:
             raise CuecardError(f"Supermemory's reply is over {MCP_MESSAGE_BYTES // MB} MB")
         *whole, rest = (rest + chunk).split(b"\n")
         yield from whole

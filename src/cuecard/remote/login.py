@@ -12,9 +12,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 from urllib.parse import parse_qs, quote, urlsplit
 
-from cuecard.core import clock, config_files, files, paths, store
-from cuecard.core.errors import CuecardError
-from cuecard.remote import account
+from cuecard.base import clock, config_files, files, paths
+from cuecard.base.errors import CuecardError
+from cuecard.remote import accounts
+from cuecard.store import root
 
 PORT = 19878
 _CONNECT_PAGE = "https://console.supermemory.ai/auth/connect"
@@ -29,16 +30,16 @@ def save(key: str) -> None:
     if not is_key(key):
         raise CuecardError("that is not a Supermemory key, which starts with sm_")
     files.write(
-        account.credentials_path(), config_files.render({"apiKey": key, "createdAt": clock.iso()})
+        accounts.credentials_path(), config_files.render({"apiKey": key, "createdAt": clock.iso()})
     )
-    os.chmod(os.path.dirname(account.credentials_path()), 0o700)
+    os.chmod(os.path.dirname(accounts.credentials_path()), 0o700)
     adopt(key)
 
 
 def adopt(key: str) -> None:
     """Record that the user has heard what this login uploads."""
-    store.prepare()
-    files.write(account.own_login_path(key), "")
+    root.prepare()
+    files.write(accounts.own_login_path(key), "")
 
 
 @contextmanager

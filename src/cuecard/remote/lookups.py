@@ -2,27 +2,43 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from cuecard.core import clock, files, locks, log, paths, project
-from cuecard.core.digest import sha
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_str, strings
-from cuecard.core.redact import redact
-from cuecard.core.settings import Settings
-from cuecard.memory import context, terms
-from cuecard.remote import account, mailbox, predecessor, read_tags, rest
+from cuecard.base import clock, files, record_files
+from cuecard.base.digest import sha
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.record import Record
+from cuecard.base.redact import redact
+from cuecard.base.text import unique
+from cuecard.config import policy
+from cuecard.notes import note_index
+from cuecard.remote import accounts, cursor_supermemory, mailbox, read_tags, rest
+from cuecard.remote.mailbox import Profile, Request, Result, Results
+from cuecard.search import terms
+from cuecard.store import layout, locks, log
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.policy import Policy
+    from cuecard.config.projects import Project
+    from cuecard.remote.accounts import Account
+
 
 T = TypeVar("T")
-_MOST_RESULTS, _EXCERPT_CHARS = 5, 300
-_SAME_FACT = 0.8
+
+_MOST_RESULTS = 5
+_MOST_FACTS = 200
+_EXCERPT_CHARS = 300
+_SAME_FACT = 0.8  # The share of its words that a local memory must hold to replace a result.
+_STALE_SECONDS = 10 * clock.MINUTE  # Nobody waits for an older request.
 
 
 def answer_all() -> None:
@@ -33,57 +49,61 @@ def answer_all() -> None:
 
 
 def _answer(path: str) -> None:
-    texts = dict.fromkeys(
-        ("workspace", "project", "session", "email", "account", "tag", "query"), ""
-    )
-    asked, answer = files.read_state(path, **texts), path.removesuffix(".ask")
-    settings, place = Settings(asked["workspace"]), project.find(asked["workspace"])
-    user = account.for_project(settings, place)
-    if not user or user.fingerprint != asked["account"]:
-        return  # It is for a worker that has that key.
-    owner = {"project": asked["project"], "session": asked["session"] if asked["query"] else ""}
+    asked = record_files.read(Request, path)
+    permits = policy.for_workspace(asked.workspace)
+    if permits.may_send and clock.within(files.modified(path), _STALE_SECONDS):
+        account = accounts.current(permits.settings)
+        if not account or account.fingerprint != asked.account:
+            return  # It is for a worker that has that key.
+        _fetch(asked, account, permits, path.removesuffix(".ask"))
+    files.remove(path)
+
+
+def _fetch(asked: Request, account: Account, permits: Policy, answer: str) -> None:
     try:
-        if clock.within(files.modified(path), 10 * clock.MINUTE):
-            tags = read_tags.for_project(settings, place, asked["tag"], asked["email"])
-            reader = _Reader(rest.Service(user), tags, "search" if asked["query"] else "profile")
-            found = (
-                _search(reader, asked, settings, place)
-                if asked["query"]
-                else _profile(reader, place)
+        wanted = read_tags.for_project(permits.settings, permits.project, asked.tag, asked.email)
+        service = rest.Service(account)
+        if not asked.query:
+            record_files.write(
+                answer, _profile(_Reader(service, wanted, "profile"), permits.project)
             )
-            if found != {"results": []}:
-                files.write_state(answer, {**found, **owner})
+        elif found := _search(_Reader(service, wanted, "search"), asked, permits):
+            record_files.write(
+                answer, Results(results=found, project=asked.project, session=asked.session)
+            )
     except CuecardError as error:
         log.fault("remote", error)
-        rest.tell_once(user, error)
-        if not (asked["query"] or mailbox.read_profile(answer)["fetched"]):
-            files.write_state(answer, {"timed_out": getattr(error, "cause", "") == "slow", **owner})
-    files.remove(path)
+        rest.tell_once(account, error)
+        if not (asked.query or record_files.read(Profile, answer).fetched):
+            timed_out = rest.cause_of(error) == "slow"
+            record_files.write(answer, Profile(timed_out=timed_out, project=asked.project))
+
+
+class _Resting(Record):
+    tags: dict[str, float] = {}  # When each "kind tag" was found empty.
 
 
 class _Reader:
     """Reads tags side by side. One found empty rests for a day, but never the first."""
 
-    def __init__(self, service: rest.Service, tags: list[str], kind: str) -> None:
-        self.service, self._kind = service, kind
-        self._path = paths.state("remote", f"resting-{service.account.fingerprint}.json")
+    def __init__(self, service: rest.Service, wanted: list[str], kind: str) -> None:
+        self.service = service
+        self._kind = kind
+        self._path = layout.RESTING_TAGS.path(service.account.fingerprint + ".json")
         resting = self.resting()
-        self.tags = tags[:1] + [tag for tag in tags[1:] if f"{kind} {tag}" not in resting]
+        self.tags = wanted[:1] + [tag for tag in wanted[1:] if f"{kind} {tag}" not in resting]
 
-    def resting(self) -> Json:
-        found = as_dict(files.read_state(self._path).get("tags"))
-        return {
-            t: at
-            for t, at in found.items()
-            if isinstance(at, float) and clock.within(at, clock.DAY)
-        }
+    def resting(self) -> dict[str, float]:
+        found = record_files.read(_Resting, self._path).tags
+        return {tag: at for tag, at in found.items() if clock.within(at, clock.DAY)}
 
-    def rest(self, tags: list[str]) -> None:
+    def rest(self, empty: list[str]) -> None:
         with locks.Brief("resting"):
-            added = {f"{self._kind} {tag}": time.time() for tag in tags}
-            files.write_state(self._path, {"tags": self.resting() | added})
+            added = {f"{self._kind} {tag}": time.time() for tag in empty}
+            record_files.write(self._path, _Resting(tags=self.resting() | added))
 
     def each(self, read: Callable[[str], T]) -> dict[str, T]:
+        """Return the answers that came. If none did, raise the first tag's error."""
         with ThreadPoolExecutor(len(self.tags)) as pool:
             pending = {tag: pool.submit(read, tag) for tag in self.tags}
         answers = {
@@ -92,43 +112,58 @@ class _Reader:
         return answers or {self.tags[0]: pending[self.tags[0]].result()}
 
 
-def _profile(reader: _Reader, place: project.Project) -> Json:
-    found = reader.each(lambda tag: reader.service.profile(tag, place.name))
+def _profile(reader: _Reader, project: Project) -> Profile:
+    found = reader.each(lambda tag: reader.service.profile(tag, project.name))
     reader.rest([tag for tag, lists in found.items() if not any(lists)])
-    merged = (dict.fromkeys(f for lists in found.values() for f in lists[side]) for side in (0, 1))
-    static, dynamic = ([redact(fact) for fact in facts][:200] for facts in merged)
-    return {"static": static, "dynamic": dynamic, "fetched": True}
+    merged = Profile(fetched=True, project=project.tag)
+    for static, dynamic in found.values():
+        merged.static = unique([*merged.static, *map(redact, static)])[:_MOST_FACTS]
+        merged.dynamic = unique([*merged.dynamic, *map(redact, dynamic)])[:_MOST_FACTS]
+    return merged
 
 
-def _search(reader: _Reader, asked: Json, settings: Settings, place: project.Project) -> Json:
-    found = reader.each(lambda tag: reader.service.search(tag, asked["query"]))
+def _local_stems(asked: Request, project: Project) -> list[set[str]]:
+    """Return the words of each local memory that the chat has had."""
+    texts = (
+        asked.local + note_index.texts_of(asked.shown) + note_index.summary_lines(project.scopes)
+    )
+    texts += [rule.text for rule in note_index.rules(project.scopes)]
+    return list(map(terms.stems, texts))
+
+
+def _search(reader: _Reader, asked: Request, permits: Policy) -> list[Result]:
+    found = reader.each(lambda tag: reader.service.search(tag, asked.query))
     resting = reader.resting()
     # No match for one query proves little, unless the tag has no profile either.
     reader.rest([tag for tag in found if not found[tag] and f"profile {tag}" in resting])
-    seen = {*strings(asked.get("seen")), *predecessor.seen_hashes(asked["session"])}
-    given = strings(asked.get("local")) + context.given_texts(place, strings(asked.get("shown")))
-    kept: list[Json] = []
-    for result in (result for results in found.values() for result in results):
-        text = as_str(*map(result.get, ("memory", "chunk", "content", "title"))).strip()
-        score = next(
-            (s for s in map(result.get, ("similarity", "score")) if isinstance(s, (int, float))), 0
-        )
-        digest = sha(text.lower())
-        is_local = any(terms.share(text, own) >= _SAME_FACT for own in given)
-        if (
-            text
-            and score >= settings["similarityThreshold"]
-            and digest not in seen
-            and not is_local
-        ):
-            seen.add(digest)
-            kept.append({"hash": digest, "score": score, "line": _line(result, text)})
-    return {"results": sorted(kept, key=lambda result: -result["score"])[:_MOST_RESULTS]}
+    seen = {*asked.seen, *cursor_supermemory.seen_hashes(asked.session)}
+    local = _local_stems(asked, permits.project)
+    kept = []
+    for raw in itertools.chain.from_iterable(found.values()):
+        text = first_str(raw, "memory", "chunk", "content", "title").strip()
+        result = Result(hash=sha(text.lower()), score=_score(raw), line=_line(raw, text))
+        own = terms.stems(text)
+        is_local = any(own and len(own & other) >= _SAME_FACT * len(own) for other in local)
+        is_new = text and result.hash not in seen and not is_local
+        if is_new and result.score >= permits.settings.similarity_threshold:
+            seen.add(result.hash)
+            kept.append(result)
+    return sorted(kept, key=lambda result: -result.score)[:_MOST_RESULTS]
 
 
-def _line(result: Json, text: str) -> str:
-    facts = {**as_dict(result.get("metadata")), **as_dict(result.get("system")), **result}
-    excerpt = redact(text)[:_EXCERPT_CHARS]
-    title, path = (redact(as_str(facts.get(key))).strip()[:120] for key in ("title", "filepath"))
-    line = f"{title} — {excerpt}" if title and title != excerpt[:120] else excerpt
-    return f"{line} ({path})" if path else line
+def _score(raw: Json) -> float:
+    for key in ("similarity", "score"):
+        if isinstance(raw.get(key), (int, float)):
+            return float(raw[key])
+    return 0.0
+
+
+def _line(raw: Json, text: str) -> str:
+    facts = {**as_dict(raw.get("metadata")), **as_dict(raw.get("system")), **raw}
+    line = redact(text)[:_EXCERPT_CHARS]
+    title = redact(first_str(facts, "title")).strip()[:120]
+    if title and title != line[:120]:
+        line = f"{title} — {line}"
+    if path := redact(first_str(facts, "filepath")).strip()[:120]:
+        line += f" ({path})"
+    return line

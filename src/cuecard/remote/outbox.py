@@ -7,40 +7,33 @@ the two neither loses an upload nor repeats one.
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
-from cuecard.core import clock, files, jsontext, paths
-from cuecard.core.digest import sha
-from cuecard.core.jsontext import dicts
+from cuecard.base import clock, files, jsontext, record_files
+from cuecard.base.digest import sha
+from cuecard.model import Upload
 from cuecard.remote import deltas
+from cuecard.store import layout
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
-    from cuecard.core.project import Project
-
-_TEXTS = ("account", "tag", "id", "at", "session", "host", "project", "workspace", "name", "why")
+    from cuecard.config.projects import Project
+    from cuecard.model import CaptureJob, Erasure, Message, Sharing, Turn
 
 
-def read(path: str) -> Json:
-    entry = files.read_state(path, **dict.fromkeys(_TEXTS, ""), tries=0, parts=[])
-    whole = (
-        p
-        for p in dicts(entry["parts"])
-        if all(isinstance(p.get(k), str) for k in ("turn", "role", "text"))
-    )
-    return {**entry, "parts": list(whole)}
+def read(path: str) -> Upload:
+    return record_files.read(Upload, path)
+
+
+def save(path: str, upload: Upload) -> None:
+    record_files.write(path, upload, durable=True)
 
 
 def waiting() -> list[str]:
-    return files.listing(paths.store("outbox"), ".json")
+    return layout.OUTBOX.listing(".json")
 
 
-def set_aside_folder() -> str:
-    return paths.store("outbox", "set-aside")
-
-
-def set_aside() -> list[str]:
-    return files.listing(set_aside_folder(), ".json")
+def refused() -> list[str]:
+    return layout.REFUSED_UPLOADS.listing(".json")
 
 
 def is_committed(path: str) -> bool:
@@ -48,46 +41,76 @@ def is_committed(path: str) -> bool:
 
 
 def _draft_path(name: str) -> str:
-    return paths.store("outbox", name + ".draft")
+    return layout.OUTBOX.path(name + ".draft")
 
 
-def _held_path(entry: Json) -> str:
-    chat = f"{entry['host']} {entry['session']} {entry['share']['account']} {entry['share']['tag']}"
-    return paths.store("outbox", "held", sha(chat, 32) + ".json")
+def _held_path(job: CaptureJob, share: Sharing) -> str:
+    chat = f"{job.host} {job.session} {share.account} {share.tag}"
+    return layout.HELD_UPLOADS.path(sha(chat, 32) + ".json")
 
 
-def draft(name: str, entry: Json, lines: list[Json], place: Project) -> None:
-    """Set down what a spool entry will upload, keeping what an interrupted try had."""
+def draft(name: str, job: CaptureJob, turns: list[Turn], project: Project) -> None:
+    """Set down what a job will upload, keeping what an interrupted try had."""
+    if not job.share:
+        return
     earlier = read(_draft_path(name))
-    parts = earlier["parts"] or read(_held_path(entry))["parts"]
-    parts += [part for part in deltas.parts_of(entry, lines) if part not in parts]
-    if parts:
-        facts = {key: entry[key] for key in ("session", "host", "workspace")}
-        facts |= {"account": entry["share"]["account"], "tag": entry["share"]["tag"]}
-        facts |= {"project": place.tag, "name": place.name, "at": earlier["at"] or clock.iso()}
-        files.write_state(_draft_path(name), {**facts, "parts": parts}, durable=True)
+    parts = earlier.parts or read(_held_path(job, job.share)).parts
+    parts += [part for part in deltas.messages_of(job, job.share, turns) if part not in parts]
+    if not parts:
+        return
+    drafted = Upload(
+        account=job.share.account,
+        tag=job.share.tag,
+        at=earlier.at or clock.iso(),
+        session=job.session,
+        host=job.host,
+        workspace=job.workspace,
+        project=project.tag,
+        name=project.name,
+        parts=parts,
+    )
+    save(_draft_path(name), drafted)
 
 
-def commit(name: str, entry: Json) -> None:
-    if not os.path.exists(_draft_path(name)):
+def commit(name: str, job: CaptureJob) -> None:
+    if not (job.share and os.path.exists(_draft_path(name))):
         return
     drafted = read(_draft_path(name))
-    documents, held = deltas.split(drafted["parts"], entry["share"], drafted["at"])
-    if not entry["completed"]:
-        documents, held = [], drafted["parts"]
+    documents: list[list[Message]] = []
+    held = drafted.parts
+    if job.completed:
+        documents, held = deltas.split(drafted.parts, job.share, drafted.at)
     for number, parts in enumerate(documents):
-        generation = entry["turn"] or sha(jsontext.dumps(parts), 32)
-        generation += f":{number}" if number else ""
-        document = {
-            **drafted,
-            "parts": parts,
-            "id": "cursor:capture:" + sha(f"{entry['session']}:{generation}"),
-        }
-        files.write_state(
-            paths.store("outbox", f"{name}_{number:04d}.json"), document, durable=True
-        )
+        document = drafted.replace(parts=parts, id=_document_id(job, number, parts))
+        save(layout.OUTBOX.path(f"{name}_{number:04d}.json"), document)
     if held:
-        files.write_state(_held_path(entry), {**drafted, "parts": held}, durable=True)
+        save(_held_path(job, job.share), drafted.replace(parts=held))
     else:
-        files.remove(_held_path(entry))
+        files.remove(_held_path(job, job.share))
     files.remove(_draft_path(name))
+
+
+def _document_id(job: CaptureJob, number: int, parts: list[Message]) -> str:
+    generation = job.turn or sha(jsontext.dumps([part.to_json() for part in parts]), 32)
+    if number:
+        generation += f":{number}"
+    return "cursor:capture:" + sha(f"{job.session}:{generation}")
+
+
+def set_aside(path: str, why: str) -> None:
+    if not os.path.exists(path):
+        return  # It was forgotten meanwhile.
+    target = files.move_into(layout.REFUSED_UPLOADS.path(), path)
+    upload = read(target)
+    if upload.id:
+        save(target, upload.replace(why=why))
+
+
+def erase(erasure: Erasure) -> None:
+    for path in files.beneath(layout.OUTBOX.path()):
+        upload = read(path)
+        kept = [part for part in upload.parts if part.turn not in erasure.turns]
+        if erasure.takes_chat(upload.session, upload.project):
+            files.remove(path)
+        elif kept != upload.parts:
+            save(path, upload.replace(parts=kept))

@@ -5,18 +5,20 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 
-from cuecard.core import http, jsontext, notices
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_dict, as_list, as_str, dicts
-from cuecard.remote.account import Account
+from cuecard.base import http, jsontext
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, as_list, as_str, dicts
+from cuecard.store import notices
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.remote.accounts import Account
 
 _SOURCE = {"x-sm-source": "cursor"}
 _ACCEPTED = ("unknown", "queued", "extracting", "chunking", "embedding", "indexing", "done")
@@ -43,6 +45,10 @@ class RemoteError(CuecardError):
         self.cause = cause
 
 
+def cause_of(error: Exception) -> str:
+    return error.cause if isinstance(error, RemoteError) else "misconfigured"
+
+
 def is_valid_tag(tag: str) -> bool:
     return bool(re.fullmatch(r"[a-zA-Z0-9_:-]{1,100}", tag))
 
@@ -66,7 +72,8 @@ def version_of(account: Account) -> str:
 
 class Service:
     def __init__(self, account: Account) -> None:
-        self.account, self.version = account, version_of(account)
+        self.account = account
+        self.version = version_of(account)
         self._sdk: Any = None
         if self.version == "v5":
             from supermemory import Supermemory  # Slow, so done before any request's clock starts.
@@ -147,9 +154,9 @@ class Service:
         except Exception as error:
             if not replies:
                 fault = error.__cause__ or error
-                raise (
-                    fault if isinstance(fault, httpx.HTTPError) else httpx.RequestError("")
-                ) from None
+                if not isinstance(fault, httpx.HTTPError):
+                    fault = httpx.RequestError("")  # The SDK's own words may quote the key.
+                raise fault from None
         return replies[0]
 
     def _read(self, response: httpx.Response) -> Json:
@@ -174,8 +181,8 @@ def _facts(found: object) -> list[str]:
 
 def tell_once(account: Account, error: Exception) -> None:
     """Let the user hear of a failure that waiting will not cure."""
-    if isinstance(error, RemoteError) and error.cause in ("rejected", "quota"):
-        notices.post(f"{error.cause} {account.fingerprint}", f"{error}. Uploads wait meanwhile.")
+    if (cause := cause_of(error)) in ("rejected", "quota"):
+        notices.post(f"{cause} {account.fingerprint}", f"{error}. Uploads wait meanwhile.")
 
 
 def all_is_well(account: Account) -> None:

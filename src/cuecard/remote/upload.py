@@ -1,19 +1,23 @@
-"""Sending the outbox, in order, each entry to the account that it was queued for."""
+"""Sending the outbox, in order, each upload to the account that it was queued for."""
 
 from __future__ import annotations
 
-import functools
 import os
-from typing import TYPE_CHECKING
 
-from cuecard.core import files, locks, log, project, store
-from cuecard.core.errors import CuecardError
-from cuecard.core.settings import Settings
-from cuecard.memory import note_index, tombstones
-from cuecard.remote import account, deltas, outbox
+from cuecard.base import files
+from cuecard.base.errors import CuecardError
+from cuecard.chats.tombstones import Tombstones
+from cuecard.config import policy
+from cuecard.notes import note_index
+from cuecard.remote import accounts, deltas, outbox
+from cuecard.store import health, locks, log
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from cuecard.base.jsontext import Json
+    from cuecard.model import Message, Upload
+    from cuecard.remote.accounts import Account
+
 
 # A conflict or a "failed" may pass, so it is tried this often before it is set aside.
 _DOUBTFUL_TRIES = 5
@@ -25,83 +29,72 @@ def health_name(fingerprint: str) -> str:
 
 def send_all(*, now: bool = False) -> None:
     """Send what can be sent. `now` ignores back-off."""
-    if not outbox.waiting() or store.is_paused():
+    if not outbox.waiting():
         return
     with locks.lane("outbox"):
-        account_in = functools.cache(_account_in)
-        stopped: set[str] = set()
+        stopped: set[str] = set()  # Accounts whose later uploads must keep their place.
         for path in outbox.waiting():
-            entry = outbox.read(path)
-            owner, user = entry["account"], account_in(entry["workspace"])
-            if not (owner and entry["id"]):
-                _put_aside(path, "its file is damaged")
-            elif user and user.fingerprint == owner and entry["host"] in user.hosts:
-                is_ready = outbox.is_committed(path) and (
-                    now or not log.is_backing_off(health_name(owner))
-                )
-                if owner in stopped or not (is_ready and _send(path, entry, user)):
-                    stopped.add(owner)
+            queued = outbox.read(path)
+            if not (queued.account and queued.id):
+                outbox.set_aside(path, "its file is damaged")
+            elif queued.account not in stopped and (account := _account_for(queued)):
+                is_backing_off = not now and health.of(health_name(queued.account)).is_backing_off
+                is_ready = outbox.is_committed(path) and not is_backing_off
+                if not (is_ready and _send(path, queued, account)):
+                    stopped.add(queued.account)
 
 
-def _account_in(workspace: str) -> account.Account | None:
-    settings, place = Settings(workspace), project.find(workspace)
-    return None if place.matches(settings["exclude"]) else account.for_project(settings, place)
+def _account_for(queued: Upload) -> Account | None:
+    account = accounts.for_sending(policy.for_workspace(queued.workspace))
+    if account and account.fingerprint == queued.account and queued.host in account.hosts:
+        return account
+    return None
 
 
-def _send(path: str, entry: Json, user: account.Account) -> bool:
-    """Try one entry. Say whether those behind it may go."""
+def _send(path: str, queued: Upload, account: Account) -> bool:
+    """Try one upload. Say whether those behind it may go."""
     from cuecard.remote import rest
 
     try:
-        if parts := _unforgotten(entry):
-            content = deltas.content(parts, entry["at"])
-            rest.Service(user).add(entry["tag"], entry["id"], content, _metadata(entry))
+        if parts := _unforgotten(queued):
+            content = deltas.content(parts, queued.at)
+            rest.Service(account).add(queued.tag, queued.id, content, _metadata(queued))
     except CuecardError as error:
         log.fault("remote", error)
-        rest.tell_once(user, error)
-        cause = getattr(error, "cause", "")
-        if cause == "refused" or (cause == "doubtful" and entry["tries"] + 1 >= _DOUBTFUL_TRIES):
-            _put_aside(path, str(error))
+        rest.tell_once(account, error)
+        cause = rest.cause_of(error)
+        if cause == "refused" or (cause == "doubtful" and queued.tries + 1 >= _DOUBTFUL_TRIES):
+            outbox.set_aside(path, str(error))
             return True
         if cause == "doubtful" and os.path.exists(path):
-            files.write_state(
-                path, {**outbox.read(path), "tries": entry["tries"] + 1}, durable=True
-            )
-        log.failed(health_name(user.fingerprint), error)
+            # Read again: part of it may have been forgotten during the request.
+            outbox.save(path, outbox.read(path).replace(tries=queued.tries + 1))
+        health.failed(health_name(account.fingerprint), error)
         return False
     files.remove(path)
-    log.succeeded(health_name(user.fingerprint))
-    rest.all_is_well(user)
+    health.succeeded(health_name(account.fingerprint))
+    rest.all_is_well(account)
     return True
 
 
-def _unforgotten(entry: Json) -> list[Json]:
-    gone, hidden = tombstones.Tombstones(), note_index.hidden_turns()
-    if gone.since("chat", entry["session"]):
-        return []
+def _unforgotten(queued: Upload) -> list[Message]:
+    gone = Tombstones()
+    hidden = note_index.hidden_turns()
     return [
-        p for p in entry["parts"] if p["turn"] not in hidden and not gone.since("turn", p["turn"])
+        part
+        for part in queued.parts
+        if not (part.turn in hidden or gone.cover(queued.session, part.turn))
     ]
 
 
-def _metadata(entry: Json) -> Json:
+def _metadata(queued: Upload) -> Json:
     return {
         "sm_source": "cursor",
         "type": "conversation",
-        "project": entry["name"],
-        "sm_project_id": entry["project"][-16:],
+        "project": queued.name,
+        "sm_project_id": queued.project[-16:],
         "sm_scope": "personal",
         "sm_capture_mode": "stop",
-        "sessionId": entry["session"],
-        "timestamp": entry["at"],
+        "sessionId": queued.session,
+        "timestamp": queued.at,
     }
-
-
-def _put_aside(path: str, why: str) -> None:
-    if not os.path.exists(path):
-        return  # It was forgotten meanwhile.
-    target = os.path.join(outbox.set_aside_folder(), os.path.basename(path))
-    files.make_folder(outbox.set_aside_folder())
-    files.replace(path, target)
-    if (entry := outbox.read(target))["id"]:
-        files.write_state(target, {**entry, "why": why}, durable=True)

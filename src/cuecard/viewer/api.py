@@ -2,148 +2,161 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from cuecard.core import files, project
-from cuecard.core.errors import CuecardError
-from cuecard.core.jsontext import as_str
-from cuecard.core.project import GLOBAL, Project
-from cuecard.core.redact import redact
-from cuecard.core.text import clip
-from cuecard.memory import chats, context, evidence, forget, notes, recall
-from cuecard.memory.registry import Note
+from cuecard.base import files
+from cuecard.base.errors import CuecardError
+from cuecard.base.redact import redact
+from cuecard.base.text import clip
+from cuecard.chats import chat_files, tool_runs
+from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.model import GLOBAL
+from cuecard.notes import notebook
+from cuecard.recall import evidence, finder, given
+from cuecard.store import layout
+from cuecard.userdata import forget
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.core.jsontext import Json
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
+    from cuecard.model import Note, Turn
+    from cuecard.recall.given import Given
+
 
 T = TypeVar("T")
-Query = dict[str, str]
+Params = dict[str, str]
 _PAGE = 50
+_MOST_HITS = 100
+_CHARS_PER_TOKEN = 4  # The usual estimate; no host tells us the real count.
 
 
-def _page(found: list[T], query: Query, shown: Callable[[T], Json]) -> Json:
-    start = int(query.get("offset", 0))
+def _page(found: list[T], params: Params, shown: Callable[[T], Json]) -> Json:
+    start = int(params.get("offset", 0))
     return {"total": len(found), "items": [shown(item) for item in found[start : start + _PAGE]]}
 
 
 class Api:
     def __init__(self, here: Project) -> None:
         self._here = here
-        self._loaded: tuple[str, list[Note]] = ("", [])
-        self.reads: dict[str, Callable[[Query], object]] = {
+        self._stamp = ""
+        self._loaded: list[Note] = []
+        self.reads: dict[str, Callable[[Params], object]] = {
             "projects": self._projects,
             "notes": self._notes,
             "chats": self._chats,
             "given": self._given,
             "chat": _chat,
-            "why": lambda query: evidence.why(query.get("id", "")),
+            "why": lambda params: evidence.why(params.get("id", "")).to_json(),
         }
-        self.changes: dict[str, Callable[[Query], object]] = {"edit": _edit, "forget": _forget}
+        self.changes: dict[str, Callable[[Params], object]] = {"edit": _edit, "forget": _forget}
 
     def _all_notes(self) -> list[Note]:
-        if (stamp := files.stamp(notes.path())) != self._loaded[0]:
-            self._loaded = (
-                stamp,
-                sorted(notes.load(), key=lambda note: note.date)[::-1],
-            )
-        return self._loaded[1]
+        """Return them newest first."""
+        stamp = files.stamp(layout.NOTES.path())
+        if stamp != self._stamp:
+            self._loaded = sorted(notebook.load(), key=lambda note: note.date)[::-1]
+            self._stamp = stamp
+        return self._loaded
 
-    def _places(self) -> dict[str, Project]:
-        found = {p.tag: p for p in [self._here, *recall.every_project(), *project.known().values()]}
-        covered = {scope for place in found.values() for scope in place.scopes}
+    def _all_projects(self) -> dict[str, Project]:
+        listed = [self._here, *finder.every_project(), *projects.known().values()]
+        found = {project.tag: project for project in listed}
+        covered = {scope for project in found.values() for scope in project.scopes}
         for scope in {note.scope for note in self._all_notes()} - covered:
-            found[scope] = Project("", {"tag": scope, "name": scope.removeprefix("name:")})
+            found[scope] = Project(tag=scope, name=scope.removeprefix("name:"))
         return found
 
-    def _place(self, query: Query) -> Project:
-        return self._places().get(query.get("project", ""), self._here)
+    def _project(self, params: Params) -> Project:
+        return self._all_projects().get(params.get("project", ""), self._here)
 
-    def _projects(self, query: Query) -> list[Json]:
+    def _projects(self, params: Params) -> list[Json]:
         counts = Counter(note.scope for note in self._all_notes())
-        return [
-            {
-                "tag": place.tag,
-                "name": place.name,
-                "notes": sum(counts[s] for s in set(place.scopes)),
-            }
-            for place in self._places().values()
-        ]
+        listed = []
+        for project in self._all_projects().values():
+            notes = sum(counts[scope] for scope in set(project.scopes))
+            listed.append({"tag": project.tag, "name": project.name, "notes": notes})
+        return listed
 
-    def _notes(self, query: Query) -> Json:
-        place, words = self._place(query), query.get("q", "").lower().split()
-        scopes = place.scopes
+    def _notes(self, params: Params) -> Json:
+        project = self._project(params)
+        scopes = project.scopes
         found = [note for note in self._all_notes() if note.scope in scopes]
-        if words:
-            ranks = {
-                hit["id"]: rank for rank, hit in enumerate(recall.search(query["q"], [place], 100))
-            }
+        if words := params.get("q", "").lower().split():
+            hits = finder.search(params["q"], project, _MOST_HITS)
+            ranks = {hit.id: rank for rank, hit in enumerate(hits)}
             found = [
-                n for n in found if n.id in ranks or all(word in n.text.lower() for word in words)
+                note
+                for note in found
+                if note.id in ranks or all(word in note.text.lower() for word in words)
             ]
             found.sort(key=lambda note: ranks.get(note.id, len(ranks)))
-        return _page(
-            found,
-            query,
-            lambda n: {
-                **n.record(),
-                "text": redact(n.text),
-                "always": n.always,
-                "global": n.scope == GLOBAL,
-            },
-        )
+        return _page(found, params, _note_row)
 
-    def _chats(self, query: Query) -> Json:
-        place = self._place(query)
-        if query.get("q", "").strip():
-            hits = [hit for hit in recall.search(query["q"], [place], 100) if hit["kind"] == "turn"]
-            return _page(hits, query, dict)
-        return _page(
-            sorted(chats.paths_of(place.tags), key=files.modified, reverse=True), query, _chat_row
-        )
+    def _chats(self, params: Params) -> Json:
+        project = self._project(params)
+        if params.get("q", "").strip():
+            hits = [
+                hit for hit in finder.search(params["q"], project, _MOST_HITS) if hit.kind == "turn"
+            ]
+            return _page(hits, params, lambda hit: hit.to_json())
+        stored = sorted(chat_files.paths_of(project.tags), key=files.modified, reverse=True)
+        return _page(stored, params, _chat_row)
 
-    def _given(self, query: Query) -> Json:
-        tags, wanted = self._place(query).tags, query.get("q", "").lower()
-        records = [r for end in (".1", "") for r in files.read_records(context.given_path() + end)]
+    def _given(self, params: Params) -> Json:
+        tags = self._project(params).tags
+        wanted = params.get("q", "").lower()
         found = [
-            r for r in reversed(records) if r.get("project") in tags and wanted in str(r).lower()
+            entry
+            for entry in reversed(given.read())
+            if entry.project in tags and wanted in f"{entry.prompt} {entry.text}".lower()
         ]
-        # Four characters to a token is the usual estimate; no host tells us the real count.
-        return _page(found, query, lambda r: {**r, "tokens": (len(as_str(r.get("text"))) + 3) // 4})
+        return _page(found, params, _given_row)
+
+
+def _note_row(note: Note) -> Json:
+    marks = {"always": note.is_rule, "global": note.scope == GLOBAL}
+    return {**note.to_json(), "text": redact(note.text), **marks}
+
+
+def _given_row(entry: Given) -> Json:
+    return {**entry.to_json(), "tokens": math.ceil(len(entry.text) / _CHARS_PER_TOKEN)}
 
 
 def _chat_row(path: str) -> Json:
-    chat = chats.at(path)
+    chat = chat_files.at(path)
     turns = evidence.visible_turns(chat)
-    opening = (
-        {"text": clip(turns[0].user, 200), "date": turns[-1].at}
-        if turns
-        else {"text": "", "date": ""}
-    )
-    return {
-        "id": chat.session,
-        "session": chat.session,
-        "host": chat.host,
-        "turns": len(turns),
-        **opening,
-    }
+    row = {"id": chat.session, "session": chat.session, "host": chat.host, "turns": len(turns)}
+    if not turns:
+        return {**row, "text": "", "date": ""}
+    return {**row, "text": clip(turns[0].user, 200), "date": turns[-1].at}
 
 
-def _chat(query: Query) -> list[Json]:
-    if not (found := evidence.find_chats(query.get("id", ""))):
+def _chat(params: Params) -> list[Json]:
+    found = chat_files.find(params.get("id", ""))
+    if not found:
         raise CuecardError("that chat is gone")
-    return [vars(turn) for turn in evidence.visible_turns(found[0])]
+    return list(map(_turn_row, evidence.visible_turns(found[0])))
 
 
-def _edit(query: Query) -> Json:
-    notes.rewrite(query.get("id", ""), query.get("text", ""))
+def _turn_row(turn: Turn) -> Json:
+    steps = [tool_runs.describe(run) for run in turn.runs] or turn.trace
+    said = {"user": turn.user, "replies": turn.replies, "trace": steps}
+    return {"id": turn.id, "at": turn.at, "branch": turn.branch, **said}
+
+
+def _edit(params: Params) -> Json:
+    notebook.rewrite(params.get("id", ""), params.get("text", ""))
     return {}
 
 
-def _forget(query: Query) -> Json:
-    if "chat" in query:
-        forget.chat(query["chat"])
+def _forget(params: Params) -> Json:
+    if "chat" in params:
+        forget.chat(params["chat"])
     else:
-        forget.note(query.get("id", ""))
+        forget.note(params.get("id", ""))
     return {}

@@ -8,10 +8,14 @@ import secrets
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from cuecard.core import files, jsontext
-from cuecard.core.errors import CuecardError, explain
-from cuecard.core.project import Project
+from cuecard.base import files, jsontext
+from cuecard.base.errors import CuecardError, explain
 from cuecard.viewer.api import Api
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+
 
 _LONGEST_BODY = 100_000
 
@@ -19,7 +23,8 @@ _LONGEST_BODY = 100_000
 class Viewer(ThreadingHTTPServer):
     def __init__(self, here: Project) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.api, self.token = Api(here), secrets.token_urlsafe(24)
+        self.api = Api(here)
+        self.token = secrets.token_urlsafe(24)
         self.url = f"http://127.0.0.1:{self.server_port}/?token={self.token}"
 
 
@@ -42,15 +47,14 @@ class _Handler(BaseHTTPRequestHandler):
         """Log nothing: the request line holds the token."""
 
     def _respond(self) -> None:
-        url, port = urlsplit(self.path), self.server.server_port
+        url = urlsplit(self.path)
+        port = self.server.server_port
         query = dict(parse_qsl(url.query))
         # The Host check stops a web page that has pointed its own name at this machine.
         is_local = self.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
         routes = self.server.api.changes if self.command == "POST" else self.server.api.reads
-        if not (
-            is_local
-            and hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())
-        ):
+        has_token = hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())
+        if not (is_local and has_token):
             self._send(403, {"error": "open the address that `cuecard view` printed"})
         elif url.path == "/":
             self._send(200, None)

@@ -1,0 +1,1 @@
+"""What any part may use: files, JSON, the clock, git, HTTP and redaction."""

@@ -1,0 +1,131 @@
+"""Typed records that cost a hook nothing to import. mypy checks them as it does dataclasses."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, ClassVar
+
+    from typing_extensions import Self, dataclass_transform
+
+    from cuecard.base.jsontext import Json
+else:
+
+    def dataclass_transform(**_):
+        return lambda cls: cls
+
+
+_DAMAGED = object()
+# What JSON may hold for each annotation. Any other name is an alias for a choice of strings.
+_PLAIN_TYPES: dict[str, type | tuple[type, ...]] = {
+    "bool": bool,
+    "int": int,
+    "float": (int, float),
+    "Json": dict,
+}
+_RECORD_TYPES: dict[str, type[Record]] = {}
+
+
+@dataclass_transform(kw_only_default=True)
+class Record:
+    """Fields are annotated class attributes. Each record gets its own copy of a mutable default."""
+
+    _kinds: ClassVar[dict[str, str]] = {}
+    _mutable: ClassVar[list[str]] = []
+    # Each stored field's name, by its key in JSON.
+    stored_fields: ClassVar[dict[str, str]] = {}
+
+    def __init_subclass__(cls, *, camel_case: bool = False, unstored: tuple[str, ...] = ()) -> None:
+        own = cls.__annotations__
+        cls._kinds = {**cls._kinds, **own}
+        cls._mutable = list(cls._mutable)
+        cls.stored_fields = dict(cls.stored_fields)
+        for name in own:
+            if isinstance(getattr(cls, name, None), (list, dict, set)):
+                cls._mutable.append(name)
+            if name not in unstored:
+                cls.stored_fields[_in_camel_case(name) if camel_case else name] = name
+        _RECORD_TYPES[cls.__name__] = cls
+
+    def __init__(self, **fields: Any) -> None:
+        if not fields.keys() <= self._kinds.keys():
+            unknown = ", ".join(fields.keys() - self._kinds.keys())
+            raise TypeError(f"{type(self).__name__} has no field {unknown}")
+        for name in self._mutable:
+            if name not in fields:
+                fields[name] = getattr(self, name).copy()
+        self.__dict__.update(fields)
+        self._unknown: Json = {}
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return False
+        return all(getattr(self, name) == getattr(other, name) for name in self._kinds)
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._kinds)
+        return f"{type(self).__name__}({shown})"
+
+    def replace(self, **changes: Any) -> Self:
+        fields = {name: getattr(self, name) for name in self._kinds}
+        copy = type(self)(**{**fields, **changes})
+        copy._unknown = self._unknown
+        return copy
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        """A damaged field gets its default. A field from a newer release is kept for `to_json`."""
+        record = cls()
+        for key, raw in data.items():
+            name = cls.stored_fields.get(key)
+            if name is None:
+                record._unknown[key] = raw
+            elif (value := _decode(cls._kinds[name], raw)) is not _DAMAGED:
+                setattr(record, name, value)
+        return record
+
+    def to_json(self) -> Json:
+        known = {key: _encode(getattr(self, name)) for key, name in self.stored_fields.items()}
+        return {**known, **self._unknown}
+
+
+class SparseRecord(Record):
+    """A record that is stored by the thousand, and so leaves out what is empty."""
+
+    def to_json(self) -> Json:
+        whole = super().to_json()
+        return {key: value for key, value in whole.items() if value not in ("", [], None)}
+
+
+def _in_camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(map(str.title, rest))
+
+
+def _decode(kind: str, raw: Any) -> Any:
+    """Check a JSON value against an annotation, which is still a string here."""
+    if kind.endswith(" | None"):
+        if raw is None or raw == {}:
+            return None
+        return _decode(kind.removesuffix(" | None"), raw)
+    if kind.startswith("list[") and isinstance(raw, list):
+        items = [_decode(kind[len("list[") : -1], item) for item in raw]
+        return [item for item in items if item is not _DAMAGED]
+    if kind.startswith("dict[str, ") and isinstance(raw, dict):
+        values = {key: _decode(kind[len("dict[str, ") : -1], item) for key, item in raw.items()}
+        return {key: value for key, value in values.items() if value is not _DAMAGED}
+    if kind in _RECORD_TYPES:
+        return _RECORD_TYPES[kind].from_json(raw) if isinstance(raw, dict) else _DAMAGED
+    if "[" not in kind and isinstance(raw, _PLAIN_TYPES.get(kind, str)):
+        return raw
+    return _DAMAGED
+
+
+def _encode(value: object) -> object:
+    if isinstance(value, Record):
+        return value.to_json()
+    if isinstance(value, list):
+        return [_encode(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _encode(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,185 @@
+"""Remove secrets' values and keep the words around them.
+
+Each pattern has trigger strings and is compiled only once one is seen, so ordinary text
+costs a hook no `re` import. Patterns are anchored or bounded, to run in linear time.
+"""
+
+from __future__ import annotations
+
+from cuecard.base.limits import MESSAGE_CHARS
+from cuecard.base.secret_values import (
+    SECRET_NAMES,
+    always,
+    is_assigned_secret,
+    is_credential,
+    is_generated,
+    is_given,
+    is_spoken_secret,
+)
+from cuecard.base.text import clip, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+    from collections.abc import Callable
+
+MARK = "[REDACTED_SECRET]"
+
+# The start of a well-known key, and what follows it.
+_KEY = r"[A-Za-z0-9_-]"
+_ALNUM = r"[A-Za-z0-9]"
+_KEY_FORMATS = {
+    "sk- xai- gsk_ pplx- r8_ hf_ nvapi-": _KEY + "{20,}",
+    "sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp-": _KEY + "{12,}",
+    "sm_": _KEY + "{17,}",
+    "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- gldt- glrt- glsa_ glc_": _KEY + "{18,}",
+    "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-": _KEY + "{10,}",
+    "AKIA ASIA": "[A-Z0-9]{16}",
+    "AIza GOCSPX- ya29. 1//0": r"[A-Za-z0-9_.-]{20,}",
+    "npm_ dop_v1_ doo_v1_ shpat_ shpss_ shpca_ lin_api_ ntn_ secret_ sbp_": _ALNUM + "{30,}",
+    "pypi- dckr_pat_ figd_ hvs. hvb. dp.pt. dp.st. tskey- PMAK- NRAK- pscale_": _KEY + "{24,}",
+    "sntrys_ sntryu_ ATATT sb_secret_ rubygems_ AGE-SECRET-KEY-": r"[A-Za-z0-9_=+/-]{24,}",
+    "SG.": _KEY + r"{16,100}\." + _KEY + "{16,}",
+    "key- dapi": "[0-9a-f]{32,}",
+    "eyJ": _KEY + r"{6,}\." + _KEY + r"{6,}\." + _KEY + "*",
+}
+_KEY_STARTS = [(start, rest) for starts, rest in _KEY_FORMATS.items() for start in starts.split()]
+_NAME = "(?:" + "|".join(SECRET_NAMES) + r")(?:s|_?key|_base|_value)?"
+_VALUE = r"""(?P<value>"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|[^\s"'`]+)"""
+
+# Lower-case triggers, a pattern whose `value` group goes, and a last check on the match.
+_RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...] = (
+    (("<private>",), r"(?is)(?P<value><private>.*?(?:</private>|\Z))", always),
+    (
+        ("private key",),
+        r"(?s)(?P<value>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:.*?-----END [A-Z0-9 ]{0,50}-----|.*))",
+        always,
+    ),
+    (("://",), r"://[^\s:/@]{0,200}:(?P<value>[^\s/@][^\s/]{0,200})@", is_given),
+    (("://",), r"://(?P<value>[A-Za-z0-9_-]{20,200})@", is_generated),
+    (
+        ("hooks.slack.com/", "/api/webhooks/"),
+        r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<value>[\w/-]{20,})",
+        always,
+    ),
+    ((":aa",), r"(?<!\d)(?P<value>\d{8,10}:AA[\w-]{30,})", always),
+    (("sig=", "signature="), r"(?i)[?&-]sig(?:nature)?=(?P<value>[^\s&\"']{16,})", is_given),
+    (
+        ("authorization",),
+        r"(?i)authorization[\"']? ?[:=] ?[\"']?(?:bearer|basic|token|digest|apikey) "
+        r"(?P<value>[^\s\"'`]{4,})",
+        is_given,
+    ),
+    (
+        ("bearer ", "authorization"),
+        r"(?i)(?:bearer |authorization[\"']?: ?[\"']?)(?P<value>[\w.~+/=-]{12,})",
+        is_credential,
+    ),
+    (("cookie:",), r"(?i)cookie: ?(?P<value>[\w.-]{1,100}=[^\n\"']+)", always),
+    (("curl ",), r" (?:-u|--user)[ =][\"']?[^\s:]{1,100}:(?P<value>[^\s\"']+)", is_given),
+    (
+        ("mysql", "mariadb", "sshpass", "docker login"),
+        r"(?:(?:mysql|mariadb)[^\n]{0,200}? -p|(?:sshpass|docker login)[^\n]{0,200}? -p ?)"
+        + _VALUE,
+        is_given,
+    ),
+    (
+        ("--pass", "-token ", "-secret ", "-key "),
+        r"--(?:[a-z]{1,20}-){0,2}(?:password|pass|token|secret|api-key) (?!-)" + _VALUE,
+        is_credential,
+    ),
+    (("</password>",), r"(?i)<password>(?P<value>[^<\n]{1,200})</password>", is_given),
+    (('"auth"',), r'"auth": ?"(?P<value>[A-Za-z0-9+/=]{12,})"', is_generated),
+)
+_ASSIGNMENT = (
+    rf"(?i)(?P<name>{_NAME})\\?[\"'\]*]{{0,2}}"
+    rf"(?P<sign>[ \t]{{0,20}}(?::=|=>|=(?!=)|:)[ \t]{{0,20}})\\?{_VALUE}"
+)
+_SPOKEN = (
+    rf"(?i)(?P<name>{_NAME})(?:(?: (?:for|of|on)(?: [\w.-]{{1,30}}){{1,3}}?)?"
+    rf" (?:is now|is|was|to):?)? {_VALUE}"
+)
+
+
+def _remove(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool]) -> str:
+    import re
+
+    search = re.compile(pattern).search
+    kept = []
+    done = 0  # The text before this is in `kept`.
+    position = 0
+    while match := search(text, position):
+        start, end = match.span("value")
+        # Our own mark ends in a secret's name.
+        if not is_secret(match) or text.endswith("[REDACTED_", 0, match.start()):
+            # A rejected value may hold the next name, but rescanning long ones is quadratic.
+            position = max(start, end - 200, match.start() + 1)
+            continue
+        is_quoted = text[start] in "\"'`" and text[start] == text[end - 1]
+        quote = text[start] if is_quoted else ""
+        kept += [text[done:start], quote, MARK, quote]
+        done = position = end
+    return "".join(kept) + text[done:]
+
+
+def _may_name_a_secret(lowered: str) -> bool:
+    """Look cheaply for a secret's name with a sign, or a word that is no plain one, after it."""
+    for name in SECRET_NAMES:
+        position = lowered.find(name)
+        while position >= 0:
+            after = lowered[position + len(name) : position + len(name) + 100]
+            if "=" in after[:32] or ":" in after[:32]:
+                return True
+            words = (word.rstrip(".,;?!") for word in after.split()[:7])
+            if any(len(word) >= 16 or (len(word) >= 6 and not word.isalpha()) for word in words):
+                return True
+            if "pass" in name and " is " in after:
+                return True
+            position = lowered.find(name, position + 1)
+    return False
+
+
+def redact(text: str) -> str:
+    if not text:
+        return text
+    lowered = text.lower()
+    for triggers, pattern, is_secret in _RULES:
+        for trigger in triggers:
+            if trigger in lowered:
+                text = _remove(text, pattern, is_secret)
+                break
+    for start, rest in _KEY_STARTS:
+        if start in text and _starts_a_word(text, start):
+            prefix = start.replace(".", r"\.")
+            pattern = rf"(?P<value>{prefix}(?<![A-Za-z0-9_-]{prefix}){rest})"
+            text = _remove(text, pattern, is_generated)
+    if _may_name_a_secret(lowered):
+        text = _remove(text, _ASSIGNMENT, is_assigned_secret)
+        text = _remove(text, _SPOKEN, is_spoken_secret)
+    return text
+
+
+def clean(text: str, length: int = MESSAGE_CHARS) -> str:
+    """Make a message fit to store."""
+    # Redact before cutting: half a secret no longer looks like one.
+    start = printable(text[: length + 2000].replace("\r\n", "\n"))
+    return clip(redact(start), length).strip()
+
+
+def redact_json(value: object, name: str = "") -> object:
+    """Redact every string in a JSON value. A key's name counts as it would in an assignment."""
+    if isinstance(value, dict):
+        return {key: redact_json(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [redact_json(item, name) for item in value]
+    if not isinstance(value, str):
+        return value
+    if redact(f'{name}="{value[:200]}"') == f'{name}="{MARK}"':
+        return MARK
+    return redact(value)
+
+
+def _starts_a_word(text: str, start: str) -> bool:
+    preceding = (part[-1:] for part in text.split(start)[:-1])
+    return any(not (char.isascii() and char.isalnum()) for char in preceding)

@@ -1,0 +1,1 @@
+"""Chats: live state, capture, stored turns with their tool runs, and their index."""

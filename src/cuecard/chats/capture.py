@@ -1,0 +1,208 @@
+"""Turning a transcript, and what the hooks saw, into the turns that are not stored yet.
+
+A turn's id comes from its chat, its prompt and how often that prompt came before. So a hook,
+a retry, a rewritten transcript and an import all name it alike, and it is stored once.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+
+from cuecard import hosts
+from cuecard.base import clock, files
+from cuecard.base.digest import sha
+from cuecard.base.redact import clean
+from cuecard.chats import bookmarks, chat_files, likeness, tool_runs
+from cuecard.model import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.chats.chat_files import Chat
+    from cuecard.model import ToolRun
+
+
+_EARLIER_REPLIES = 8  # Before the last, which is kept whole, they are mostly narration.
+_EARLIER_REPLY_CHARS = 1500
+_RECENT_TURNS = 40  # How far back the hooks' turn is looked for.
+
+
+class Reading:
+    """One pass over a chat's transcript, from its bookmark."""
+
+    def __init__(self, chat: Chat, source: str) -> None:
+        self._chat = chat
+        self._source = source
+        self._transcripts = hosts.load(chat.host).transcripts
+        self._stored = chat.raw_lines_by_id()
+        self._bookmark = bookmarks.read(chat.host, chat.session)
+        # Taken first, so that what is written during the pass shows as a change.
+        self._bookmark.stamp = self._transcripts.stamp(source)
+
+    def new_turns(
+        self, live: Turn | None = None, *, ended: bool = False, before: int | None = None
+    ) -> Iterator[Turn]:
+        """Yield what is new. `live` is the turn as the hooks saw it; `before` limits the offset."""
+        recent: list[Turn] = []
+        for turn in self._written_turns(before):
+            recent.append(turn)
+            if len(recent) > _RECENT_TURNS:
+                yield from self._unstored_part(recent.pop(0))
+        reported = self._place(live, recent) if live else None
+        has_grown = before is not None and self._transcripts.end(self._source) > before
+        if has_grown:
+            self._bookmark.stamp = ""  # A sweep must come back for the rest.
+        if recent:
+            last = recent[-1]
+            (reported or last).is_current = True
+            # Its ending may lie past the limit, where other settings or a pause held.
+            is_finished = last.is_finished and not has_grown
+            is_reported_over = last is reported if reported else ended
+            if not (is_finished or is_reported_over):
+                recent.pop()  # It is still running.
+        for turn in recent:
+            yield from self._unstored_part(turn)
+
+    def save_bookmark(self) -> None:
+        bookmarks.save(self._chat.host, self._chat.session, self._bookmark)
+
+    def _written_turns(self, before: int | None) -> Iterator[Turn]:
+        """Yield the transcript's turns with their ids, and move the bookmark."""
+        if not self._bookmark.stamp:
+            return
+        mark = self._bookmark
+        if not self._can_resume():
+            mark.path = self._source
+            mark.offset = 0
+            mark.counts = {}
+        counts = Counter(mark.counts)
+        prompt_hash = ""
+        for turn in self._transcripts.turns(self._source, mark.offset):
+            if before is not None and turn.offset >= before:
+                break
+            turn.user = clean(turn.user)
+            prompt_hash = _prompt_hash(turn.user)
+            turn.id = self._id(prompt_hash, counts[prompt_hash])
+            counts[prompt_hash] += 1
+            mark.offset = turn.offset
+            yield turn
+        # The last turn may still grow, so the next pass starts with it again.
+        counts[prompt_hash] -= 1
+        mark.counts = dict(+counts)
+        mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+
+    def _can_resume(self) -> bool:
+        mark = self._bookmark
+        if not (self._stored and mark.offset > 0 and mark.path == self._source):
+            return False
+        return mark.anchor == self._transcripts.anchor(self._source, mark.offset)
+
+    def _id(self, prompt_hash: str, repeat: int) -> str:
+        return "t" + sha(f"{self._chat.session}\n{prompt_hash}\n{repeat}", chat_files.ID_LENGTH - 1)
+
+    def _stored_turn(self, turn_id: str) -> Turn | None:
+        merged = chat_files.merge(map(chat_files.parse, self._stored.get(turn_id, [])))
+        return merged[0] if merged else None
+
+    def _place(self, live: Turn, recent: list[Turn]) -> Turn | None:
+        """Join the hooks' copy of a turn to the transcript's, or else add it to `recent`."""
+        # With no prompt to know it by, it can only be the last.
+        for turn in reversed(recent if live.user else recent[-1:]):
+            if likeness.is_written_as(live, turn, self._stored_turn(turn.id)):
+                self._join(turn, live)
+                return turn
+        # The transcript lags behind the hooks, or there is none.
+        live.id = self._id_as_stored(live) or self._free_id(live, recent)
+        if not live.id:
+            return None
+        recent.append(live)
+        return live
+
+    def _join(self, written: Turn, live: Turn) -> None:
+        said = clean("\n".join(written.replies))
+        written.replies += [reply for reply in live.replies if not likeness.is_within(reply, said)]
+        written.key = written.key or live.key
+        if live.runs:
+            written.runs = tool_runs.joined(self._cleaned(written.runs), live.runs)
+
+    def _id_as_stored(self, live: Turn) -> str:
+        for turn_id in reversed(list(self._stored)[-_RECENT_TURNS:]):
+            stored = self._stored_turn(turn_id)
+            if stored and likeness.is_stored_as(live, stored):
+                return turn_id
+        return ""
+
+    def _free_id(self, live: Turn, recent: list[Turn]) -> str:
+        """Return the id that the transcript will give this turn, once it holds it."""
+        if not live.user:
+            return ""
+        taken = {*self._stored, *(turn.id for turn in recent)}
+        ids = (self._id(_prompt_hash(live.user), repeat) for repeat in itertools.count())
+        return next(turn_id for turn_id in ids if turn_id not in taken)
+
+    def _cleaned(self, runs: list[ToolRun]) -> list[ToolRun]:
+        kept = filter(tool_runs.is_worth_keeping, runs)
+        return [tool_runs.cleaned(run, self._chat.workspace) for run in kept]
+
+    def _runs_to_store(self, turn: Turn) -> list[ToolRun]:
+        runs = list(filter(tool_runs.is_worth_keeping, turn.runs))
+        # Where hooks bring the outcomes, only its place names a run in both sources.
+        has_ids = hosts.load(self._chat.host).transcript_has_outcomes
+        for place, run in enumerate(runs, 1):
+            if not (has_ids and run.id):
+                run.id = str(place)
+        return self._cleaned(tool_runs.bounded(runs))
+
+    def _unstored_part(self, turn: Turn) -> Iterator[Turn]:
+        earlier = turn.replies[-_EARLIER_REPLIES - 1 : -1]
+        replies = [clean(reply, _EARLIER_REPLY_CHARS) for reply in earlier]
+        replies += [clean(reply) for reply in turn.replies[-1:]]
+        runs = self._runs_to_store(turn)
+        stored = self._stored_turn(turn.id)
+        if not stored:
+            branch = clean(turn.branch, 200)
+            yield turn.replace(
+                branch=branch, replies=replies, runs=runs, trace=tool_runs.trace(runs)
+            )
+            return
+        more = Turn(id=turn.id, offset=turn.offset, is_current=turn.is_current)
+        more.replies = _new_replies(replies, stored)
+        more.runs = _new_runs(runs, stored)
+        more.trace = [step for step in tool_runs.trace(more.runs) if step not in stored.trace]
+        if more.replies or more.runs:
+            yield more
+
+
+def _new_replies(replies: list[str], stored: Turn) -> list[str]:
+    said = "\n".join(stored.replies)
+    # Narration that is found after the ending was stored would stand after it.
+    if not replies or likeness.is_within(replies[-1], said):
+        return []
+    return [reply for reply in replies if not likeness.is_within(reply, said)]
+
+
+def _new_runs(runs: list[ToolRun], stored: Turn) -> list[ToolRun]:
+    """A run with no outcome never replaces one that is stored."""
+    known = {run.id: run for run in stored.runs}
+    return [
+        run
+        for run in runs
+        if run.id not in known or (run.outcome != "unknown" and run != known[run.id])
+    ]
+
+
+def fill_in(turn: Turn, *, at: str, branch: str = "", learn: str = "") -> Turn:
+    """Return a new turn with what its transcript did not say."""
+    if not turn.user:
+        return turn
+    return turn.replace(at=turn.at or at, branch=turn.branch or branch, learn=learn)
+
+
+def file_date(path: str) -> str:
+    return clock.iso(files.modified(path) or None)
+
+
+def _prompt_hash(user: str) -> str:
+    return sha("".join(user[:4000].split()), 10)

@@ -1,0 +1,61 @@
+"""Where a running chat's state is kept, between one hook and the next."""
+
+from __future__ import annotations
+
+from cuecard.base import files, record_files
+from cuecard.base.digest import chat_name
+from cuecard.model import LiveChat
+from cuecard.store import layout, locks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Erasure, Hit
+
+
+def path_of(host: str, session: str) -> str:
+    return layout.LIVE_CHATS.path(chat_name(host, session) + ".json")
+
+
+def runs_path(chat: LiveChat) -> str:
+    return layout.HOOK_RUNS.path(chat_name(chat.host, chat.session) + ".jsonl")
+
+
+def read(host: str, session: str) -> LiveChat:
+    return record_files.read(LiveChat, path_of(host, session))
+
+
+def save(chat: LiveChat) -> None:
+    record_files.write(path_of(chat.host, chat.session), chat)
+
+
+def lock(host: str, session: str) -> locks.Brief:
+    # Chats share 256 lock files, so that these never pile up.
+    return locks.Brief("chat-" + chat_name(host, session)[:2])
+
+
+def every() -> dict[str, LiveChat]:
+    """Return each chat by its file."""
+    return {path: record_files.read(LiveChat, path) for path in layout.LIVE_CHATS.listing(".json")}
+
+
+def erase(erasure: Erasure) -> None:
+    for path, chat in every().items():
+        is_expired = "" < chat.at < erasure.before
+        is_touched = chat.session in erasure.touched_sessions
+        if is_expired or is_touched or erasure.takes_chat(chat.session, chat.project):
+            files.remove(path)
+        else:
+            _drop_hits(chat, erasure)
+
+
+def _drop_hits(chat: LiveChat, erasure: Erasure) -> None:
+    """Take back what the chat is about to be given."""
+
+    def kept(hits: list[Hit]) -> list[Hit]:
+        return [hit for hit in hits if not erasure.is_quoted_in(f"{hit.id} {hit.text}")]
+
+    if kept(chat.hits) != chat.hits:
+        with lock(chat.host, chat.session):
+            chat = read(chat.host, chat.session)
+            chat.hits = kept(chat.hits)
+            save(chat)

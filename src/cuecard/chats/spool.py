@@ -1,0 +1,60 @@
+"""The queue of capture jobs. Their text is redacted."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from cuecard.base import files, record_files
+from cuecard.model import CaptureJob, ChatSnapshot
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Erasure, LiveChat
+
+
+def job_for(chat: LiveChat, moment: str) -> CaptureJob:
+    """Describe a chat as it stands now, with the settings that it runs under."""
+    fields = {name: getattr(chat, name) for name in ChatSnapshot.stored_fields.values()}
+    return CaptureJob(**fields, moment=moment, size=files.size(chat.transcript))
+
+
+def add(job: CaptureJob) -> None:
+    # Order matters, and must survive a clock that was set back.
+    number = time.time_ns()
+    if queued := waiting():
+        last = os.path.basename(queued[-1]).partition("-")[0]
+        if last.isdecimal():
+            number = max(number, int(last) + 1)
+    record_files.write(layout.SPOOL.path(f"{number:020d}-{os.getpid()}.json"), job)
+
+
+def waiting() -> list[str]:
+    return layout.SPOOL.listing(".json")
+
+
+def read(path: str) -> CaptureJob:
+    return record_files.read(CaptureJob, path)
+
+
+def set_aside(path: str) -> None:
+    files.move_into(layout.FAILED_JOBS.path(), path)
+
+
+def failed() -> list[str]:
+    return layout.FAILED_JOBS.listing(".json")
+
+
+def restore_failed() -> None:
+    """Give what was set aside another try, unless it is past reading."""
+    for path in failed():
+        if read(path).host:
+            files.move_into(layout.SPOOL.path(), path)
+
+
+def erase(erasure: Erasure) -> None:
+    for path in files.beneath(layout.SPOOL.path()):
+        job = read(path)
+        if erasure.takes_chat(job.session, job.project):
+            files.remove(path)

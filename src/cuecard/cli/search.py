@@ -1,0 +1,55 @@
+"""`search` and `recall`."""
+
+from __future__ import annotations
+
+from cuecard.base.text import unique
+from cuecard.cli import output
+from cuecard.config import policy
+from cuecard.model import TurnHit
+from cuecard.recall import finder, opening, relevance, wording
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from cuecard.model import Hit
+
+
+def search(args: Namespace) -> None:
+    project = None if args.all_projects else output.here()
+    hits = finder.search(" ".join(args.query), project, args.limit)
+    if args.json:
+        output.as_json([hit.to_json() for hit in hits])
+    elif hits:
+        for hit in hits:
+            _show(hit, with_scope=args.all_projects)
+    elif project:
+        output.tell("Nothing matches. --all-projects looks further.")
+    else:
+        output.tell("Nothing matches.")
+
+
+def _show(hit: Hit, *, with_scope: bool) -> None:
+    facts = [hit.date[:10]]
+    if isinstance(hit, TurnHit):
+        facts.append(hit.host)
+    if with_scope:
+        facts.append(hit.scope)
+    output.say(", ".join(unique(facts)), label=f"{hit.kind} {hit.id}")
+    output.say(f"  {hit.text}" + "".join(f" (no longer exists: {name})" for name in hit.missing))
+
+
+def for_prompt(args: Namespace) -> None:
+    project = output.here()
+    may_recall = policy.for_project(project).may_recall
+    hits = []
+    if may_recall:
+        finder.catch_up(project)
+        rules = list(opening.rule_lines(project))
+        hits = wording.fitting(relevance.for_prompt(" ".join(args.prompt), project, rules))
+    if args.json:
+        output.as_json([hit.to_json() for hit in hits])
+    elif hits:
+        output.say(wording.recalled(hits))
+    else:
+        output.tell(f"Nothing would be added. {may_recall.reason}".strip())

@@ -1,0 +1,1 @@
+"""Settings, trust, project identity, and the policy that follows from them."""

@@ -1,1 +1,0 @@
-"""Paths, settings, project identity, redaction and safe files."""

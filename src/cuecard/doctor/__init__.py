@@ -1,0 +1,1 @@
+"""Checks of an install, and trial runs in a scratch home."""

@@ -1,0 +1,125 @@
+"""`doctor`'s checks of the wiring: it runs what the hosts would run."""
+
+from __future__ import annotations
+
+import json
+
+from cuecard import hosts
+from cuecard.base import clock, config_files, files, jsontext, process
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, as_list, first_str, strings
+from cuecard.base.text import count
+from cuecard.doctor import report, trials
+from cuecard.doctor.findings import REINSTALL, fail, ok, warn
+from cuecard.install import mcp_files, neighbours, wiring
+from cuecard.learn import cursor_memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.doctor.findings import Finding
+    from cuecard.hosts.host import Host
+
+
+_RULE = "Trial runs answer in haiku"
+_HANDSHAKE = (
+    {
+        "id": 1,
+        "method": "initialize",
+        "params": {"protocolVersion": "2025-06-18", "capabilities": {}},
+    },
+    {"id": 2, "method": "tools/list"},
+)
+
+
+def hooks() -> Iterator[Finding]:
+    captures = report.last_captures()
+    for host in hosts.every():
+        yield from _of_host(host, captures.get(host.name, ""))
+    for problem in neighbours.rivals() + neighbours.doubles(wiring.wired_hosts()):
+        yield warn("double install", problem, "keep one of the two")
+    if cursor_memory.is_installed():
+        yield warn("double install", cursor_memory.WAITING, "run `cuecard install`")
+
+
+def _of_host(host: Host, last_capture: str) -> Iterator[Finding]:
+    commands = wiring.our_commands(host)
+    copies = neighbours.copies_run_by(host)
+    try:
+        config_files.read(host.wiring.hooks_path())
+        if commands:
+            yield _try_hooks(host, commands, {})
+        elif copies:
+            yield _try_hooks(
+                host, wiring.plugin_commands(host, copies[-1]), {"CLAUDE_PLUGIN_ROOT": copies[-1]}
+            )
+        elif host in wiring.present_hosts():
+            yield warn(host.name, "not wired", "run `cuecard install`")
+    except CuecardError as error:
+        yield fail(host.name, str(error), "mend what it names, then " + REINSTALL)
+    if commands or copies or last_capture:
+        yield _capture(host, last_capture)
+
+
+def _capture(host: Host, last: str) -> Finding:
+    if not last:
+        return warn(
+            host.name,
+            "last capture: none yet",
+            host.hook_approval or "restart it, and finish one chat turn",
+        )
+    if host.hook_approval and clock.iso(files.modified(host.wiring.hooks_path())) > last:
+        return warn(
+            host.name, f"last capture: {last}, before its hooks changed", host.hook_approval
+        )
+    return ok(host.name, f"last capture: {last}")
+
+
+def _try_hooks(host: Host, commands: dict[str, str], env: dict[str, str]) -> Finding:
+    """Play a chat through the installed commands, and see a rule go out and a turn come in."""
+    if missing := [event for event in host.dialect.EVENTS if event not in commands]:
+        raise CuecardError(f"no hook is installed for {', '.join(missing)}")
+    with trials.scratch() as trial:
+        trial.env |= env
+        trial.cuecard("remember", "--always", _RULE)
+        told = ""
+        for event in host.dialect.EVENTS:
+            payload = trial.payload(host, event, prompt="a trial prompt about quokkas")
+            try:
+                told += trials.context_in(trial.shell(commands[event], payload))
+            except CuecardError as error:
+                raise CuecardError(f"its {event} hook fails: {error}") from error
+        trial.cuecard("sync")
+        stored = trial.cuecard("export")
+    if _RULE not in told or "quokkas" not in stored:
+        raise CuecardError("its hooks run, but recall or capture nothing: the zipapp may be gone")
+    return ok(host.name, f"{count(len(commands), 'hook')} ran, recalled and captured")
+
+
+def servers() -> Iterator[Finding]:
+    wired = wiring.wired_hosts()
+    if not wired:
+        yield _try_server("this copy", [*process.own_command(), "mcp"])
+    for host in wired:
+        listed = mcp_files.servers(host.wiring.servers_path())
+        ours = [entry for name, entry in listed.items() if mcp_files.is_ours(name, entry)]
+        if ours:
+            yield _try_server(
+                host.label, [first_str(ours[0], "command"), *strings(ours[0]["args"])]
+            )
+        else:
+            yield fail("mcp", f"{host.label} has no entry for the server", REINSTALL)
+
+
+def _try_server(label: str, command: list[str]) -> Finding:
+    text = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in _HANDSHAKE)
+    with trials.scratch() as trial:
+        try:
+            reply = jsontext.object_in(trial.run(command, text).strip().rpartition("\n")[2])
+        except CuecardError as error:
+            return fail("mcp", f"{label}: the server does not start: {error}", REINSTALL)
+    listed = as_list(as_dict(reply.get("result")).get("tools"))
+    return fail(
+        "mcp", f"{label}: the server lists {count(len(listed), 'tool')}", REINSTALL, unless=listed
+    )

@@ -1,0 +1,180 @@
+"""The facts that `status`, `doctor` and `feedback` all show. Field names are `status --json`'s."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard import hosts
+from cuecard.base import clock, files
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_str
+from cuecard.base.record import Record
+from cuecard.base.text import unique
+from cuecard.chats import chat_files, spool
+from cuecard.learn import backlog, cadence, consolidate, models, route, schedule, usage
+from cuecard.notes import note_index, notebook
+from cuecard.recall import opening
+from cuecard.remote import accounts, outbox, upload
+from cuecard.store import health, notices
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.policy import Policy
+    from cuecard.config.projects import Project
+    from cuecard.config.settings import Settings
+
+
+class LeftOut(Record):
+    id: str
+    text: str
+
+
+class Memory(Record):
+    notes: int
+    rules: int
+    rules_over_budget: list[LeftOut]
+    chats: int
+
+
+class SetAside(Record):
+    file: str
+    why: str
+
+
+class Queues(Record):
+    captures: int
+    failed_captures: int
+    uploads: int
+    upload_error: str
+    set_aside: list[SetAside]
+
+
+class Learning(Record):
+    models: list[str]
+    calls_today: int
+    tokens_today: int
+    daily_cap: int
+    unlearned_turns: int
+    pending_extractions: int
+    waiting: list[str]
+    error: str
+
+
+class Login(Record):
+    state: str
+    ok: bool = True
+    detail: str
+
+
+class KeyedLogin(Login):
+    tag: str
+    key_source: str
+    created_at: str
+    upload_hosts: list[str]
+
+
+def memory(project: Project) -> Memory:
+    note_index.refresh()
+    scopes = project.scopes
+    fitting = opening.rule_lines(project)
+    rules = note_index.rules(scopes)
+    return Memory(
+        notes=sum(note.scope in scopes for note in notebook.load()),
+        rules=len(rules),
+        rules_over_budget=[
+            LeftOut(id=rule.id, text=rule.text) for rule in rules if rule.id not in fitting
+        ],
+        chats=len(chat_files.paths_of(project.tags)),
+    )
+
+
+def last_captures() -> dict[str, str]:
+    latest: dict[str, float] = {}
+    for path in chat_files.paths_of():
+        host = os.path.basename(path).partition("-")[0]
+        latest[host] = max(latest.get(host, 0), files.modified(path))
+    return {name: clock.iso(latest[name]) for name in hosts.NAMES if name in latest}
+
+
+def queues() -> Queues:
+    waiting = outbox.waiting()
+    owners = {outbox.read(path).account for path in waiting}
+    return Queues(
+        captures=len(spool.waiting()),
+        failed_captures=len(spool.failed()),
+        uploads=len(waiting),
+        upload_error=as_str(*(health.of(upload.health_name(owner)).why for owner in owners)),
+        set_aside=[
+            SetAside(file=path, why=outbox.read(path).why or "its file is damaged")
+            for path in outbox.refused()
+        ],
+    )
+
+
+def model_accounts(settings: Settings) -> list[str]:
+    return sorted(unique(route.account_of(settings, host) for host in hosts.every()))
+
+
+def _why_route_waits(workspace: str, host: str, mark: str) -> str:
+    try:
+        used = models.choose(workspace, host, mark).account
+    except models.Waiting as reason:
+        return str(reason)
+    if notices.was_told(route.notice(used)[0]):
+        return ""
+    return f"you have yet to be told that it uses {used}"
+
+
+def learning(settings: Settings) -> Learning:
+    pieces = backlog.unread()
+    batches = consolidate.batches()
+    used = usage.today()
+    reasons = [schedule.why_waiting()]
+    if not reasons[0]:
+        routes = {(piece.chat.workspace, piece.chat.host, piece.turn.learn) for piece in pieces}
+        routes |= {(batch.workspace, batch.host, batch.mark) for batch in batches}
+        reasons += [_why_route_waits(*wanted) for wanted in sorted(routes)]
+    if used.calls >= settings.daily_calls:
+        reasons.append("the daily cap is reached")
+    if pieces:
+        reasons.append(cadence.why_not_due(settings))
+    return Learning(
+        models=model_accounts(settings),
+        calls_today=used.calls,
+        tokens_today=used.tokens,
+        daily_cap=settings.daily_calls,
+        unlearned_turns=len({piece.turn.id for piece in pieces}),
+        pending_extractions=sum(len(batch.extractions) for batch in batches),
+        waiting=unique(reasons),
+        error=health.of("learning").why,
+    )
+
+
+def login(permits: Policy) -> Login:
+    """Check the login with one live read, if the project may reach the network."""
+    if permits.settings.is_unreadable:
+        return Login(state="no key", detail="off until the config file is mended")
+    account = accounts.current(permits.settings)
+    if not account:
+        return Login(state="no key", detail="not logged in (no key); local memory needs none")
+    found = KeyedLogin(
+        state="connected",
+        detail="connected",
+        tag=accounts.canonical_tag(permits.settings, permits.project),
+        key_source=account.source,
+        created_at=account.created,
+        upload_hosts=account.hosts,
+    )
+    if permits.may_send.cause == "paused":
+        return found.replace(state="paused", detail="not asked while Cuecard is paused")
+    if not permits.may_send:
+        return found.replace(state="local only", detail="this project stays off the network")
+    from cuecard.remote import rest
+
+    try:
+        rest.Service(account).profile(found.tag, "connectivity probe")
+    except CuecardError as error:
+        cause = rest.cause_of(error)
+        state = {"slow": "unreachable", "busy": "quota"}.get(cause, cause)
+        return found.replace(state=state, ok=False, detail=str(error))
+    return found

@@ -1,0 +1,60 @@
+"""Finding the chat, project and account that an event happens in."""
+
+from __future__ import annotations
+
+from cuecard.base import paths
+from cuecard.base.digest import sha
+from cuecard.chats import live_chats
+from cuecard.config import policy
+from cuecard.learn import route
+from cuecard.model import LiveChat
+from cuecard.recall.offers import Occasion
+from cuecard.remote import accounts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.hosts.host import Host
+    from cuecard.model import Event
+
+
+class Visit(Occasion):
+    def __init__(self, host: Host, event: Event) -> None:
+        chat = live_chats.read(event.host, event.session)
+        permits = policy.for_workspace(_workspace(event, chat))
+        project = permits.project
+        if chat.workspace not in ("", project.workspace) and chat.project != project.tag:
+            chat = LiveChat()  # Nothing that it was owed may follow it to another project.
+        super().__init__(host, event, chat, permits)
+        self.link = accounts.link(permits)
+
+    def locate(self) -> None:
+        """Note where the chat runs now, and under which settings."""
+        chat = self.chat
+        chat.host = self.event.host
+        chat.session = self.event.session
+        chat.project = self.project.tag
+        chat.workspace = self.project.workspace
+        chat.transcript = self.event.transcript or chat.transcript
+        chat.learn = route.chosen(self.settings)
+        chat.share = self.link.sharing(chat.host) if self.link else None
+        if self.link and self.event.email:
+            chat.email = sha(self.event.email, 16)  # All that a legacy tag needs of it.
+
+    @property
+    def is_inline(self) -> bool:
+        """A Cloud Agent has a key and no start event, and its machine may vanish."""
+        if chosen := paths.env("CUECARD_INLINE"):
+            return chosen.lower() in ("1", "true")
+        is_cloud = self.host.has_cloud_agents and not self.chat.had_start
+        return is_cloud and bool(paths.env("SUPERMEMORY_API_KEY"))
+
+
+def _workspace(event: Event, chat: LiveChat) -> str:
+    """A chat keeps its folder when the host names none, or the agent has gone into a subfolder."""
+    if not event.workspace:
+        return chat.workspace
+    if event.moment != "start" and chat.workspace in paths.upwards(
+        paths.normalise(event.workspace)
+    ):
+        return chat.workspace
+    return event.workspace

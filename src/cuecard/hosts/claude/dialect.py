@@ -1,0 +1,82 @@
+"""Claude Code's hook events and replies."""
+
+from __future__ import annotations
+
+from cuecard.base import paths
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.hosts import nested, tool_calls
+from cuecard.hosts.claude import HOST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Route
+    from cuecard.model import Event, Moment, Reply, ToolRun
+
+
+# A compaction arrives as a new SessionStart.
+EVENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "approve",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
+# How the messages start that Claude Code writes in the user's name.
+HOST_WRITTEN = (
+    "<local-command-", "<bash-", "<task-notification>", "[Request interrupted",
+    "Stop hook feedback:", "This session is being continued from a previous conversation",
+)  # fmt: skip
+
+
+def parse(payload: Json) -> Event | None:
+    event = nested.parse(HOST.name, EVENTS, payload)
+    if not event:
+        return None
+    # The payload's `cwd` follows the agent's `cd`.
+    event.workspace = paths.env(HOST.workspace_variable) or event.workspace
+    if event.moment == "prompt" and event.text.startswith(HOST_WRITTEN):
+        event.text = ""
+    if event.run and event.name == "PostToolUseFailure":
+        set_failure(event.run, first_str(payload, "error"))
+    elif event.run and event.name == "PostToolUse":
+        set_success(event.run, as_dict(payload.get("tool_response")))
+    return event
+
+
+def set_failure(run: ToolRun, error: str) -> None:
+    tool_calls.fail(run, error)
+    first, _, rest = error.partition("\n")
+    if first.startswith("Exit code "):
+        tool_calls.finish(run, first.removeprefix("Exit code ").strip(), rest)
+
+
+def set_success(run: ToolRun, response: Json) -> None:
+    if response.get("backgroundTaskId") or response.get("interrupted"):
+        return  # It has not ended, or never did.
+    run.outcome = "ok"
+    # `grep` with no match is a success too, but not with 0.
+    if "stdout" in response and not response.get("exitMeaning"):
+        run.exit_code = 0
+
+
+def carries(event: Event) -> Route:
+    return "yes"
+
+
+def render(event: Event, reply: Reply) -> Json | None:
+    answer = nested.render(
+        event,
+        additionalContext=reply.context,
+        permissionDecision=reply.decision,
+        permissionDecisionReason=reply.reason,
+    )
+    if answer and reply.notice:
+        answer["systemMessage"] = reply.notice
+    return answer
+
+
+def marks(session: str, workspace: str) -> Json:
+    return {}

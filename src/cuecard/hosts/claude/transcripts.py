@@ -1,0 +1,77 @@
+"""Claude Code's transcripts."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base.jsontext import as_dict, dicts, first_str
+from cuecard.hosts import tool_calls
+from cuecard.hosts.claude import HOST, dialect
+from cuecard.hosts.host import Origin
+from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.model import ToolRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Transcripts
+
+
+class _Reader(JsonLines):
+    host = HOST
+    patterns = ("projects/*/{id}.jsonl",)
+    row_marks = (b'"user"', b'"assistant"')
+
+    def wrote(self, row: Json) -> bool:
+        return row.get("type") in ("user", "assistant")
+
+    def read(self, row: Json) -> Row:
+        if row.get("isSidechain") or row.get("isMeta") or row.get("isCompactSummary"):
+            return Row()
+        content = as_dict(row.get("message")).get("content")
+        if row.get("type") == "assistant" and not row.get("isApiErrorMessage"):
+            return Row(reply=tool_calls.text_of(content), calls=tool_calls.runs_in(content))
+        if row.get("type") != "user":
+            return Row()
+        results = [part for part in dicts(content) if part.get("type") == "tool_result"]
+        if results:
+            return Row(results=[_result(part, row) for part in results])
+        return Row(prompt=_typed(tool_calls.text_of(content).strip()))
+
+    def facts(self, row: Json) -> RowFacts:
+        branch = first_str(row, "gitBranch")
+        return RowFacts(
+            at=first_str(row, "timestamp"),
+            key=first_str(row, "promptId"),
+            branch="" if branch == "HEAD" else branch,
+            workspace=first_str(row, "cwd"),
+            session=first_str(row, "sessionId"),
+        )
+
+    def locate(self, path: str) -> Origin:
+        return Origin(session=os.path.splitext(os.path.basename(path))[0])
+
+
+def _result(part: Json, row: Json) -> ToolRun:
+    run = ToolRun(id=first_str(part, "tool_use_id"))
+    if part.get("is_error"):
+        dialect.set_failure(run, tool_calls.text_of(part.get("content")))
+    else:
+        dialect.set_success(run, as_dict(row.get("toolUseResult")))
+    return run
+
+
+def _typed(text: str) -> str:
+    """Return what the user typed: a slash command is stored as markup."""
+    if text.startswith("<command-"):
+        return f"{_inside('command-name', text)} {_inside('command-args', text)}".strip()
+    if text.startswith(dialect.HOST_WRITTEN):
+        return ""
+    return text
+
+
+def _inside(tag: str, text: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition("</command-")[0]
+
+
+READER: Transcripts = _Reader()

@@ -1,0 +1,35 @@
+"""Where Claude Code reads hooks, servers and skills."""
+
+from __future__ import annotations
+
+from cuecard.base import paths
+from cuecard.hosts import file_changes
+from cuecard.hosts.claude import HOST, dialect
+from cuecard.hosts.file_changes import AddHooks, AddServer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.file_changes import FileChange, Launch
+
+
+def hooks_path() -> str:
+    return HOST.folder("settings.json")
+
+
+def servers_path() -> str:
+    if paths.env(HOST.folder_variable):
+        return HOST.folder(".claude.json")
+    return paths.home(".claude.json")
+
+
+def hooks_file(command: str) -> Json:
+    return file_changes.nested_hooks(dialect.EVENTS, command)
+
+
+def changes(launch: Launch) -> list[FileChange]:
+    return [
+        AddServer(path=servers_path(), entry=launch.server),
+        *file_changes.copies(launch.plugin_files, HOST.folder(), "skills", "commands", "agents"),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hook_command)),
+    ]

@@ -1,0 +1,34 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base.jsontext import first_str
+from cuecard.hosts.host import Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+
+def _has_marked(payload: Json) -> bool:
+    transcript = os.path.basename(first_str(payload, "transcript_path"))
+    is_unsaved = payload.get("transcript_path", "") is None and "model" in payload
+    return "turn_id" in payload or transcript.startswith("rollout-") or is_unsaved
+
+
+HOST = Host(
+    name="codex",
+    label="Codex",
+    programs=("codex",),
+    folder_name=".codex",
+    folder_variable="CODEX_HOME",
+    has_marked=_has_marked,
+    variable_prefix="CODEX_",
+    has_model_command=False,  # It has no mode without tools, so it is never given a chat to read.
+    hook_approval=(
+        "Codex skips a hook that is new, or whose command changed, until you approve it: "
+        "start codex, open /hooks, and approve Cuecard's."
+    ),
+)

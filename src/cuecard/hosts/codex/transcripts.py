@@ -1,0 +1,83 @@
+"""Codex's transcripts, which it calls rollouts."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base.jsontext import as_dict, as_str, first_str, strings
+from cuecard.hosts import tool_calls
+from cuecard.hosts.codex import HOST
+from cuecard.hosts.host import Origin
+from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.model import ToolRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Transcripts
+
+
+_ID_LENGTH = 36  # A file's name ends in the chat's UUID.
+
+
+class _Reader(JsonLines):
+    host = HOST
+    patterns = ("sessions/*/*/*/rollout-*{id}.jsonl",)
+    row_marks = (b'"item_completed"', b'"task_complete"', b'"session_meta"')
+
+    def wrote(self, row: Json) -> bool:
+        return row.get("type") in ("session_meta", "event_msg")
+
+    def read(self, row: Json) -> Row:
+        payload = as_dict(row.get("payload"))
+        if row.get("type") == "session_meta":
+            return Row(is_subagents="subagent" in as_dict(payload.get("source")))
+        if payload.get("type") == "item_completed":
+            return _item(as_dict(payload.get("item")))
+        return Row(ends_turn=payload.get("type") == "task_complete")
+
+    def facts(self, row: Json) -> RowFacts:
+        payload = as_dict(row.get("payload"))
+        if row.get("type") != "session_meta":
+            return RowFacts(at=first_str(row, "timestamp"), key=first_str(payload, "turn_id"))
+        return RowFacts(
+            workspace=first_str(payload, "cwd"),
+            session=first_str(payload, "id"),
+            branch=first_str(as_dict(payload.get("git")), "branch"),
+        )
+
+    def locate(self, path: str) -> Origin:
+        name = os.path.splitext(os.path.basename(path))[0]
+        return Origin(session=name[-_ID_LENGTH:])
+
+
+def _item(item: Json) -> Row:
+    kind = item.get("type")
+    if kind == "UserMessage":
+        return Row(prompt=tool_calls.text_of(item.get("content")))
+    if kind == "AgentMessage":
+        return Row(reply=tool_calls.text_of(item.get("content")))
+    if kind == "FileChange":
+        return Row(calls=[_edit(item)])
+    if kind == "CommandExecution":
+        return Row(calls=[_command(item)])
+    return Row()
+
+
+def _edit(item: Json) -> ToolRun:
+    changed = list(as_dict(item.get("changes")))
+    run = ToolRun(id=first_str(item, "id"), kind="edit", paths=changed, outcome="ok")
+    if item.get("status") in ("failed", "declined"):
+        tool_calls.fail(run, first_str(item, "stderr", "stdout"))
+    return run
+
+
+def _command(item: Json) -> ToolRun:
+    # As a list it is a shell, its flags, and the command.
+    command = as_str(item.get("command"), *strings(item.get("command"))[-1:])
+    run = ToolRun(id=first_str(item, "id"), kind="shell", command=command)
+    tool_calls.finish(run, item.get("exit_code"), first_str(item, "aggregated_output"))
+    return run
+
+
+READER: Transcripts = _Reader()

@@ -1,0 +1,30 @@
+"""Cursor: editor, CLI and Cloud Agents."""
+
+from __future__ import annotations
+
+from cuecard.base.jsontext import first_str
+from cuecard.hosts.host import Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+
+def _has_marked(payload: Json) -> bool:
+    # Only its events' names start with a small letter.
+    is_its_event = first_str(payload, "hook_event_name")[:1].islower()
+    return is_its_event or "cursor_version" in payload or "conversation_id" in payload
+
+
+HOST = Host(
+    name="cursor",
+    label="Cursor",
+    programs=("cursor", "cursor-agent"),
+    folder_name=".cursor",
+    has_marked=_has_marked,
+    variable_prefix="CURSOR_",
+    workspace_variable="CURSOR_PROJECT_DIR",
+    chat_variables=("CURSOR_TRANSCRIPT_PATH",),
+    transcript_has_outcomes=False,
+    has_cloud_agents=True,
+)

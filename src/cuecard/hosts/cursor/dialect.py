@@ -1,0 +1,104 @@
+"""Cursor's hook events and replies."""
+
+from __future__ import annotations
+
+from cuecard.base import jsontext, paths
+from cuecard.base.jsontext import as_dict, as_str, first_str, strings
+from cuecard.hosts import tool_calls
+from cuecard.hosts.cursor import HOST
+from cuecard.model import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Route
+    from cuecard.model import Moment, Reply
+
+
+EVENTS: dict[str, Moment] = {
+    "sessionStart": "start",
+    "beforeSubmitPrompt": "prompt",
+    "preToolUse": "approve",
+    "postToolUse": "tool",
+    "postToolUseFailure": "tool",
+    "afterAgentResponse": "reply",
+    "preCompact": "compact",
+    "stop": "stop",
+    "sessionEnd": "end",
+}
+# The versions in which each route is known to reach the model. The CLI's start with the year.
+_WORKING_ROUTES = {
+    "sessionStart": ("3.9.", "3.20.", "2026."),
+    "beforeSubmitPrompt": ("3.9.", "3.20."),
+    "postToolUse": ("",),  # The documented route, and a turn's last: there is no other to try.
+}
+
+
+def parse(payload: Json) -> Event | None:
+    name = first_str(payload, "hook_event_name")
+    if name not in EVENTS:
+        return None
+    session = first_str(payload, "conversation_id", "session_id")
+    event = Event(
+        host=HOST.name,
+        name=name,
+        moment=EVENTS[name],
+        session=session or paths.env("CURSOR_SESSION_ID") or "unknown",
+        workspace=as_str(
+            *strings(payload.get("workspace_roots")), paths.env(HOST.workspace_variable)
+        ),
+        transcript=first_str(payload, "transcript_path") or paths.env("CURSOR_TRANSCRIPT_PATH"),
+        turn=first_str(payload, "generation_id"),
+        text=first_str(payload, "prompt", "text"),
+        version=first_str(payload, "cursor_version"),
+        email=first_str(payload, "user_email"),
+        completed=first_str(payload, "status", "reason") not in ("aborted", "error"),
+        follow_up=payload.get("loop_count") not in (None, 0, "0"),
+    )
+    # A subagent's prompt is not the user's, and its work is told in the parent's chat.
+    if "/subagents/" in event.transcript.replace("\\", "/") and event.moment != "approve":
+        return None
+    if "tool_name" in payload:
+        _add_tool(event, payload)
+    return event
+
+
+def _object(value: object) -> Json:
+    """Some objects arrive as JSON in a string."""
+    return jsontext.object_in(value) if isinstance(value, str) else as_dict(value)
+
+
+def _add_tool(event: Event, payload: Json) -> None:
+    event.tool = first_str(payload, "tool_name")
+    if server := first_str(payload, "mcp_server_name"):
+        event.tool = f"{server}:{event.tool.removeprefix('MCP:')}"
+    event.tool_input = _object(payload.get("tool_input"))
+    run = tool_calls.run_of(payload.get("tool_use_id"), event.tool, event.tool_input)
+    if event.name == "postToolUseFailure":
+        tool_calls.fail(run, first_str(payload, "error_message"))
+    elif event.name == "postToolUse":
+        run.outcome = "ok"
+        if run.kind == "shell":
+            output = _object(payload.get("tool_output"))
+            tool_calls.finish(run, output.get("exitCode"), first_str(output, "output", "stderr"))
+    event.run = run
+
+
+def carries(event: Event) -> Route:
+    is_known = event.version.startswith(_WORKING_ROUTES.get(event.name, ()))
+    return "yes" if is_known else "maybe"
+
+
+def render(event: Event, reply: Reply) -> Json | None:
+    if event.moment == "approve":
+        return {"permission": reply.decision} if reply.decision else None
+    answer: Json = {}
+    if event.moment == "prompt":
+        answer["continue"] = True
+    if reply.context:
+        answer["additional_context"] = reply.context
+    return answer
+
+
+def marks(session: str, workspace: str) -> Json:
+    return {"conversation_id": session, "cursor_version": "3.20.0", "workspace_roots": [workspace]}

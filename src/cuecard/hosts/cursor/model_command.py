@@ -1,0 +1,52 @@
+"""Cursor's CLI as a model."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files, jsontext, paths, process
+from cuecard.base.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.hosts.host import ModelCall
+
+
+ENV: dict[str, str] = {}
+_DEFAULT_MODEL = "gpt-5.6-luna-high"
+# Ask mode and the sandbox let reads and network calls through; deny rules do not.
+_DENIED = ["Shell(*)", "Read(*)", "Write(*)", "WebFetch(*)", "Mcp(*:*)"]
+
+
+def program() -> list[str]:
+    own_bin = paths.home(".local", "bin")
+    on_windows = os.path.join(paths.env("LOCALAPPDATA"), "cursor-agent")
+    found = (
+        paths.env("MEMORY_CURSOR_BIN")
+        or process.find_program("cursor-agent", own_bin, on_windows)
+        or process.find_program("cursor", own_bin, "/usr/local/bin")
+    )
+    if not found:
+        return []
+    if "agent" in os.path.basename(found):
+        return [found]
+    return [found, "agent"]
+
+
+def arguments(call: ModelCall) -> list[str]:
+    model = call.settings.model or _default_model(call)
+    rules = jsontext.dumps({"permissions": {"allow": [], "deny": _DENIED}})
+    files.write(os.path.join(call.folder, ".cursor", "cli.json"), rules, durable=False)
+    words = [
+        "-p", "--output-format", "json", "--mode", "ask", "--sandbox", call.settings.sandbox,
+        "--trust", "--workspace", call.folder,
+    ]  # fmt: skip
+    if model:
+        words += ["--model", model]
+    return words
+
+
+def _default_model(call: ModelCall) -> str:
+    """Name the cheap model, if this account has it."""
+    listed = one_line(call.ask_program(["--list-models"])).replace(",", " ").split()
+    return _DEFAULT_MODEL if _DEFAULT_MODEL in listed else ""

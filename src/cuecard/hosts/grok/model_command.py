@@ -1,0 +1,28 @@
+"""Grok as a model."""
+
+from __future__ import annotations
+
+from cuecard.base import paths, process
+from cuecard.hosts.grok import HOST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.hosts.host import ModelCall
+
+
+# Or Grok spends further calls on summing up ours.
+ENV = {"GROK_TURN_SUMMARY": "0", "GROK_TITLE_REFRESH": "0"}
+
+
+def program() -> list[str]:
+    found = process.find_program("grok", HOST.folder("bin"), paths.home(".local", "bin"))
+    return [found] if found else []
+
+
+def arguments(call: ModelCall) -> list[str]:
+    # `--tools ""` would leave every tool on. A file serves where there is no /dev/stdin.
+    return [
+        "--prompt-file", call.prompt_file, "--verbatim", "--max-turns", "1",
+        "--system-prompt-override", call.system, "--tools", "read_file",
+        "--disallowed-tools", "read_file,search_tool,use_tool", "--output-format", "json",
+    ]  # fmt: skip

@@ -1,0 +1,71 @@
+"""Grok's transcripts."""
+
+from __future__ import annotations
+
+import os
+from urllib.parse import unquote
+
+from cuecard.base import clock
+from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.hosts import tool_calls
+from cuecard.hosts.grok import HOST, dialect
+from cuecard.hosts.host import Origin
+from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.model import ToolRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Transcripts
+
+
+class _Reader(JsonLines):
+    host = HOST
+    patterns = ("sessions/*/{id}/updates.jsonl",)
+    row_marks = (b'_message_chunk"', b'"tool_call', b'"turn_completed"')
+
+    def wrote(self, row: Json) -> bool:
+        return "update" in as_dict(row.get("params"))
+
+    def read(self, row: Json) -> Row:
+        update = as_dict(as_dict(row.get("params")).get("update"))
+        kind = update.get("sessionUpdate")
+        if kind == "user_message_chunk":
+            return Row(prompt=tool_calls.text_of(update.get("content")))
+        if kind == "agent_message_chunk":
+            return Row(reply=tool_calls.text_of(update.get("content")))
+        if kind == "tool_call":
+            arguments = as_dict(update.get("rawInput"))
+            run = tool_calls.run_of(update.get("toolCallId"), first_str(update, "title"), arguments)
+            return Row(calls=[run])
+        if kind == "tool_call_update" and update.get("status") in ("completed", "failed"):
+            return Row(results=[_result(update)])
+        return Row(ends_turn=kind == "turn_completed")
+
+    def facts(self, row: Json) -> RowFacts:
+        params = as_dict(row.get("params"))
+        at = row.get("timestamp")
+        if isinstance(at, int) and 0 < at < 1e11:
+            at = clock.iso(at)
+        return RowFacts(
+            at=as_str(at),
+            key=first_str(as_dict(params.get("_meta")), "promptId"),
+            session=first_str(params, "sessionId"),
+        )
+
+    def locate(self, path: str) -> Origin:
+        above, session = os.path.split(os.path.dirname(path))
+        workspace = unquote(os.path.basename(above))
+        return Origin(session=session, workspace=workspace if os.path.isabs(workspace) else "")
+
+
+def _result(update: Json) -> ToolRun:
+    run = ToolRun(id=first_str(update, "toolCallId"))
+    dialect.set_outcome(run, as_dict(update.get("rawOutput")))
+    if (run.has_failed or update["status"] == "failed") and not run.error:
+        shown = [part.get("content") for part in dicts(update.get("content"))]
+        tool_calls.fail(run, tool_calls.text_of(shown))
+    return run
+
+
+READER: Transcripts = _Reader()

@@ -1,0 +1,32 @@
+"""Where Grok reads hooks, servers and skills."""
+
+from __future__ import annotations
+
+from cuecard.hosts import file_changes
+from cuecard.hosts.file_changes import AddHooks, AddServer
+from cuecard.hosts.grok import HOST, dialect
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.file_changes import FileChange, Launch
+
+
+def hooks_path() -> str:
+    return HOST.folder("hooks", "cuecard.json")
+
+
+def servers_path() -> str:
+    return HOST.folder("config.toml")
+
+
+def hooks_file(command: str) -> Json:
+    return file_changes.nested_hooks(dialect.EVENTS, command)
+
+
+def changes(launch: Launch) -> list[FileChange]:
+    return [
+        AddServer(path=servers_path(), entry=launch.server),
+        *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hook_command)),
+    ]

@@ -1,0 +1,139 @@
+"""What a host is: a few facts, and four parts that are each loaded on first use."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import paths
+from cuecard.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any, Literal, Protocol
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.settings import Settings
+    from cuecard.hosts.file_changes import FileChange, Launch
+    from cuecard.model import Event, Moment, Reply, Turn
+
+    # Whether context printed for an event reaches the model.
+    Route = Literal["yes", "maybe", "no"]
+
+    class Dialect(Protocol):
+        """How the host speaks to a hook. It is the only part that a hook needs."""
+
+        EVENTS: dict[str, Moment]  # The events to register, and what each means to us.
+
+        def parse(self, payload: Json) -> Event | None: ...
+
+        def carries(self, event: Event) -> Route: ...
+
+        def render(self, event: Event, reply: Reply) -> Json | None: ...
+
+        def marks(self, session: str, workspace: str) -> Json:
+            """Return the fields that make a trial payload this host's."""
+
+    class Transcripts(Protocol):
+        """Its record of past chats. A source, an offset and an anchor mean what it likes."""
+
+        def find(self, session: str = "") -> list[str]:
+            """List the sources of one chat, or of all."""
+
+        def identify(self, source: str) -> Origin | None:
+            """Say which chat a source holds, if this host wrote it."""
+
+        def stamp(self, source: str) -> str:
+            """Return a text that changes when the chat does. It is empty if there is none."""
+
+        def end(self, source: str) -> int:
+            """Return the offset after all that there is now."""
+
+        def anchor(self, source: str, offset: int) -> str:
+            """Fingerprint an offset, to notice a transcript that was rewritten."""
+
+        def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
+            """Yield the turns from an offset on, not yet redacted."""
+
+    class Wiring(Protocol):
+        def hooks_path(self) -> str: ...
+
+        def servers_path(self) -> str: ...
+
+        def hooks_file(self, command: str) -> Json: ...
+
+        def changes(self, launch: Launch) -> list[FileChange]:
+            """Return all that `install` must write for this host."""
+
+    class ModelCommand(Protocol):
+        """Its own command line as a model with no tools."""
+
+        ENV: dict[str, str]
+
+        def program(self) -> list[str]:
+            """Return the start of the command, if it is on this machine."""
+
+        def arguments(self, call: ModelCall) -> list[str]:
+            """Prepare the call's empty folder, and return the rest of the command."""
+
+
+class Origin(Record):
+    session: str = ""
+    workspace: str = ""
+
+
+class ModelCall(Record):
+    folder: str
+    prompt_file: str  # The prompt is on standard input too.
+    system: str
+    settings: Settings
+    # Runs the program with other arguments, and returns its output.
+    ask_program: Callable[[list[str]], str]
+
+
+class Host(Record):
+    name: str
+    label: str
+    programs: tuple[str, ...]
+    folder_name: str  # In the home folder.
+    folder_variable: str = ""  # Moves that folder.
+    has_marked: Callable[[Json], bool]  # Whether a payload can only be this host's.
+    variable_prefix: str
+    workspace_variable: str = ""
+    chat_variables: tuple[str, ...] = ()  # The others that tie a process to one chat.
+    has_model_command: bool = True
+    transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
+    hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.
+    runs_plugin_hooks: bool = True
+    has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
+    hook_approval: str = ""  # What the user must do before new or changed hooks run.
+
+    def folder(self, *parts: str) -> str:
+        moved = paths.env(self.folder_variable) if self.folder_variable else ""
+        return os.path.join(moved or paths.home(self.folder_name), *parts)
+
+    def _part(self, name: str) -> Any:
+        return __import__(f"cuecard.hosts.{self.name}.{name}", fromlist=["*"])
+
+    @property
+    def dialect(self) -> Dialect:
+        part: Dialect = self._part("dialect")
+        return part
+
+    @property
+    def transcripts(self) -> Transcripts:
+        part: Transcripts = self._part("transcripts").READER
+        return part
+
+    @property
+    def wiring(self) -> Wiring:
+        part: Wiring = self._part("wiring")
+        return part
+
+    @property
+    def model(self) -> ModelCommand | None:
+        """The model command, if the host has one and it is installed."""
+        if not self.has_model_command:
+            return None
+        part: ModelCommand = self._part("model_command")
+        return part if part.program() else None

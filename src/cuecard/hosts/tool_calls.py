@@ -1,0 +1,80 @@
+"""Reading a tool call, and a message's content, in the shapes that hosts share."""
+
+from __future__ import annotations
+
+from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.model import ToolRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+
+_PATH_KEYS = ("file_path", "path", "target_file", "notebook_path")
+_EDIT_WORDS = ("write", "edit", "replace", "delete", "patch")
+_PATCH_MARKS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+def run_of(call_id: object, name: str, arguments: Json) -> ToolRun:
+    """Describe a call whose outcome is not known yet."""
+    run = ToolRun(id=as_str(call_id))
+    name = name.lower()
+    command = as_str(arguments.get("command"))
+    path = first_str(arguments, *_PATH_KEYS)
+    if "patch" in name and command:
+        run.kind = "edit"
+        run.paths = _patched_paths(command)
+    elif command:
+        run.kind = "shell"
+        run.command = command
+    elif path and any(word in name for word in _EDIT_WORDS):
+        run.kind = "edit"
+        run.paths = [path]
+    elif path and "read" in name:
+        run.kind = "read"
+        run.paths = [path]
+    return run
+
+
+def _patched_paths(patch: str) -> list[str]:
+    lines = [line for line in patch.split("\n") if line.startswith(_PATCH_MARKS)]
+    return [line.partition(": ")[2].strip() for line in lines]
+
+
+def runs_in(content: object) -> list[ToolRun]:
+    """Describe the `tool_use` blocks of a message."""
+    found = []
+    for part in dicts(content):
+        if part.get("type") == "tool_use":
+            found.append(
+                run_of(part.get("id"), as_str(part.get("name")), as_dict(part.get("input")))
+            )
+    return found
+
+
+def fail(run: ToolRun, error: str) -> None:
+    run.outcome = "failed"
+    run.error = error
+
+
+def finish(run: ToolRun, exit_code: object, output: str) -> None:
+    """Set a command's outcome by its exit code, if that is one."""
+    code = str(exit_code)
+    if len(code) > 11 or not code.removeprefix("-").isdecimal():
+        return
+    run.exit_code = int(code)
+    if run.exit_code:
+        fail(run, output)
+    else:
+        run.outcome = "ok"
+
+
+def text_of(content: object) -> str:
+    """Join the text of a message, be it a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    texts = []
+    for part in dicts(content) or dicts([content]):
+        if part.get("type") in ("text", "Text") and isinstance(part.get("text"), str):
+            texts.append(part["text"])
+    return "\n".join(texts)

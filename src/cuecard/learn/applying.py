@@ -1,0 +1,57 @@
+"""Applying checked operations to the notes as they are now, which may not be as the model saw."""
+
+from __future__ import annotations
+
+from cuecard.base.text import gist, unique
+from cuecard.model import Change
+from cuecard.notes import history, notebook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Note, Operation
+    from cuecard.notes.drafts import Draft
+
+
+def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> None:
+    removals = history.gone(history.read(), draft.notes)
+    hidden = history.hidden_turns(removals, draft.notes)
+    # The same chat may not bring back what was removed; a later one may.
+    removed_from = {gist(r.note.text): r.note.session for r in removals if r.op != "supersede"}
+    for step in steps:
+        old = draft.live.get(step.target)
+        if step.op != "add" and not (old and old.text == step.was):
+            if not _still_worth_adding(draft, step):
+                continue
+            step = step.replace(op="add")
+            old = None
+        if note := step.note:
+            is_forgotten = removed_from.get(gist(note.text)) == note.session
+            if hidden.isdisjoint(note.turns) and not is_forgotten:
+                why = Change(op=step.op, run=run, kind=step.kind, quote=step.quote)
+                _write(draft, note.replace(cues=step.cues), old, scopes, why)
+        elif old and step.op == "drop":
+            draft.remove(old, Change(op="drop", run=run))
+        elif old and step.cues and not old.cues:
+            draft.set_cues(old, step.cues)
+
+
+def _still_worth_adding(draft: Draft, step: Operation) -> bool:
+    """Its target has changed. If the user did that, their version stands and is not merged into."""
+    was_us = any(change.old and change.old.id == step.target for change in draft.changes)
+    return was_us or step.op == "supersede"
+
+
+def _write(draft: Draft, note: Note, old: Note | None, scopes: list[str], why: Change) -> None:
+    if same := draft.same_as(note, scopes):
+        if note.cues and not same.cues:
+            draft.set_cues(same, note.cues)
+    elif not old or why.op == "add":
+        draft.add(note, why)
+    elif why.op == "supersede":
+        draft.replace(old, note.replace(standing=old.standing), why)
+    elif old.is_rule:
+        draft.set_cues(old, notebook.clean_cues(old.cues + note.cues))  # It keeps the user's words.
+    else:
+        turns = unique(old.turns + note.turns)
+        cues = notebook.clean_cues(note.cues + old.cues)
+        draft.replace(old, note.replace(id=old.id, scope=old.scope, turns=turns, cues=cues), why)

@@ -1,1 +1,0 @@
-"""Notes, chats, their index, and recall."""

@@ -1,0 +1,1 @@
+"""MEMORY.md, with its journal, git history and index."""

@@ -1,0 +1,118 @@
+"""MEMORY.md as it is now, and the changes to make to it."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import clock, files
+from cuecard.base.digest import sha
+from cuecard.base.errors import CuecardError
+from cuecard.base.redact import redact
+from cuecard.base.text import gist, one_line
+from cuecard.config import projects
+from cuecard.notes import markdown, scoping
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Change, Note
+
+
+class Draft:
+    """Each change takes a `why`: a journal line that says what kind of change it is."""
+
+    def __init__(self, by: str = "") -> None:
+        self.stamp = files.stamp(layout.NOTES.path())
+        text = files.read_text(layout.NOTES.path())
+        if not text.strip():
+            text = markdown.TEMPLATE
+        self.lines = text.rstrip("\n").split("\n")
+        self.notes = markdown.parse(self.lines)
+        scoping.assign(self.notes)
+        self.live = {note.id: note for note in self.notes}
+        self.changes: list[Change] = []
+        self._batch = os.urandom(6).hex()
+        self._by = by
+        self._in_file = set(self.live)
+        self._by_gist = {(note.scope, gist(note.text)): note.id for note in self.notes}
+        self._replaced: dict[str, list[str]] = {}
+        self._added: dict[str, tuple[str, list[str]]] = {}
+
+    def find(self, note_id: str, scopes: list[str] | None = None) -> Note:
+        note = self.live.get(note_id)
+        if not note or (scopes is not None and note.scope not in scopes):
+            raise unknown(note_id)
+        return note
+
+    def same_as(self, note: Note, scopes: list[str]) -> Note | None:
+        for scope in scopes:
+            if same := self.live.get(self._by_gist.get((scope, gist(note.text)), "")):
+                return same
+        return None
+
+    def add(self, note: Note, why: Change) -> None:
+        while note.id in self.live:
+            note.id = "n" + sha(note.id, 10)
+        self._put(note, note.lines or [markdown.render(note)])
+        self._record(why, note, None)
+
+    def replace(self, old: Note, note: Note, why: Change) -> None:
+        """Put `note` in the place of `old`. With the same id it is an edit."""
+        self._record(why, note, old)
+        self._take(old)
+        self._put(note, [markdown.render(note)])
+
+    def remove(self, old: Note, why: Change) -> None:
+        self._record(why, None, old)
+        self._take(old)
+
+    def set_cues(self, note: Note, cues: list[str]) -> None:
+        cued = note.replace(cues=cues)
+        if note.id in self._in_file and note.id not in self._replaced:
+            self._put(cued, markdown.with_cues(self.lines, cued))
+        else:
+            self._put(cued, [markdown.render(cued)])
+
+    def _put(self, note: Note, lines: list[str]) -> None:
+        self.live[note.id] = note
+        self._by_gist[note.scope, gist(note.text)] = note.id
+        if note.id in self._in_file:
+            self._replaced[note.id] = lines
+        else:
+            self._added[note.id] = (note.scope, lines)
+
+    def _take(self, note: Note) -> None:
+        del self.live[note.id]
+        if not self._added.pop(note.id, None):
+            self._replaced[note.id] = []
+
+    def _record(self, why: Change, new: Note | None, old: Note | None) -> None:
+        change = why.replace(batch=self._batch, at=clock.iso(), by=self._by)
+        if new:
+            change.new = new.replace(cues=[], lines=[])
+        if old:
+            typed = [] if old.is_ours else markdown.typed_lines(self.lines, old)
+            change.old = old.replace(text=redact(old.text), lines=list(map(redact, typed)))
+        self.changes.append(change)
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._replaced or self._added)
+
+    def text(self) -> str:
+        lines = list(self.lines)
+        for note in reversed(self.notes):
+            if note.id in self._replaced:
+                lines[note.span[0] : note.span[1]] = self._replaced[note.id]
+        by_scope: dict[str, list[str]] = {}
+        for scope, added in self._added.values():
+            by_scope.setdefault(scope, []).extend(added)
+        known = projects.known()
+        for scope, added in by_scope.items():
+            name = known[scope].name if scope in known else scope.removeprefix("name:")
+            markdown.insert(lines, scope, name, added)
+        return "\n".join(markdown.without_empty_projects(lines)) + "\n"
+
+
+def unknown(note_id: str) -> CuecardError:
+    return CuecardError(f"no note has the id {one_line(note_id)[:40]!r}: `cuecard list` shows them")

@@ -1,0 +1,121 @@
+"""The journal of every change to a note, for `why` and `undo`."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files, record_files
+from cuecard.base.record import Record
+from cuecard.model import Change, Note
+from cuecard.store import layout, locks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Erasure
+
+
+class _Pending(Record):
+    records: list[Change] = []
+
+
+class Removal(Record):
+    note: Note
+    op: str
+
+
+def read() -> list[Change]:
+    found = record_files.read_lines(Change, layout.HISTORY.path())
+    return [change for change in found if change.op and change.batch]
+
+
+def announce(changes: list[Change]) -> None:
+    """Write ahead, so that a crash beside the write of MEMORY.md leaves no gap in history."""
+    record_files.write(layout.PENDING_HISTORY.path(), _Pending(records=changes), durable=True)
+
+
+def confirm(changes: list[Change]) -> None:
+    record_files.append(layout.HISTORY.path(), changes)
+    files.remove(layout.PENDING_HISTORY.path())
+
+
+def recover(notes: list[Note]) -> None:
+    """Record the announced changes that did reach the file."""
+    if not os.path.exists(layout.PENDING_HISTORY.path()):
+        return
+    texts = {note.id: note.text for note in notes}
+    logged = {change.batch for change in read()}
+
+    def happened(change: Change) -> bool:
+        if change.new:
+            return texts.get(change.new.id) == change.new.text
+        return bool(change.old and change.old.id not in texts)
+
+    pending = record_files.read(_Pending, layout.PENDING_HISTORY.path()).records
+    confirm([change for change in pending if change.batch not in logged and happened(change)])
+
+
+def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
+    """List the notes that are no longer there."""
+    live = {note.id for note in notes}
+    last: dict[str, Removal] = {}
+    for change in changes:
+        if change.old and change.old.id not in live:
+            last[change.old.id] = Removal(note=change.old, op=change.op)
+        # A note that was added and is gone without a record was deleted by hand.
+        if change.new and change.new.id not in live:
+            last[change.new.id] = Removal(note=change.new, op="forget")
+    return list(last.values())
+
+
+def hidden_turns(removals: list[Removal], notes: list[Note]) -> set[str]:
+    """Return the evidence of forgotten notes, and what only superseded ones rested on."""
+    in_use = {turn for note in notes for turn in note.turns}
+    hidden: set[str] = set()
+    for removal in removals:
+        if removal.op == "forget":
+            hidden.update(removal.note.turns)
+        elif removal.op == "supersede":
+            hidden.update(set(removal.note.turns) - in_use)
+    return hidden
+
+
+def merge(others: list[Change]) -> None:
+    """Put another store's changes before our own, less those to notes that we have erased."""
+
+    def identity(change: Change) -> tuple[str, ...]:
+        return (
+            change.batch,
+            change.kind,
+            *(note.id if note else "" for note in (change.new, change.old)),
+        )
+
+    own = read()
+    known = set(map(identity, own))
+    erased = {change.old.id for change in own if change.old and not change.old.text}
+    new = [
+        change
+        for change in others
+        if identity(change) not in known and not (change.new and change.new.id in erased)
+    ]
+    if new:
+        record_files.write_lines(layout.HISTORY.path(), new + own)
+
+
+def erase(erasure: Erasure) -> None:
+    """Take the text out of the journal, leaving ids as tombstones."""
+
+    def bare(note: Note | None) -> Note | None:
+        if note and erasure.takes_note(note):
+            return Note(id=note.id, scope=note.scope, turns=note.turns)
+        return note
+
+    with locks.lane("notes"):
+        changes = read()
+        for change in changes:
+            new = bare(change.new)
+            old = bare(change.old)
+            if new is not change.new or old is not change.old:
+                change.new = new
+                change.old = old
+                change.quote = ""
+        record_files.write_lines(layout.HISTORY.path(), changes)

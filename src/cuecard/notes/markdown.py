@@ -1,0 +1,242 @@
+"""The format of MEMORY.md: lenient to read, and edited only where a note changes."""
+
+from __future__ import annotations
+
+import re
+
+from cuecard.base import jsontext
+from cuecard.base.digest import sha
+from cuecard.base.jsontext import first_str
+from cuecard.base.text import one_line
+from cuecard.model import GLOBAL, Note
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+
+BY_HAND = "hand"
+NO_TOPIC = "note"
+TEMPLATE = """\
+# Memory registry
+
+One note per bullet. Add, change or delete any; `**[always]**` makes one a standing rule.
+
+## preferences
+
+## projects
+
+## procedures
+"""
+_OPEN = "<!-- cuecard "
+_CLOSE = "-->"
+_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_TOPIC = re.compile(r"\*\*\[([^\]]{1,200})\]\*\*:? *")
+_SECTIONS = ("preferences", "projects", "procedures")
+_NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
+
+
+def comment(facts: Json) -> str:
+    encoded = jsontext.dumps(facts).replace("<", "\\u003c").replace(">", "\\u003e")
+    return f"{_OPEN}{encoded} {_CLOSE}"
+
+
+def split_comment(line: str) -> tuple[str, Json]:
+    """Take our comment out of a line. Text typed after it stays."""
+    before, found, rest = line.rpartition(_OPEN)
+    inside, closed, after = rest.partition(_CLOSE)
+    if not (found and closed) or before.endswith("\\"):
+        return line, {}
+    # A damaged comment still shows whose note this is, so that it does not turn global.
+    facts = jsontext.object_in(inside) or dict(re.findall(r'"(id|scope)": ?"([^"]+)"', inside))
+    return before.rstrip() + after.rstrip(), facts
+
+
+def _comment_of(note: Note) -> str:
+    facts = note.to_json()
+    for shown in ("text", "topic", "lines"):
+        facts.pop(shown, None)
+    return comment(facts)
+
+
+def escape(text: str) -> str:
+    """Keep text from being read as HTML, or as one of our comments."""
+    return re.sub(r"<(?=[A-Za-z/!?])", r"\\<", one_line(text))
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\<(?=[A-Za-z/!?])", "<", text)
+
+
+def render(note: Note) -> str:
+    label = re.sub(r"[\[\]<>*]", "", one_line(note.label))[:80].strip()
+    return f"- **[{label or NO_TOPIC}]** {escape(note.text)} {_comment_of(note)}"
+
+
+class _Place:
+    """What the headings above a line say about it."""
+
+    def __init__(self) -> None:
+        self.heading = ""
+        self.section = ""
+        self.context = ""  # May name a project.
+        self.scope = ""
+
+    def enter(self, level: int, line: str) -> None:
+        title, facts = split_comment(line)
+        self.heading = title.strip(" #:").lower()
+        # In cursor-memory's "task group" layout, second-level headings are the group's tasks.
+        is_in_group = self.section == "group"
+        if level == 1 or self.heading in _SECTIONS or (level == 2 and not is_in_group):
+            self.section = "group" if self.heading.startswith("task group") else self.heading
+            self.context = ""
+        elif not is_in_group:
+            self.context = title
+        if level <= 3:
+            self.scope = ""
+        self.scope = first_str(facts, "scope") or self.scope
+
+
+def parse(lines: list[str]) -> list[Note]:
+    """Read the notes. Those that do not state their scope are left with none."""
+    notes: list[Note] = []
+    ids: set[str] = set()
+    place = _Place()
+    position = 0
+    while position < len(lines):
+        line = lines[position]
+        end = position + 1
+        if _BULLET.match(line) and line.strip("-*_ \t"):
+            end = _end_of_bullet(lines, position)
+            if place.heading not in _NOT_NOTES and (note := _note(lines[position:end], ids)):
+                note.span = (position, end)
+                note.section = place.section
+                note.context = place.context
+                note.scope = note.scope or place.scope
+                notes.append(note)
+        elif found := _HEADING.match(line):
+            place.enter(len(found[1]), found[2])
+        elif line.startswith("applies_to:"):
+            place.context = line
+        else:
+            end = _end_of_aside(lines, position)
+        position = end
+    return notes
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _end_of_bullet(lines: list[str], start: int) -> int:
+    inner_depth = len(_indent(lines[start]).expandtabs(4)) + 2
+    end = start + 1
+    for position in range(start + 1, len(lines)):
+        line = lines[position]
+        if not line.strip():
+            continue
+        if len(_indent(line).expandtabs(4)) < inner_depth:
+            # A line that is not indented still belongs, if it runs straight on.
+            opens_another = _BULLET.match(line) or line.lstrip().startswith(
+                ("#", "<!--", "```", "---")
+            )
+            if opens_another or position > end or lines[end - 1].endswith(_CLOSE):
+                break
+        end = position + 1
+    return end
+
+
+def _end_of_aside(lines: list[str], start: int) -> int:
+    """Skip a comment or a code fence. One that is never closed hides nothing."""
+    line = lines[start].strip()
+    if not line.startswith(("```", "<!--")):
+        return start + 1
+    closer = "```" if line.startswith("```") else _CLOSE
+    if closer in line[3:]:
+        return start + 1
+    for position in range(start + 1, len(lines)):
+        is_our_note = _OPEN in lines[position] and not lines[position].lstrip().startswith("<!--")
+        if is_our_note:
+            break
+        if closer in lines[position]:
+            return position + 1
+    return start + 1
+
+
+def _note(lines: list[str], ids: set[str]) -> Note | None:
+    parts = [split_comment(line) for line in lines]
+    typed = " ".join(shown for shown, _ in parts)
+    text = unescape(one_line(_BULLET.sub("", typed, count=1)))
+    own_id = "n" + sha(text, 8)
+    facts = next((facts for shown, facts in parts if facts and shown.strip()), {})
+    # A comment on a line of its own may have outlived its bullet, so it must name this one.
+    added = next((facts for _, facts in parts if facts.get("id") == own_id), {})
+    note = Note.from_json(facts or added)
+    note.text = text
+    note.set_label("")
+    if topic := _TOPIC.match(text):
+        note.text = text[topic.end() :]
+        note.set_label(topic[1])
+    note.is_ours = bool(facts)
+    note.source = note.source or BY_HAND
+    if not note.id.isalnum():
+        note.id = own_id
+    while note.id in ids:
+        note.id = "n" + sha(note.id + text, 8)
+    ids.add(note.id)
+    return note if note.text else None
+
+
+def typed_lines(lines: list[str], note: Note) -> list[str]:
+    return lines[note.span[0] : note.span[1]]
+
+
+def with_cues(lines: list[str], note: Note) -> list[str]:
+    """Return a note's lines with its cues stored. Lines we did not write stay as they are."""
+    own = typed_lines(lines, note)
+    if note.is_ours:
+        first, *rest = (split_comment(line)[0] for line in own)
+        return [f"{first} {_comment_of(note)}", *rest]
+    kept = [line for line in own if not line.strip().startswith(_OPEN)]
+    return [*kept, f"{_indent(own[0])}  {comment({'id': note.id, 'cues': note.cues})}"]
+
+
+def insert(lines: list[str], scope: str, name: str, new: list[str]) -> None:
+    """Add lines to the end of a scope's part of the file, making that part if need be."""
+    headings = {at: found for at, line in enumerate(lines) if (found := _HEADING.match(line))}
+    title = "preferences" if scope == GLOBAL else "projects"
+    starts = [
+        at for at, found in headings.items() if split_comment(found[2])[1].get("scope") == scope
+    ]
+    ending_level = 6  # Any heading ends the part.
+    if not starts:
+        starts = [at for at, found in headings.items() if found[2].strip().lower() == title]
+        if scope != GLOBAL:
+            new = [f"### {escape(name)} {comment({'scope': scope})}", "", *new]
+            ending_level = 2
+    if not starts:
+        lines += ["", f"## {title}", "", *new]
+        return
+    later = (
+        at for at, found in headings.items() if at > starts[0] and len(found[1]) <= ending_level
+    )
+    end = next(later, len(lines))
+    while not lines[end - 1].strip():
+        end -= 1
+    is_after_list = _BULLET.match(lines[end - 1]) or lines[end - 1][0] == " "
+    if new[0].startswith("#") or not is_after_list:
+        new = ["", *new]
+    lines[end:end] = new
+
+
+def without_empty_projects(lines: list[str]) -> list[str]:
+    """Drop our heading of a project that has nothing left under it."""
+    kept: list[str] = []
+    for line in [*lines, "# "]:
+        if line.startswith(("# ", "## ", "### ")):
+            last = next((at for at in reversed(range(len(kept))) if kept[at].strip()), 0)
+            if kept and kept[last].startswith("### ") and split_comment(kept[last])[1]:
+                del kept[last:]
+        kept.append(line)
+    return kept[:-1]

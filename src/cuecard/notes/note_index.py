@@ -1,0 +1,94 @@
+"""The notes as hooks read them: searchable, and kept in step with the Markdown files."""
+
+from __future__ import annotations
+
+from cuecard.base import files
+from cuecard.model import Note
+from cuecard.search import db
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Erasure
+
+
+# Rename it when a note's indexed words change: two hosts may run different releases.
+NAME = "notes2"
+FORMER_NAMES = ("notes",)
+
+
+def stamp() -> str:
+    sources = (layout.NOTES, layout.SUMMARY, layout.HISTORY)
+    return " ".join(files.stamp(area.path()) for area in sources).strip()
+
+
+def _is_current(wait: float) -> bool:
+    if not db.exists(NAME):
+        return not stamp()
+    with db.Open(NAME, wait=wait) as connection:
+        if not db.has_table(connection, "source"):
+            return False
+        if not db.has_table(connection, "words") and db.has_fts5():
+            return False  # It was built by a Python that cannot search.
+        return bool(connection.execute("SELECT 1 FROM source WHERE stamp=?", (stamp(),)).fetchone())
+
+
+def refresh(*, wait: float = db.LONG_WAIT) -> None:
+    """Catch up with the files, hand edits included."""
+
+    def catch_up() -> None:
+        if not _is_current(wait):
+            from cuecard.notes import note_indexing
+
+            note_indexing.rebuild(NAME, FORMER_NAMES, stamp, wait)
+
+    db.again_if_discarded(NAME, catch_up)
+
+
+def refresh_briefly() -> None:
+    """Refresh for a waiting host. If another process is at it, the index will do as it is."""
+    try:
+        refresh(wait=db.BRIEF_WAIT)
+    except db.IndexBusy:
+        return
+
+
+def erase(erasure: Erasure) -> None:
+    if erasure.notes:
+        db.discard(NAME)
+    refresh()
+
+
+def _select(query: str, values: list[str]) -> list[tuple[str, ...]]:
+    """Run a query whose `{}` stands for the list of values."""
+    if not values or not db.exists(NAME):
+        return []
+    with db.Open(NAME) as connection:
+        return connection.execute(query.format(",".join("?" * len(values))), values).fetchall()
+
+
+def rules(scopes: list[str]) -> list[Note]:
+    """Return the standing rules, newest first."""
+    found = _select("SELECT id, text, date FROM rules WHERE scope IN ({}) ORDER BY rowid", scopes)
+    return [Note(id=name, text=text, date=date, standing="rule") for name, text, date in found]
+
+
+def summary_lines(scopes: list[str]) -> list[str]:
+    found = _select("SELECT line FROM summary WHERE scope IN ({}) ORDER BY rowid", scopes)
+    return [line for (line,) in found]
+
+
+def texts_of(ids: list[str]) -> list[str]:
+    return [text for (text,) in _select("SELECT text FROM notes WHERE id IN ({})", ids)]
+
+
+def hidden_among(turn_ids: list[str]) -> set[str]:
+    return {turn for (turn,) in _select("SELECT turn FROM hidden WHERE turn IN ({})", turn_ids)}
+
+
+def hidden_turns() -> set[str]:
+    refresh()
+    if not db.exists(NAME):
+        return set()
+    with db.Open(NAME, wait=db.LONG_WAIT) as connection:
+        return {turn for (turn,) in connection.execute("SELECT turn FROM hidden")}

@@ -1,0 +1,106 @@
+"""Writing the note index from MEMORY.md, the summary and the journal."""
+
+from __future__ import annotations
+
+from cuecard.base import files
+from cuecard.base.digest import sha
+from cuecard.base.redact import redact
+from cuecard.notes import history, markdown, note_keys, scoping, summary
+from cuecard.search import db, related, terms
+from cuecard.store import layout, root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from sqlite3 import Connection
+
+    from cuecard.model import Note
+
+
+_TABLES = (
+    "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
+    "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
+    "rules(scope, id, text, date)",
+    "summary(scope, line)",
+    "hidden(turn PRIMARY KEY) WITHOUT ROWID",
+    "source(stamp)",
+)
+_WORTH_MERGING = 100  # New notes.
+
+
+def rebuild(
+    name: str, former_names: tuple[str, ...], stamp: Callable[[], str], wait: float
+) -> None:
+    root.prepare()
+    for former in former_names:
+        db.discard(former)  # It would keep the text of what has been erased.
+    source = stamp()  # Before reading, so that an edit meanwhile shows as a change.
+    notes = markdown.parse(files.read_text(layout.NOTES.path()).split("\n"))
+    lines = summary.scoped_lines(notes, scoping.assign(notes))
+    hidden = history.hidden_turns(history.gone(history.read(), notes), notes)
+    rules = [note for note in reversed(notes) if note.is_rule]
+    rules.sort(key=lambda note: note.date, reverse=True)
+    with db.Open(name, write=True, wait=wait) as connection:
+        for table in _TABLES:
+            connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+        _store_notes(connection, notes)
+        _fill(connection, "rules", [(r.scope, r.id, redact(r.text), r.date) for r in rules])
+        _fill(connection, "summary", [(scope, redact(line)) for scope, line in lines])
+        _fill(connection, "hidden", [(turn,) for turn in hidden])
+        _fill(connection, "source", [(source,)])
+
+
+def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> None:
+    connection.execute(f"DELETE FROM {table}")
+    for row in values:
+        connection.execute(f"INSERT INTO {table} VALUES({','.join('?' * len(row))})", row)
+
+
+def _store_notes(connection: Connection, notes: list[Note]) -> None:
+    """Change only the notes that differ, as indexing thousands takes seconds."""
+    run = connection.execute
+    searchable = db.has_fts5()
+    if searchable and not db.has_table(connection, "words"):
+        run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
+        run("DELETE FROM notes")
+    new = {sha(repr(note.to_json()), 16): note for note in notes}
+    has_deleted = False
+    for key, digest in run("SELECT key, digest FROM notes").fetchall():
+        if not new.pop(digest, None):
+            has_deleted = True
+            run("DELETE FROM notes WHERE key=?", (key,))
+            if searchable:
+                run("DELETE FROM words WHERE rowid IN (?, ?)", note_keys.rows_of(key))
+    for digest, note in new.items():
+        _insert(connection, note, digest, searchable=searchable)
+    if searchable and (has_deleted or len(new) > _WORTH_MERGING):
+        # Merging makes queries quick, and drops the words of deleted notes for good.
+        run("INSERT INTO words(words) VALUES('optimize')")
+    run("UPDATE scopes SET notes=0")
+    for total, scope in run("SELECT count(*), scope FROM notes GROUP BY scope").fetchall():
+        run("UPDATE scopes SET notes=? WHERE name=?", (total, scope))
+    run("DELETE FROM scopes WHERE notes=0")
+
+
+def _next_key(connection: Connection, note: Note) -> int:
+    run = connection.execute
+    run("INSERT OR IGNORE INTO scopes(name) VALUES(?)", (note.scope,))
+    (scope,) = run("SELECT number FROM scopes WHERE name=?", (note.scope,)).fetchone()
+    bounds = note_keys.bounds(scope)
+    (last,) = run("SELECT max(key) FROM notes WHERE key BETWEEN ? AND ?", bounds).fetchone()
+    return note_keys.after(last or bounds[0], has_cues=bool(note.cues))
+
+
+def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool) -> None:
+    key = _next_key(connection, note)
+    text = redact(note.text)
+    facts = (note.scope, note.label, note.source, note.date, note.session, note.is_rule)
+    connection.execute(
+        "INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", (key, note.id, text, *facts, digest)
+    )
+    topic = "" if note.topic == markdown.NO_TOPIC else note.topic
+    main = terms.for_index(" , ".join([topic, *(note.cues or [text])]))
+    other = terms.for_index(text) if note.cues else related.words(main)
+    for row, words in zip(note_keys.rows_of(key), (other, main)):
+        if searchable and words:
+            connection.execute("INSERT INTO words(rowid, text) VALUES(?, ?)", (row, words))

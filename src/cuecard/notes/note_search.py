@@ -1,0 +1,57 @@
+"""Ranking notes for a query."""
+
+from __future__ import annotations
+
+from cuecard.model import NoteHit
+from cuecard.notes import note_index, note_keys
+from cuecard.search import db, postings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from cuecard.search.queries import Query
+
+
+USUAL_CHARS = 300  # A longer text matches more by luck,
+LENGTH_POWER = 0.3  # and loses some of its score.
+_RESCORED = 10  # Notes beyond the limit that may still rise into it.
+
+
+def rank(query: Query, scopes: list[str] | None, limit: int) -> list[NoteHit]:
+    """Return the best notes. A `score` is about the number of telling words that matched."""
+    if not db.exists(note_index.NAME):
+        return []
+    with db.Open(note_index.NAME) as connection:
+        scores = _scores(connection, query, scopes)
+        best = sorted(scores, key=lambda key: (scores[key], key), reverse=True)
+        hits = [_hit(connection, key, scores[key]) for key in best[: limit + _RESCORED]]
+    return sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
+
+
+def _scores(connection: Connection, query: Query, scopes: list[str] | None) -> dict[int, float]:
+    sizes = {}
+    for number, name, notes in connection.execute("SELECT number, name, notes FROM scopes"):
+        if scopes is None or name in scopes:
+            sizes[number] = notes
+    if not sizes or not db.has_table(connection, "words"):
+        return {}
+    where = note_keys.in_scopes(sizes)
+    found = postings.gather(connection, query, where)
+    postings.complete(connection, found, note_keys.ROW_BITS, where)
+    scores: dict[int, float] = {}
+    for term in found:
+        strengths = note_keys.strengths(term.rows)
+        worth = term.weight * postings.rarity(len(strengths) * term.spread, sum(sizes.values()))
+        for key, strength in strengths.items():
+            scores[key] = scores.get(key, 0.0) + worth * strength
+    return scores
+
+
+def _hit(connection: Connection, key: int, score: float) -> NoteHit:
+    columns = ("id", "text", "scope", "topic", "source", "date", "session", "always")
+    row = connection.execute(f"SELECT {', '.join(columns)} FROM notes WHERE key=?", (key,))
+    hit = NoteHit(**dict(zip(columns, row.fetchone())))
+    hit.always = bool(hit.always)
+    hit.score = score * min(1, USUAL_CHARS / len(hit.text)) ** LENGTH_POWER
+    return hit

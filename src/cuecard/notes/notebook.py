@@ -1,0 +1,136 @@
+"""Reading and changing the notes. Every change goes through `change`."""
+
+from __future__ import annotations
+
+from cuecard.base import clock, files
+from cuecard.base.digest import sha
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import strings
+from cuecard.base.limits import NOTE_CHARS
+from cuecard.base.redact import redact
+from cuecard.base.text import gist, one_line, unique
+from cuecard.model import GLOBAL, Change, Note
+from cuecard.notes import history, note_index, summary, versions
+from cuecard.notes.drafts import Draft
+from cuecard.store import layout, locks, root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
+
+    from cuecard.config.projects import Project
+    from cuecard.model import Erasure, Standing
+
+    T = TypeVar("T")
+
+_MOST_CUES = 40
+_CUE_CHARS = 80
+_MOST_TRIES = 20  # Against an editor that keeps saving.
+
+
+def load() -> list[Note]:
+    return Draft().notes
+
+
+def new(
+    text: str, scope: str, source: str, *, standing: Standing = "note", cues: Sequence[str] = ()
+) -> Note:
+    """Make a note from untrusted text."""
+    if len(text) > NOTE_CHARS:
+        raise CuecardError(f"a note holds at most {NOTE_CHARS:,} characters: split this one")
+    text = one_line(redact(text))
+    if not text:
+        raise CuecardError("the note is empty")
+    return Note(
+        id="n" + sha(f"{scope}\n{gist(text)}", 10),
+        text=text,
+        scope=scope,
+        standing=standing,
+        source=source,
+        date=clock.iso(),
+        cues=clean_cues(cues),
+    )
+
+
+def cues_in(given: object) -> list[str]:
+    """Read cues given as a list, or as one string with commas."""
+    return given.split(",") if isinstance(given, str) else strings(given)
+
+
+def clean_cues(cues: Sequence[str]) -> list[str]:
+    redacted = redact("\n".join(cues[:_MOST_CUES])).split("\n")
+    return unique(one_line(cue)[:_CUE_CHARS] for cue in redacted)
+
+
+def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | None = None) -> T:
+    """Apply `edit` to the file as it is now, as one commit. `then` runs just before that."""
+    root.prepare()
+    with locks.lane("notes"):
+        draft, result = _save(by, edit)
+        if then:
+            then()
+        if draft.is_changed or then:
+            summary.update(draft.changes, list(draft.live.values()))
+            versions.commit(f"{by.capitalize()}: {len(draft.changes)} changed")
+    note_index.refresh()
+    return result
+
+
+def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:
+    path = layout.NOTES.path()
+    for _ in range(_MOST_TRIES):
+        draft = Draft(by)
+        history.recover(draft.notes)
+        result = edit(draft)
+        if not draft.is_changed:
+            return draft, result
+        history.announce(draft.changes)
+        # An editor takes no lock. If it saved meanwhile, start again from its text.
+        if files.write(path, draft.text(), unless_changed=draft.stamp):
+            history.confirm(draft.changes)
+            return draft, result
+    raise CuecardError(f"{path} keeps changing: close what is writing to it and try again")
+
+
+def remember(notes: list[Note], project: Project) -> list[Note]:
+    """Add notes. One that is there already is kept, with any new cues or standing."""
+    own_scopes = project.own_scopes
+    return change("remember", lambda draft: [_remember(draft, n, own_scopes) for n in notes])
+
+
+def _remember(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
+    known = draft.same_as(note, [GLOBAL] if note.scope == GLOBAL else own_scopes)
+    if not known:
+        draft.add(note, Change(op="add"))
+        return note
+    cues = clean_cues(known.cues + note.cues)
+    if note.is_rule and not known.is_rule:
+        draft.replace(known, note.replace(id=known.id, cues=cues), Change(op="update"))
+    elif cues != known.cues:
+        draft.set_cues(known, cues)
+    return draft.live[known.id]
+
+
+def rewrite(note_id: str, text: str) -> None:
+    def edit(draft: Draft) -> None:
+        old = draft.find(note_id)
+        worded = new(text, old.scope, old.source).text
+        draft.replace(old, old.replace(text=worded, is_ours=True), Change(op="update"))
+
+    change("edit", edit)
+
+
+def erase(erasure: Erasure) -> None:
+    """Remove the notes that it takes, and add them to it, so that their copies go too."""
+
+    def edit(draft: Draft) -> list[Note]:
+        found = list(filter(erasure.takes_note, draft.notes))
+        for note in found:
+            draft.remove(note, Change(op="forget"))
+        return found
+
+    names = [scope.removeprefix("name:") for scope in erasure.projects]
+    for note in change("forget", edit, then=lambda: summary.drop_projects(names)):
+        erasure.notes.add(note.id)
+        erasure.texts.append(note.text)

@@ -1,0 +1,150 @@
+"""memory_summary.md: what every chat starts with. We add lines, and remove only our own."""
+
+from __future__ import annotations
+
+from cuecard.base import files
+from cuecard.base.digest import sha
+from cuecard.base.record import SparseRecord
+from cuecard.base.text import clip, fit, one_line, unique
+from cuecard.model import GLOBAL
+from cuecard.notes import cursor_memory, markdown
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Change, Note
+
+
+BUDGET_BYTES = 1200  # For each scope's learned lines, not counting their comments.
+_TOPICS_BYTES = 240
+_LINE_CHARS = 300
+_HEADING = "## Learned"
+_TOPICS = "Notes exist on: "
+
+
+class _Source(SparseRecord):
+    """The comment on a line of ours."""
+
+    id: str = ""  # The note that it repeats, unless it lists topics.
+    scope: str = ""
+    sum: str = ""  # Shows whether the line is still as we wrote it.
+
+
+def _lines() -> list[str]:
+    return files.read_text(layout.SUMMARY.path()).strip("\n").split("\n")
+
+
+def _save(lines: list[str]) -> None:
+    files.write(layout.SUMMARY.path(), "\n".join(lines) + "\n")
+
+
+def _split(line: str) -> tuple[str, _Source]:
+    text, facts = markdown.split_comment(line)
+    return text, _Source.from_json(facts)
+
+
+def _line(text: str, scope: str, note_id: str = "") -> str:
+    shown = f"- {markdown.escape(clip(text, _LINE_CHARS))}"
+    source = _Source(id=note_id, scope=scope, sum=sha(shown, 6))
+    return f"{shown} {markdown.comment(source.to_json())}"
+
+
+def update(changes: list[Change], notes: list[Note]) -> None:
+    """Follow a change to the notes: new preferences come in, removed notes go out."""
+    before = _lines()
+    live = {note.id: note for note in notes}
+    lines = _refreshed(before, live)
+    kinds = {}
+    for change in changes:
+        if change.op in ("forget", "supersede") and change.old and change.old.lines:
+            lines = [cursor_memory.without_mention(line, change.old, notes) for line in lines]
+        if change.kind and change.new and change.new.id in live:
+            kinds[change.new.id] = change.kind
+    for scope in unique(live[name].scope for name in kinds):
+        own = [note for note in notes if note.scope == scope and note.standing == "note"]
+        preferences = [note for note in own if kinds.get(note.id) == "preference"]
+        lines = _with_learned(lines, scope, own, preferences)
+    if lines != before:
+        body = "\n".join(line for line in lines if line != "v1").strip("\n")
+        _save(["v1", "", body])
+
+
+def _refreshed(lines: list[str], live: dict[str, Note]) -> list[str]:
+    """Bring each line up to date with its note. One reworded by hand stays as it is."""
+    kept = []
+    for line in lines:
+        text, source = _split(line)
+        note = live.get(source.id)
+        if source.id and not note:
+            continue
+        if source.sum != sha(text, 6):
+            kept.append(line)
+        elif note:
+            kept.append(_line(note.text, note.scope, note.id))
+        elif topics := _remaining_topics(text, source.scope, live):
+            kept.append(_line(_TOPICS + ", ".join(topics), source.scope))
+    return kept
+
+
+def _remaining_topics(text: str, scope: str, live: dict[str, Note]) -> list[str]:
+    topics = {note.topic for note in live.values() if note.scope == scope}
+    return [topic for topic in text.partition(_TOPICS)[2].split(", ") if topic in topics]
+
+
+def _with_learned(lines: list[str], scope: str, notes: list[Note], new: list[Note]) -> list[str]:
+    def is_ours(line: str) -> bool:
+        text, source = _split(line)
+        return source.scope == scope and source.sum == sha(text, 6)
+
+    fresh = []
+    if topics := unique(note.topic for note in reversed(notes) if note.source == "learned"):
+        fresh.append(_line(_TOPICS + ", ".join(fit(topics, _TOPICS_BYTES)), scope))
+    fresh += [_line(note.text, scope, note.id) for note in reversed(new)]
+    fresh += [line for line in lines if is_ours(line) and _TOPICS not in line]
+    by_text = {_split(line)[0]: line for line in fresh}
+    kept = [by_text[text] for text in fit(list(by_text), BUDGET_BYTES)]
+
+    others = [line for line in lines if not is_ours(line)]
+    if not any(others):
+        others.append("# Memory summary")
+    if _HEADING not in others:
+        others += ["", _HEADING]
+    at = others.index(_HEADING) + 1
+    after = others[at:]
+    if after[:1] == [""]:
+        del after[0]
+    return [*others[:at], "", *kept, *after]
+
+
+def drop_projects(names: list[str]) -> None:
+    before = _lines()
+    lines = [cursor_memory.without_projects(line, names) for line in before]
+    if lines != before:
+        _save(lines)
+
+
+def scoped_lines(notes: list[Note], names: dict[str, str]) -> list[tuple[str, str]]:
+    """Return each line worth injecting, with the scope that may see it."""
+    lines = [line for line in _lines() if line.strip()]
+    if "v1" not in map(str.strip, lines[:3]):
+        return []
+    topics = {note.label.lower(): note.scope for note in notes if not note.is_ours}
+    found = []
+    for line in _refreshed(lines, {note.id: note for note in notes}):
+        text, source = _split(line)
+        if cursor_memory.is_index_line(text):
+            found += cursor_memory.scoped_phrases(text, names, topics)
+        elif text.strip() != "v1" and not text.lstrip().startswith(("#", "<!--")):
+            scope = source.scope or cursor_memory.scope_named(text, names) or GLOBAL
+            found.append((scope, markdown.unescape(one_line(text))))
+    return found
+
+
+def merge(text: str) -> None:
+    """Add the lines of another summary that this one lacks."""
+    own = _lines()
+    if not any(own):
+        own = []
+    new = [line for line in text.strip("\n").split("\n") if line not in own]
+    if any(new):
+        _save(own + new)

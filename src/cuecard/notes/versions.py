@@ -1,0 +1,95 @@
+"""The store's git history. It needs no set-up, and runs none of the user's hooks."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import clock, files, git, process
+from cuecard.base.errors import CuecardError
+from cuecard.store import layout, locks, log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Erasure
+
+
+_STALE_LOCK_SECONDS = 10  # No commit of ours takes that long.
+_IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "commit.gpgsign=false",
+    "core.autocrlf=false",
+    "gc.autoDetach=false",
+    "maintenance.autoDetach=false",
+    "user.name=Cuecard",
+    "user.email=cuecard@localhost",
+    "init.defaultBranch=main",
+    "core.sharedRepository=0600",
+)
+
+
+def _git(*args: str) -> str | None:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    env |= {"GIT_DIR": layout.GIT.path(), "GIT_WORK_TREE": layout.root()}
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    return git.ask(layout.root(), *settings, *args, env=env)
+
+
+def commit(message: str) -> None:
+    """Commit the memory files; call it under the notes lock. Without git, do nothing."""
+    if not process.find_program("git"):
+        return
+    if not os.path.exists(layout.GIT_IGNORE.path()):
+        files.write(layout.GIT_IGNORE.path(), _IGNORED)
+    if not _try_commit(message):
+        _clear_stale_locks()
+        _git("init", "--quiet", "--template=")
+        if not _try_commit(message):
+            log.write("consolidate", "error: git could not commit; the files are saved")
+
+
+def _try_commit(message: str) -> bool:
+    present = [area.name for area in layout.AREAS if area.in_git and os.path.exists(area.path())]
+    if _git("add", "--all", "--", *present) is None:
+        return False
+    if _git("commit", "--quiet", "--no-verify", "-m", message) is not None:
+        return True
+    return _git("diff", "--cached", "--quiet") is not None
+
+
+def _clear_stale_locks() -> None:
+    """Remove what a killed git left behind."""
+    for folder in (layout.GIT.path(), layout.GIT.path("refs", "heads")):
+        for lock in files.listing(folder, ".lock"):
+            if not clock.within(files.modified(lock), _STALE_LOCK_SECONDS):
+                files.remove(lock)
+
+
+def head() -> str:
+    return _git("rev-parse", "--verify", "--quiet", "HEAD") or ""
+
+
+def notes_at(commit_id: str) -> str:
+    if not commit_id.isalnum():
+        return ""
+    return _git("show", f"{commit_id}:{layout.NOTES.name}") or ""
+
+
+def erase(erasure: Erasure) -> None:
+    with locks.lane("notes"):
+        if erasure.purge:
+            _start_again()
+        else:
+            commit("Forget")
+
+
+def _start_again() -> None:
+    """Start the history again from the files as they are, keeping the repository's config."""
+    folder = layout.GIT.path()
+    if os.path.isfile(folder):
+        raise CuecardError(f"{folder} points to another repository: clear its history there")
+    for path in files.listing(folder):
+        if os.path.basename(path) not in ("config", "hooks", "info"):
+            files.remove_tree(path)
+    commit("Start the history again after a purge")

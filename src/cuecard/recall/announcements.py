@@ -1,0 +1,54 @@
+"""The offer of what the user is told through the agent: new rules, and what went wrong."""
+
+from __future__ import annotations
+
+from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
+from cuecard.notes import note_index
+from cuecard.recall.offers import Offer
+from cuecard.store import notices
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import Note
+    from cuecard.recall.offers import Occasion
+    from cuecard.store.notices import Notice
+
+
+_HEADER = "Pass this on to the user, briefly, from Cuecard (their memory plugin):"
+_BYTES = 1200
+_RULE_CHARS = 160
+
+
+def look_up(occasion: Occasion) -> None:
+    """Note whether any wait, so that the next tool event knows without looking."""
+    occasion.chat.notices_owed = bool(notices.waiting(occasion.project.scopes))
+
+
+def offer(occasion: Occasion, room: int) -> Offer | None:
+    if not occasion.chat.notices_owed:
+        return None
+    scopes = occasion.project.scopes
+    rules = {rule.id: rule for rule in note_index.rules(scopes)}
+    keys = {_line(notice, rules): notice.key for notice in notices.waiting(scopes)}
+    told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))
+
+    def mark_given() -> None:
+        occasion.chat.notices_owed = False
+        for line in told:
+            notices.mark_told(keys[line])
+
+    text = block("cuecard-notice", [_HEADER, *told]) if told else ""
+    return Offer(text=text, notice="\n".join(told), mark_given=mark_given)
+
+
+def _line(notice: Notice, rules: dict[str, Note]) -> str:
+    if not notice.rule:
+        return inert(notice.text)
+    if notice.rule not in rules:
+        return ""  # It was forgotten before it could be announced.
+    words = clip(inert(rules[notice.rule].text), _RULE_CHARS)
+    return f'New standing rule: "{words}" To undo: `cuecard forget {notice.rule}`.'
+
+
+def post_rule(rule: Note) -> None:
+    notices.post(f"rule {rule.id} {rule.date}", "", scope=rule.scope, rule=rule.id)

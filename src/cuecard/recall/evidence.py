@@ -1,0 +1,85 @@
+"""Reading stored chats for people and agents, less what was forgotten."""
+
+from __future__ import annotations
+
+from cuecard.base.record import Record
+from cuecard.base.text import clip
+from cuecard.chats import chat_files
+from cuecard.notes import drafts, history, note_index, notebook, stage1
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.chats.chat_files import Chat
+    from cuecard.model import Change, Note, Turn
+
+
+class Witness(Record):
+    """A turn that a note rests on."""
+
+    id: str
+    session: str
+    host: str
+    date: str
+    user: str
+
+
+class Provenance(Record):
+    """A note, the words and chat that it came from, and its history."""
+
+    note: Note
+    removed: bool
+    quote: str = ""
+    evidence: list[Witness] = []
+    replaced: list[str] = []
+    history: list[Change] = []
+
+    def to_json(self) -> Json:
+        shown = super().to_json()
+        shown["history"] = [{"at": c.at, "op": c.op, "by": c.by} for c in self.history]
+        return {**shown.pop("note"), "session": self.note.session, **shown}
+
+
+def visible_turns(chat: Chat) -> list[Turn]:
+    hidden = note_index.hidden_turns()
+    return [turn for turn in chat.turns() if turn.id not in hidden]
+
+
+def why(note_id: str) -> Provenance:
+    def is_it(note: Note | None) -> bool:
+        return bool(note and note.id == note_id)
+
+    changes = [change for change in history.read() if is_it(change.new) or is_it(change.old)]
+    live = next(filter(is_it, notebook.load()), None)
+    note = live
+    if not note and changes:
+        note = changes[-1].old or changes[-1].new
+    if not note:
+        raise drafts.unknown(note_id)
+    if not note.session:
+        linked = (found.session for found in stage1.processed() if found.link in note.text)
+        note.session = next(linked, "")
+    found = Provenance(
+        note=note.replace(lines=[]), removed=not live, evidence=_witnesses(note), history=changes
+    )
+    for change in changes:
+        if is_it(change.new):
+            found.quote = change.quote or found.quote
+            if change.old and change.old.text:
+                found.replaced.append(change.old.text)
+    return found
+
+
+def _witnesses(note: Note) -> list[Witness]:
+    holders = {chat.path: chat for name in note.turns for chat in chat_files.find(name)}
+    found = []
+    for chat in holders.values():
+        for turn in visible_turns(chat):
+            if turn.id in note.turns:
+                said = clip(turn.user, 600)
+                found.append(
+                    Witness(
+                        id=turn.id, session=chat.session, host=chat.host, date=turn.at, user=said
+                    )
+                )
+    return found

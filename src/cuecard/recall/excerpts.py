@@ -1,0 +1,109 @@
+"""How a hit is worded: the part of a turn that matched, and files that a note has outlived."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files
+from cuecard.base.text import clip, one_line
+from cuecard.search import terms
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+    from cuecard.model import TurnHit
+    from cuecard.search.queries import Query
+
+_SOURCE_SUFFIXES = (
+    "c cfg cjs cpp cs css ex exs go gradle h html ini java js json jsx kt lock md mjs php proto py "
+    "rb rs scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml"
+)
+_GIT_INDEX_BYTES = 4 << 20
+
+
+def _places(text: str, stems: set[str]) -> list[tuple[int, str]]:
+    """Find the first few uses of each stem."""
+    lowered = text.lower()
+    places = []
+    for stem in stems:
+        at = -1
+        for _ in range(8):
+            at = lowered.find(stem, at + 1)
+            if at < 0:
+                break
+            places.append((at, stem))
+    return places
+
+
+def _window(text: str, stems: set[str], width: int) -> tuple[int, str]:
+    """Return how many query words the best stretch of text has, and that stretch."""
+    places = _places(text, stems)
+    if len(text) <= width or not places:
+        return len({stem for _, stem in places}), clip(one_line(text[: 2 * width]), width)
+
+    def words_from(first: int) -> int:
+        return len({stem for at, stem in places if first <= at < first + width * 0.7})
+
+    best = max(sorted(at for at, _ in places), key=words_from)
+    start = _natural_start(text, max(0, best - width // 4), best)
+    shown = clip(one_line(text[start : start + 2 * width]), width)
+    return words_from(best), "…" + shown if start else shown
+
+
+def _natural_start(text: str, earliest: int, latest: int) -> int:
+    """Prefer the start of a line or a sentence, and then that of a word."""
+    start = max(text.rfind(mark, earliest, latest) + len(mark) for mark in ("\n", ". "))
+    if start > earliest + 1:
+        return start
+    if earliest:
+        return max(earliest, text.find(" ", earliest, latest) + 1)
+    return 0
+
+
+def of_turn(turn: TurnHit, query: Query) -> str:
+    stems = {terms.stem(word) for word in query.words}
+    reply = turn.reply.strip()
+    parts = ["User: " + _window(turn.user, stems, 300)[1]]
+    in_trace, step = max(_window(step, stems, 200) for step in turn.trace.split("\n")[-30:])
+    in_reply, said = _window(reply, stems, 500)
+    if in_trace > in_reply:
+        parts.append(step)
+    ending = clip(one_line(reply[-2000:].rpartition("\n")[2]), 300)
+    if ending[:40] not in said:
+        said += f" … {ending}"
+    if reply:
+        parts.append("Agent: " + said)
+    return " | ".join(parts)
+
+
+def missing_files(text: str, project: Project) -> list[str]:
+    """List the files that a note names and the project does not have."""
+    if not os.path.isdir(project.root):
+        return []
+    gone = []
+    for word in text.split():
+        name = word.strip("`'\"()[],;:!?").rstrip(".`'\")").partition(":")[0]
+        if _is_file_name(name) and name not in gone and not _exists(name, project):
+            gone.append(name)
+    if not gone:
+        return []
+    # A name may be short for a deeper path. Git's index lists them all, without a walk.
+    index = os.path.join(project.root, ".git", "index")
+    if files.size(index) > _GIT_INDEX_BYTES or not os.path.isfile(index):
+        return [name for name in gone if "/" in name]
+    tracked = files.read_bytes(index)
+    return [name for name in gone if f"/{name}\0".encode() not in tracked]
+
+
+def _exists(name: str, project: Project) -> bool:
+    return any(os.path.exists(os.path.join(top, name)) for top in (project.workspace, project.root))
+
+
+def _is_file_name(word: str) -> bool:
+    stem, _, suffix = word.rpartition(".")
+    if not stem or suffix not in _SOURCE_SUFFIXES.split():
+        return False
+    is_product = suffix == "js" and "/" not in word  # Node.js, next.js
+    is_ours = word.startswith(layout.CHAT_SUMMARIES.name + "/")
+    return all(c.isalnum() or c in "/._-" for c in stem) and not (is_product or is_ours)

@@ -1,0 +1,94 @@
+"""Searching a project's notes and past turns together."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base.errors import CuecardError
+from cuecard.chats import turn_search
+from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.model import GLOBAL, TurnHit
+from cuecard.notes import note_index, note_search
+from cuecard.recall import excerpts
+from cuecard.search import db
+from cuecard.search.queries import Query
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from cuecard.model import Hit
+
+
+_SPARE_TURNS = 5  # In case some are hidden.
+
+
+def turns(
+    query: Query, project: Project, limit: int, is_wanted: Callable[[TurnHit], bool]
+) -> list[TurnHit]:
+    if not db.exists(project.tag):
+        return []
+    package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
+    with db.Open(project.tag) as connection:
+        ranked = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
+        hits = list(filter(is_wanted, ranked))
+        for hit in hits:
+            hit.scope = project.tag
+            turn_search.read_text(connection, hit)
+    hidden = note_index.hidden_among([hit.id for hit in hits])
+    return [hit for hit in hits if hit.id not in hidden][:limit]
+
+
+def worded(hit: Hit, query: Query, project: Project | None) -> Hit:
+    if isinstance(hit, TurnHit):
+        hit.text = excerpts.of_turn(hit, query)
+    elif project and hit.scope != GLOBAL:
+        hit.scope = project.tag
+        hit.missing = excerpts.missing_files(hit.text, project)
+    return hit
+
+
+def catch_up(project: Project) -> None:
+    """Bring a project's indexes up to date. Damage that only a read would find is mended too."""
+    from cuecard.chats import turn_index
+
+    db.discard_if_damaged(note_index.NAME)
+    db.discard_if_damaged(project.tag)
+    note_index.refresh()
+    turn_index.refresh(project.tags)
+
+
+def every_project() -> list[Project]:
+    """Return the projects that have chats, also those whose folder is gone."""
+    from cuecard.chats import chat_files
+
+    known = projects.known()
+    return [known.get(tag) or Project(tag=tag, name=tag) for tag in chat_files.tags()]
+
+
+def search(text: str, project: Project | None, limit: int) -> list[Hit]:
+    """Return the best notes and turns, however weak, of one project or else of all."""
+    if not db.has_fts5():
+        raise CuecardError(
+            "this Python's SQLite lacks FTS5, which searching needs: use another Python"
+        )
+    query = Query(text)
+    try:
+        hits = _find(query, project, limit)
+    except db.IndexFault:
+        hits = _find(query, project, limit)  # A damaged index has now been deleted.
+    hits.sort(key=lambda hit: -hit.score)
+    distinct = list({hit.id: hit for hit in hits}.values())
+    return [worded(hit, query, project) for hit in distinct[:limit]]
+
+
+def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
+    from cuecard.chats import turn_index
+
+    note_index.refresh()
+    hits: list[Hit] = list(note_search.rank(query, project.scopes if project else None, limit))
+    for searched in [project] if project else every_project():
+        turn_index.refresh(searched.tags)
+        hits += turns(query, searched, limit, lambda hit: True)
+    return hits

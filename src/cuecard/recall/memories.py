@@ -1,0 +1,55 @@
+"""The offer of notes and past turns that bear on a prompt."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.chats import spool
+from cuecard.notes import note_index
+from cuecard.recall import opening, wording
+from cuecard.recall.offers import Offer
+from cuecard.search import db
+from cuecard.store import layout, log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.recall.offers import Occasion
+
+
+_REMEMBERED_HITS = 500
+
+
+def look_up(occasion: Occasion) -> None:
+    """Search at the prompt. The hits wait in the chat's state until a route carries them."""
+    from cuecard.recall import relevance
+
+    chat = occasion.chat
+    project = occasion.project
+    shown = list(chat.shown)
+    if chat.start_owed:
+        shown += opening.rule_lines(project)
+    try:
+        hits = relevance.for_prompt(occasion.event.text, project, shown, chat.session)
+    except db.IndexFault as error:
+        log.fault("hook", error)
+        note_index.refresh_briefly()  # A damaged index has now been deleted.
+        hits = relevance.for_prompt(occasion.event.text, project, shown, chat.session)
+    chat.hits = wording.fitting(hits)
+    if not db.exists(project.tag) and os.path.isdir(layout.CHATS.path(project.tag)):
+        spool.add(spool.job_for(chat, "start").replace(prompt=""))  # The worker rebuilds it.
+        occasion.needs_worker = True
+
+
+def offer(occasion: Occasion, room: int) -> Offer:
+    chat = occasion.chat
+    hits = wording.fitting(chat.hits, room)
+
+    def mark_given() -> None:
+        chat.shown = chat.shown[-_REMEMBERED_HITS:] + [hit.id for hit in hits]
+        # What did not fit beside an opening gets one more chance, after the first tool.
+        if occasion.event.moment == "tool":
+            chat.hits = []
+        else:
+            chat.hits = [hit for hit in chat.hits if hit not in hits]
+
+    return Offer(text=wording.recalled(hits), mark_given=mark_given)

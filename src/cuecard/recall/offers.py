@@ -1,0 +1,68 @@
+"""The one loop that decides what an event tells the agent.
+
+Each kind of context makes an offer. Only a route known to reach the model marks it as given, so
+what was tried on a doubtful one is offered again.
+"""
+
+from __future__ import annotations
+
+from cuecard.base.limits import CONTEXT_BYTES
+from cuecard.base.record import Record
+from cuecard.base.text import line_bytes
+from cuecard.model import Reply
+from cuecard.store import log
+
+
+class Occasion:
+    """One event, with the chat and the project that it happens in."""
+
+    def __init__(self, host: Host, event: Event, chat: LiveChat, permits: Policy) -> None:
+        self.host = host
+        self.event = event
+        self.chat = chat
+        self.permits = permits
+        self.project = permits.project
+        self.settings = permits.settings
+        self.route = host.dialect.carries(event)
+        self.is_opening = False  # The chat's opening is in this very reply.
+        self.needs_worker = False
+
+
+class Offer(Record):
+    text: str = ""
+    notice: str = ""  # The same for the user, where the host can show it.
+    mark_given: Callable[[], None] | None = None
+
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from cuecard.config.policy import Policy
+    from cuecard.hosts.host import Host
+    from cuecard.model import Event, LiveChat
+
+    # It gets the number of bytes that are left.
+    Maker = Callable[[Occasion, int], "Offer | None"]
+
+
+def spend(occasion: Occasion, makers: list[Maker]) -> Reply:
+    """Take the offers in order, within the budget. One that fails spares the others."""
+    reply = Reply()
+    if occasion.route == "no":
+        return reply
+    texts = []
+    room = CONTEXT_BYTES
+    for make in makers:
+        with log.Spared("hook"):
+            offer = make(occasion, room)
+            if not offer or line_bytes(offer.text) > room:
+                continue
+            if offer.text:
+                texts.append(offer.text)
+                room -= line_bytes(offer.text)
+            reply.notice += offer.notice
+            if offer.mark_given and occasion.route == "yes":
+                offer.mark_given()
+    reply.context = "\n".join(texts)
+    return reply

@@ -1,0 +1,72 @@
+"""The offer that a chat starts with: standing rules, and the summary."""
+
+from __future__ import annotations
+
+import time
+
+from cuecard.base import clock
+from cuecard.base.digest import sha
+from cuecard.base.text import block, clip, fit, inert, unique
+from cuecard.notes import note_index
+from cuecard.recall.offers import Offer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+    from cuecard.recall.offers import Occasion
+
+
+RULES_BYTES = 3000
+SUMMARY_BYTES = 2000
+_SUMMARY_LINE_CHARS = 900
+_MOST_RULES = 200  # More cannot fit, and would only cost time.
+_DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
+_HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
+_RULES_HEADER = "Standing rules, newest first; where two disagree, the newer wins:"
+
+
+def rule_lines(project: Project, budget: int = RULES_BYTES) -> dict[str, str]:
+    """Return the standing rules that fit, by id."""
+    ids = {}
+    for rule in note_index.rules(project.scopes)[:_MOST_RULES]:
+        label = ", ".join(unique([rule.date[:10], rule.id]))
+        ids[f"- {inert(rule.text)} ({label})"] = rule.id
+    return {ids[line]: line for line in fit(list(ids), budget)}
+
+
+def _summary_lines(project: Project) -> list[str]:
+    lines = note_index.summary_lines(project.scopes)
+    return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
+
+
+def _compose(project: Project) -> tuple[str, list[str]]:
+    """Return the block, and the ids of the notes in it."""
+    lines = []
+    rules = rule_lines(project)
+    if rules:
+        lines += [_RULES_HEADER, *rules.values()]
+    if summary := _summary_lines(project):
+        lines += ["Summary:", *summary]
+    if not lines:
+        return "", []
+    return block("cuecard-memory", [_HEADER, *lines]), list(rules)
+
+
+def offer(occasion: Occasion, room: int) -> Offer | None:
+    chat = occasion.chat
+    # After the start, one more doubtful route is tried, and then only a sure one.
+    if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
+        return None
+    chat.start_offered = occasion.event.moment != "start"
+    text, rule_ids = _compose(occasion.project)
+    digest = sha(chat.start_owed + text, 12)
+    is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
+    occasion.is_opening = not is_repeat
+
+    def mark_given() -> None:
+        chat.start_owed = ""
+        chat.start_given = digest
+        chat.start_at = time.time()
+        chat.shown = unique(chat.shown + rule_ids)
+
+    return Offer(text="" if is_repeat else text, mark_given=mark_given)

@@ -1,0 +1,1 @@
+"""The word engine. It knows no note or chat."""

@@ -1,0 +1,133 @@
+"""The one owner of SQLite. Every index is disposable: a bad one is deleted and rebuilt."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files
+from cuecard.base.digest import safe_name
+from cuecard.base.errors import CuecardError
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from sqlite3 import Connection
+
+try:
+    import _sqlite3 as sqlite  # The `sqlite3` package imports more than a hook can afford.
+
+    _ = sqlite.connect, sqlite.Error, sqlite.DatabaseError, sqlite.OperationalError
+except (ImportError, AttributeError):
+    import sqlite3 as sqlite  # type: ignore[no-redef]
+
+# Part of each file's name, so that releases with different schemas never share an index.
+_SCHEMA = 1
+TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
+# Seconds that a hook waits for another process to finish its commit.
+BRIEF_WAIT = 2.0
+LONG_WAIT = 30.0
+# Faults that are the machine's, which deleting the index would not mend.
+_PASSING = ("locked", "readonly", "unable to open", "full", "I/O")
+
+
+class IndexFault(CuecardError):
+    """An index could not be used. If it was damaged, it has been deleted."""
+
+
+class IndexBusy(IndexFault):
+    """Another process is writing it."""
+
+
+def path(name: str) -> str:
+    return layout.INDEXES.path(f"{safe_name(name)}.{_SCHEMA}.db")
+
+
+def exists(name: str) -> bool:
+    return os.path.exists(path(name))
+
+
+def discard(name: str) -> None:
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        files.remove(path(name) + suffix)
+
+
+def has_fts5() -> bool:
+    connection = sqlite.connect(":memory:")
+    try:
+        connection.execute(f"CREATE VIRTUAL TABLE probe USING fts5(text, {TOKENIZER})")
+    except sqlite.OperationalError:
+        return False
+    finally:
+        connection.close()
+    return True
+
+
+class Open:
+    """A connection that is one transaction: committed on success, and always closed."""
+
+    def __init__(self, name: str, *, write: bool = False, wait: float = BRIEF_WAIT) -> None:
+        self._name = name
+        self._write = write
+        self._wait = wait
+        self._connection: Connection | None = None
+
+    def __enter__(self) -> Connection:
+        try:
+            if self._write and not exists(self._name):
+                discard(self._name)
+                files.append(path(self._name), [], durable=False)
+            self._connection = sqlite.connect(
+                path(self._name), timeout=self._wait, isolation_level=None
+            )
+            self._connection.execute("PRAGMA synchronous=OFF")
+            if self._write:
+                self._connection.execute("PRAGMA secure_delete=ON")
+                # Keeping changes in memory until the commit lets hooks read meanwhile.
+                self._connection.execute("PRAGMA cache_spill=OFF")
+            self._connection.execute("BEGIN IMMEDIATE" if self._write else "BEGIN")
+        except sqlite.Error as error:
+            self._close(error)
+        assert self._connection
+        return self._connection
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            if self._connection and not error:
+                self._connection.execute("COMMIT")
+        except sqlite.Error as failure:
+            error = failure
+        self._close(error)
+
+    def _close(self, error: BaseException | None) -> None:
+        if self._connection:
+            self._connection.close()
+        if isinstance(error, sqlite.Error):
+            if not any(word in str(error) for word in _PASSING):
+                discard(self._name)
+            fault = IndexBusy if "locked" in str(error) else IndexFault
+            raise fault(f"the index {path(self._name)} cannot be used: {error}") from error
+
+
+def has_table(connection: Connection, name: str) -> bool:
+    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name=?", (name,)).fetchone())
+
+
+def again_if_discarded(name: str, work: Callable[[], None]) -> None:
+    """Repeat work whose index turned out to be damaged, and so has been deleted."""
+    try:
+        work()
+    except IndexFault:
+        if exists(name):
+            raise
+        work()
+
+
+def discard_if_damaged(name: str) -> None:
+    def check() -> None:
+        if exists(name):
+            with Open(name, wait=LONG_WAIT) as connection:
+                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise sqlite.DatabaseError("it is damaged")
+
+    again_if_discarded(name, check)

@@ -1,0 +1,111 @@
+"""Which rows hold which words, fetched at a cost that does not grow with the store."""
+
+from __future__ import annotations
+
+import math
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from cuecard.search.queries import Query
+
+
+_ROW_BUDGET = 3000  # Shared among a query's words.
+_FEWEST_ROWS = 200
+_COUNT_UP_TO = 3000  # A commoner word is worth next to nothing anyway.
+_MOST_COMPLETED_WORDS = 4
+_MOST_COMPLETED_ITEMS = 8
+_SMALL_STORE = 20  # Added to a store's size, so that its first few words are not all rare.
+_PHRASE_WEIGHT = 0.4  # Its two words have been counted already.
+
+
+class Term:
+    """A word or a phrase, and the newest rows that hold it."""
+
+    def __init__(self, text: str, weight: float, rows: list[int], total: int) -> None:
+        self.text = text
+        self.weight = weight
+        self.rows = rows
+        self.is_phrase = " " in text
+        self.is_partial = total > len(rows)
+        # How many rows there are for each one fetched.
+        self.spread = total / len(rows) if rows else 1.0
+
+
+def _rows(connection: Connection, match: str, where: str, limit: int) -> list[int]:
+    inner = f"SELECT rowid AS r FROM words WHERE words MATCH ? {where} ORDER BY rowid DESC LIMIT ?"
+    # One string is quicker to fetch than many rows.
+    (found,) = connection.execute(
+        f"SELECT group_concat(r) FROM ({inner})", (match, limit)
+    ).fetchone()
+    return list(map(int, found.split(","))) if found else []
+
+
+def _count(connection: Connection, match: str, where: str) -> int:
+    inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} LIMIT {_COUNT_UP_TO}"
+    return int(connection.execute(f"SELECT count(*) FROM ({inner})", (match,)).fetchone()[0])
+
+
+def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
+    """Look up the query's words, and its phrases. Words hold no quotes, so they are no syntax."""
+    limit = max(_FEWEST_ROWS, _ROW_BUDGET // max(4, len(query.words)))
+    found: dict[str, Term] = {}
+    for word, weight in query.words.items():
+        rows = _rows(connection, f'"{word}"', where, limit)
+        total = len(rows)
+        if total == limit:
+            total = _count(connection, f'"{word}"', where)
+        found[word] = Term(word, weight, rows, total)
+    for pair in query.pairs:
+        first, second = (found[word] for word in pair)
+        # A phrase of two frequent words is slow to look up.
+        if first.rows and second.rows and min(first.spread, second.spread) < 2:
+            phrase = " ".join(pair)
+            rows = _rows(connection, f'"{phrase}"', where, limit)
+            weight = _PHRASE_WEIGHT * (first.weight + second.weight) / 2
+            found[phrase] = Term(phrase, weight, rows, len(rows))
+    return list(found.values())
+
+
+def complete(connection: Connection, found: list[Term], item_bits: int, where: str = "") -> None:
+    """Fetch the missing rows of frequent words, for the likeliest notes or turns.
+
+    The rows of one such item differ only in their last `item_bits` bits.
+    """
+    frequent = sorted((term for term in found if term.is_partial), key=lambda term: term.spread)
+    if not frequent:
+        return
+    items = _likeliest(found, item_bits)
+    if len(frequent) > 1:
+        together = " ".join(f'"{term.text}"' for term in frequent[:3])
+        items |= {row >> item_bits for row in _rows(connection, together, where, 4)}
+    probe = "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?"
+    for term in frequent[:_MOST_COMPLETED_WORDS]:
+        oldest = min(term.rows)
+        for item in items:
+            first = item << item_bits
+            last = min((item + 1) << item_bits, oldest) - 1
+            if first <= last:
+                more = connection.execute(probe, (f'"{term.text}"', first, last))
+                term.rows += [row for (row,) in more]
+
+
+def _likeliest(found: list[Term], item_bits: int) -> set[int]:
+    promise: dict[int, float] = {}
+    for term in found:
+        worth = term.weight / math.log(2 + len(term.rows) * term.spread)
+        if term.is_phrase:
+            worth /= _PHRASE_WEIGHT  # Here it stands in for the rows that were not fetched.
+        for item in {row >> item_bits for row in term.rows}:
+            promise[item] = promise.get(item, 0) + worth
+    return set(sorted(promise, key=promise.__getitem__, reverse=True)[:_MOST_COMPLETED_ITEMS])
+
+
+def rarity(holders: float, total: int) -> float:
+    """Rate a word from 1 (one holder) towards 0 (all), on one scale for any size of store.
+
+    The same share of holders is worth less in a larger store, where chance matches abound.
+    """
+    size = total + _SMALL_STORE
+    return max(0.02, math.log(size / max(1.0, holders)) / math.log(size))

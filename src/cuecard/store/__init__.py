@@ -1,0 +1,1 @@
+"""The store's folder: its layout, locks, logs and notices."""

@@ -1,0 +1,49 @@
+"""A count of what keeps failing."""
+
+from __future__ import annotations
+
+import time
+
+from cuecard.base import clock, files, record_files
+from cuecard.base.errors import explain
+from cuecard.base.record import Record
+from cuecard.base.redact import redact
+from cuecard.base.text import one_line
+from cuecard.store import layout
+
+_KEEPS_FAILING = 3  # Failures in a row, after which the user is told.
+
+
+class Health(Record):
+    failures: int = 0
+    at: float = 0.0
+    why: str = ""
+
+    @property
+    def keeps_failing(self) -> bool:
+        return self.failures >= _KEEPS_FAILING
+
+    @property
+    def is_backing_off(self) -> bool:
+        return self.failures > 0 and clock.within(self.at, clock.backoff(self.failures))
+
+
+def _path(work: str) -> str:
+    return layout.HEALTH.path(work + ".json")
+
+
+def of(work: str) -> Health:
+    return record_files.read(Health, _path(work))
+
+
+def failed(work: str, error: BaseException) -> None:
+    why = one_line(redact(explain(error)))[:300]
+    record = Health(failures=of(work).failures + 1, at=time.time(), why=why)
+    try:
+        record_files.write(_path(work), record)
+    except OSError:
+        return
+
+
+def succeeded(work: str) -> None:
+    files.remove(_path(work))

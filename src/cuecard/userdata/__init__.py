@@ -1,0 +1,1 @@
+"""What spans the whole store: forgetting, exporting and restoring."""

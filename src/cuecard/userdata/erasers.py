@@ -1,0 +1,73 @@
+"""The eraser of each area that holds the user's text. A test holds this table to the layout."""
+
+from __future__ import annotations
+
+from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
+from cuecard.learn import plans
+from cuecard.notes import history, note_index, notebook, scoping, stage1, versions
+from cuecard.recall import given
+from cuecard.remote import mailbox, outbox
+from cuecard.store import layout, notices
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from cuecard.model import Erasure
+    from cuecard.store.layout import Area
+
+
+def _erase_extractions(erasure: Erasure) -> None:
+    stage1.erase(erasure, scoping.of_extraction)
+
+
+def _erase_indexes(erasure: Erasure) -> None:
+    turn_index.erase(erasure)
+    note_index.erase(erasure)
+
+
+# In order. First goes what a note could be learned from again, then the notes, then their copies.
+ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
+    (spool.erase, [layout.SPOOL, layout.FAILED_JOBS]),
+    (hook_runs.erase, [layout.HOOK_RUNS]),
+    (outbox.erase, [layout.OUTBOX, layout.HELD_UPLOADS, layout.REFUSED_UPLOADS]),
+    (
+        _erase_extractions,
+        [layout.EXTRACTIONS, layout.CHAT_SUMMARIES, layout.OVERVIEW, layout.BRIEFING],
+    ),
+    (plans.erase, [layout.PLAN]),
+    (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
+    (history.erase, [layout.HISTORY]),
+    (live_chats.erase, [layout.LIVE_CHATS]),
+    (given.erase, [layout.GIVEN]),
+    (mailbox.erase, [layout.SEARCHES, layout.PROFILES]),
+    (notices.erase, [layout.NOTICES]),
+    # Late, so that if we are killed before, the same command finds its chats again.
+    (chat_files.erase, [layout.CHATS]),
+    (versions.erase, [layout.GIT]),
+    (_erase_indexes, [layout.INDEXES]),
+]
+
+
+def erase(erasure: Erasure) -> None:
+    """Call it under the capture lock, once the tombstones are written."""
+    for eraser, _ in ERASERS:
+        eraser(erasure)
+
+
+def take_back(erasure: Erasure) -> None:
+    """Drop only the copies that chats were given, or are about to be."""
+    for eraser in (live_chats.erase, given.erase, mailbox.erase):
+        eraser(erasure)
+
+
+def expire(erasure: Erasure) -> None:
+    """Drop old turns, and nothing that was learned from them."""
+    for eraser in (
+        chat_files.erase,
+        hook_runs.erase,
+        live_chats.erase,
+        given.erase,
+        turn_index.erase,
+    ):
+        eraser(erasure)

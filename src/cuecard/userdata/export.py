@@ -1,0 +1,76 @@
+"""Everything in one JSON Lines file."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import clock, files
+from cuecard.base.redact import redact
+from cuecard.base.version import FORMAT
+from cuecard.chats import chat_files, tombstones
+from cuecard.config import projects
+from cuecard.model import Turn
+from cuecard.notes import history
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.base.jsontext import Json
+
+
+KIND = "cuecard-export"
+# The exported areas that are not copied as files have a kind of line each.
+_WITH_OWN_LINES = (layout.PROJECTS, layout.TOMBSTONES, layout.HISTORY, layout.CHATS)
+FILE_AREAS = [area for area in layout.AREAS if area.exported and area not in _WITH_OWN_LINES]
+
+
+def lines() -> Iterator[Json]:
+    """Yield the store: tombstones first, so that a restore honours them throughout."""
+    yield {"kind": KIND, "v": FORMAT, "at": clock.iso()}
+    yield {"kind": "projects", "former": projects.read_registry().former}
+    for stone in tombstones.read():
+        yield {"kind": "tombstone", "record": stone.to_json()}
+    for change in history.read():
+        yield {"kind": "history", "record": change.to_json()}
+    for path in _files():
+        name = os.path.relpath(path, layout.root()).replace(os.sep, "/")
+        yield {"kind": "file", "name": name, "text": redact(files.read_text(path))}
+    for chat in chat_files.every():
+        yield {"kind": "chat", **chat.header.to_json()}
+        for turn in chat.turns():
+            yield {"kind": "turn", **_with_every_field(portable(turn))}
+    yield {"kind": "end"}
+
+
+def _files() -> list[str]:
+    found = []
+    for area in FILE_AREAS:
+        if os.path.isfile(area.path()):
+            found.append(area.path())
+        found += [
+            path for path in files.beneath(area.path()) if not path.endswith((".lock", ".tmp"))
+        ]
+    return found
+
+
+def _with_every_field(turn: Turn) -> Json:
+    empty = {"id": "", "at": "", "branch": "", "key": "", "user": "", "replies": [], "trace": []}
+    return {**empty, **turn.to_json()}
+
+
+def portable(turn: Turn) -> Turn:
+    """Keep what was said. The mark for learning belongs to the old machine."""
+    return Turn(
+        id=turn.id,
+        at=turn.at,
+        key=turn.key,
+        branch=redact(turn.branch),
+        user=redact(turn.user),
+        replies=list(map(redact, turn.replies)),
+        runs=[
+            run.replace(command=redact(run.command), error=redact(run.error)) for run in turn.runs
+        ],
+        trace=list(map(redact, turn.trace)),
+    )

@@ -1,0 +1,167 @@
+"""Reading an export back. It merges, and never overwrites."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files, jsontext
+from cuecard.base.digest import safe_name
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.record import Record
+from cuecard.base.redact import redact
+from cuecard.base.version import FORMAT
+from cuecard.chats import chat_files, tombstones
+from cuecard.chats.chat_files import ChatHeader
+from cuecard.chats.tombstones import Tombstone, Tombstones
+from cuecard.config import identity
+from cuecard.config.projects import Project, Registry
+from cuecard.hosts import rows
+from cuecard.model import Change, Turn
+from cuecard.notes import history, markdown, notebook, scoping, summary
+from cuecard.notes.stage1 import Extraction
+from cuecard.store import layout, locks, root
+from cuecard.userdata import export
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.base.jsontext import Json
+    from cuecard.notes.drafts import Draft
+
+
+_KINDS = {export.KIND, "projects", "tombstone", "history", "file", "chat", "turn", "end"}
+
+
+class _Contents(Record):
+    """All of an export but its chats, which may be too large to hold."""
+
+    former: dict[str, list[str]] = {}
+    stones: list[Tombstone] = []
+    changes: list[Change] = []
+    texts: dict[str, str] = {}  # By the file's name in the store.
+
+
+def _lines(path: str) -> Iterator[Json]:
+    with rows.open_rows(path) as file:
+        for _, line in rows.lines(file):
+            if line.strip():
+                yield rows.parse(line)
+
+
+def is_export(path: str) -> bool:
+    return next(_lines(path), {}).get("kind") == export.KIND
+
+
+def restore(path: str) -> tuple[int, int]:
+    """Merge an export into the store. Return the numbers of new notes and turns."""
+    version = next(_lines(path)).get("v")
+    if version not in (FORMAT, str(FORMAT)):
+        raise CuecardError(f"{path} has export format {version}: update Cuecard")
+    contents = _contents(path)
+    root.prepare()
+    identity.add_former(contents.former)
+    tombstones.merge(contents.stones)
+    with locks.lane("capture"):
+        turns = _restore_turns(path)
+    return _restore_notes(contents), turns
+
+
+def _contents(path: str) -> _Contents:
+    found = _Contents()
+    kinds = set()
+    for line in _lines(path):
+        kind = first_str(line, "kind")
+        kinds.add(kind)
+        if kind == "projects":
+            found.former |= Registry.from_json(line).former
+        elif kind == "tombstone":
+            found.stones.append(Tombstone.from_json(as_dict(line.get("record"))))
+        elif kind == "history":
+            found.changes.append(Change.from_json(as_dict(line.get("record"))))
+        elif kind == "file":
+            found.texts[first_str(line, "name")] = redact(first_str(line, "text"))
+    if "end" not in kinds or kinds - _KINDS:
+        raise CuecardError(f"{path} is cut short or damaged, so nothing was imported: export again")
+    return found
+
+
+def _chats(path: str) -> Iterator[tuple[ChatHeader, list[Turn]]]:
+    header = None
+    turns: list[Turn] = []
+    for line in _lines(path):
+        if line["kind"] == "turn":
+            turns.append(export.portable(Turn.from_json(line)))
+            continue
+        if header:
+            yield header, turns
+        header = ChatHeader.from_json(line) if line["kind"] == "chat" else None
+        turns = []
+
+
+def _restore_turns(path: str) -> int:
+    gone = Tombstones()
+    added = 0
+    for header, turns in _chats(path):
+        project = Project(tag=header.project, workspace=header.cwd)
+        chat = chat_files.of_session(project, header.host, header.session)
+        known = chat.raw_lines_by_id()
+        new = [
+            turn
+            for turn in turns
+            if turn.id not in known and gone.allow(chat.tag, chat.session, turn)
+        ]
+        if new:
+            chat.append(new, durable=False)
+            added += len(new)
+    return added
+
+
+def _restore_notes(contents: _Contents) -> int:
+    theirs = contents.texts.pop(layout.NOTES.name, "")
+    gone = Tombstones()
+
+    def edit(draft: Draft) -> int:
+        lines = theirs.rstrip("\n").split("\n")
+        found = markdown.parse(lines)
+        scoping.assign(found)
+        known = {*draft.live, *(r.note.id for r in history.gone(history.read(), draft.notes))}
+        wanted = [
+            note for note in found if note.id not in known and not gone.since("project", note.scope)
+        ]
+        if theirs and wanted == found and not os.path.exists(layout.NOTES.path()):
+            files.write(layout.NOTES.path(), theirs)  # Whole, with its headings and prose.
+            return len(found)
+        for note in wanted:
+            if not note.is_ours:
+                note.lines = markdown.typed_lines(lines, note)
+            draft.add(note, Change(op="add"))
+        return len(wanted)
+
+    def the_rest() -> None:
+        summary.merge(contents.texts.pop(layout.SUMMARY.name, ""))
+        _restore_files(contents.texts, gone)
+        history.merge(contents.changes)
+
+    return notebook.change("import", edit, then=the_rest)
+
+
+def _restore_files(texts: dict[str, str], gone: Tombstones) -> None:
+    forgotten = set()
+    for name, text in texts.items():
+        extraction = Extraction.from_json(jsontext.object_in(text))
+        if gone.since("chat", extraction.session_id):
+            forgotten.update([name, extraction.link])
+    areas = {area.name: area for area in export.FILE_AREAS}
+    for name, text in texts.items():
+        top, *parts = name.split("/")
+        if name in forgotten or top not in areas or not parts:
+            continue
+        # The name comes from outside, and must not lead out of the store.
+        stem, suffix = os.path.splitext(parts.pop())
+        target = areas[top].path(
+            *map(safe_name, parts), f"{safe_name(stem)}.{safe_name(suffix[1:])}"
+        )
+        if not os.path.exists(target):
+            files.write(target, text)

@@ -1,0 +1,150 @@
+"""Working through the spool. Every step can be repeated, so a crash costs nothing."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from cuecard import hosts
+from cuecard.base import clock, files, record_files
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_str
+from cuecard.base.text import unique
+from cuecard.chats import capture, chat_files, spool, tombstones, turn_index
+from cuecard.chats.tombstones import Tombstones
+from cuecard.config import policy, projects
+from cuecard.hosts import json_lines
+from cuecard.learn import cadence, instructions
+from cuecard.model import Turn
+from cuecard.notes import note_index
+from cuecard.remote import outbox
+from cuecard.store import health, locks, log
+from cuecard.worker import sweeping
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+    from cuecard.model import CaptureJob
+
+
+_MOST_TRIES = 5
+
+
+class _Drain:
+    def __init__(self) -> None:
+        self.touched: dict[str, Project] = {}
+        self.saw_start = False
+        # A chat whose job fails keeps its order; the others go on.
+        self.faults: dict[tuple[str, str], Exception] = {}
+
+    def take_waiting(self) -> None:
+        jobs = {path: spool.read(path) for path in spool.waiting()}
+        last_of_chat = {(job.host, job.session): path for path, job in jobs.items()}
+        for path, job in jobs.items():
+            chat = (job.host, job.session)
+            if chat in self.faults:
+                continue
+            try:
+                self._take(path, job, has_later=path != last_of_chat[chat])
+            except Exception as error:
+                self.faults[chat] = error
+                _note_failure(path, job, error)
+
+    def _take(self, path: str, job: CaptureJob, *, has_later: bool) -> None:
+        permits = policy.for_workspace(job.workspace)
+        self.touched[permits.project.tag] = permits.project
+        if job.moment == "start":
+            self.saw_start = True
+        elif permits.may_record.cause != "excluded":
+            name = os.path.basename(path).removesuffix(".json")
+            # Later turns belong to later jobs, which may have been made under other settings.
+            is_bounded = has_later or job.paused or not permits.may_record
+            _store(name, job, permits.project, is_bounded=is_bounded)
+            health.succeeded("capture")
+        files.remove(path)
+
+
+def drain(*, now: bool = False) -> None:
+    """Store what the spool holds. `now` also retries what was set aside, and sweeps."""
+    if not (now or spool.waiting()):
+        return
+    progress = _Drain()
+    with locks.lane("capture", wait=600):
+        if now:
+            spool.restore_failed()
+        progress.take_waiting()
+        if now or progress.saw_start:
+            sweeping.sweep()
+            progress.take_waiting()
+    touched = progress.touched
+    if now:
+        touched = projects.known() | touched
+    for project in touched.values():
+        turn_index.refresh(project.tags)
+    note_index.refresh()
+    for fault in progress.faults.values():
+        raise fault
+
+
+def _note_failure(path: str, job: CaptureJob, error: Exception) -> None:
+    health.failed("capture", error)
+    job.tries += 1
+    if job.host not in hosts.NAMES or job.tries >= _MOST_TRIES:
+        spool.set_aside(path)
+    else:
+        record_files.write(path, job)
+
+
+def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) -> None:
+    if job.host not in hosts.NAMES:
+        raise CuecardError(f"the spool entry {name} is damaged")
+    transcripts = hosts.load(job.host).transcripts
+    if not transcripts.stamp(job.transcript):
+        job = job.replace(transcript=as_str(*transcripts.find(job.session)), size=0)
+    chat = chat_files.of_session(project, job.host, job.session)
+    reading = capture.Reading(chat, job.transcript)
+    limit = job.size if job.size and is_bounded else None
+    ended = job.moment in ("stop", "end") or job.paused
+    new = list(reading.new_turns(_live_turn(job), ended=ended, before=limit))
+    if job.paused:
+        tombstones.add("turn", [turn.id for turn in new if turn.user])
+        new = []
+    gone = Tombstones()
+    new = [turn for turn in new if gone.allow(project.tag, chat.session, _filled_in(turn, job))]
+
+    # An upload goes by the transcript's own dates, never by ones that we filled in.
+    outbox.draft(name, job, new, project)
+    new = [_filled_in(turn, job) for turn in new]
+    # A follow-up is typed by some other hook, not by the user.
+    instructions.learn(project, chat.session, new[:-1] if job.follow_up else new)
+    if new:
+        chat.append(new)
+        log.write("capture", f"event={job.moment} session={chat.session} turns={len(new)}")
+    outbox.commit(name, job)
+    reading.save_bookmark()
+    if job.counted and job.learn:
+        cadence.count_turn(chat.session, job.turn or f"{job.turns}-{job.size}")
+
+
+def _filled_in(turn: Turn, job: CaptureJob) -> Turn:
+    at = capture.file_date(job.transcript)
+    if turn.is_current:
+        at = job.at or clock.iso()
+    return capture.fill_in(turn, at=at, branch=job.branch, learn=job.learn)
+
+
+def _live_turn(job: CaptureJob) -> Turn | None:
+    """Return the turn as the hooks saw it, which the transcript may not hold yet."""
+    prompt = json_lines.without_injected(job.prompt)
+    reply = json_lines.without_injected(job.reply)
+    if job.moment == "sweep" or not (prompt or reply or job.runs):
+        return None
+    return Turn(
+        user=prompt,
+        replies=unique([reply]),
+        runs=job.runs,
+        at=job.at,
+        key=job.turn,
+        branch=job.branch,
+        offset=sys.maxsize,
+    )

@@ -1,0 +1,108 @@
+"""The worker's stages. Each has its own lock, so that capture never waits behind a model."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+
+from cuecard.base.digest import sha
+from cuecard.base.errors import explain
+from cuecard.config import options
+from cuecard.remote import mailbox
+from cuecard.store import locks, log, root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def run_detached() -> int:
+    with log.Spared("capture"):
+        root.prepare()
+        os.chdir(os.path.abspath(os.sep))  # A working directory cannot be deleted on Windows.
+        _attempt("remote", _look_up)  # A hook may be waiting for this one.
+        if sys.platform != "win32":
+            os.nice(10)
+        if _in_turn("capture", _capture) and _in_turn("remote", _upload):
+            _attempt("extract", _learn)
+            _attempt("capture", _tidy)
+    return 0
+
+
+def _in_turn(stage: str, work: Callable[[], None]) -> bool:
+    """Wait behind the worker that is at this stage, unless one with our settings waits already."""
+    ours = sorted(
+        pair for pair in os.environ.items() if pair[0].startswith(options.VARIABLE_PREFIXES)
+    )
+    with contextlib.ExitStack() as waiting:
+        try:
+            waiting.enter_context(locks.lane(f"next-{stage}-{sha(repr(ours), 2)}", wait=0))
+            with locks.lane(f"worker-{stage}", wait=600):
+                waiting.close()
+                _attempt(stage, work)
+        except TimeoutError:
+            return False
+    return True
+
+
+def run_inline() -> None:
+    """Capture and upload before returning."""
+    _attempt("capture", _capture)
+    _attempt("remote", lambda: _upload(now=True))
+
+
+def run_now(tell: Callable[[str], None]) -> list[tuple[str, str]]:
+    """Do all queued work, ignoring back-off. Return what went wrong, and in which stage."""
+    root.prepare()
+    steps = (
+        ("remote", _look_up),
+        ("capture", lambda: _capture(now=True)),
+        ("remote", lambda: _upload(now=True)),
+        ("extract", lambda: _learn(tell)),
+        ("capture", lambda: _tidy(now=True)),
+    )
+    return [(name, problem) for name, step in steps if (problem := _attempt(name, step))]
+
+
+def _attempt(name: str, step: Callable[[], object]) -> str:
+    try:
+        step()
+    except Exception as error:
+        log.fault(name, error)
+        return explain(error)
+    return ""
+
+
+# Each stage imports its own code, so that the first is not kept waiting for the others'.
+
+
+def _look_up() -> None:
+    if mailbox.requests():
+        from cuecard.remote import lookups
+
+        lookups.answer_all()
+
+
+def _capture(*, now: bool = False) -> None:
+    from cuecard.worker import intake
+
+    intake.drain(now=now)
+
+
+def _upload(*, now: bool = False) -> None:
+    from cuecard.remote import upload
+
+    upload.send_all(now=now)
+
+
+def _learn(tell: Callable[[str], None] | None = None) -> None:
+    from cuecard.learn import schedule
+
+    schedule.run_due(tell)
+
+
+def _tidy(*, now: bool = False) -> None:
+    from cuecard.worker import upkeep
+
+    upkeep.tidy(now=now)

@@ -1,0 +1,43 @@
+"""Finding the chats that went on, or stopped, without a hook to say so."""
+
+from __future__ import annotations
+
+from cuecard import hosts
+from cuecard.base import clock, files
+from cuecard.base.jsontext import as_str
+from cuecard.chats import bookmarks, hook_runs, live_chats, spool
+from cuecard.config import policy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model import LiveChat
+
+
+_WATCHED_FOR = 7 * clock.DAY
+_ABANDONED_AFTER = clock.HOUR  # With no sign of life in the middle of a turn.
+
+
+def sweep() -> None:
+    for path, chat in live_chats.every().items():
+        if chat.host in hosts.NAMES and clock.within(files.modified(path), _WATCHED_FOR):
+            _sweep_chat(chat, files.modified(path))
+
+
+def _sweep_chat(chat: LiveChat, last_hook: float) -> None:
+    transcripts = hosts.load(chat.host).transcripts
+    chat.transcript = chat.transcript or as_str(*transcripts.find(chat.session))
+    last_sign = max(last_hook, files.modified(chat.transcript))
+    is_abandoned = chat.open and not clock.within(last_sign, _ABANDONED_AFTER)
+    has_grown = bookmarks.read(chat.host, chat.session).stamp != transcripts.stamp(chat.transcript)
+    if not (is_abandoned or has_grown):
+        return
+    may_record = policy.for_workspace(chat.workspace).may_record
+    job = spool.job_for(chat, "end" if is_abandoned else "sweep")
+    job.paused = chat.paused or not may_record
+    if is_abandoned and not job.paused:
+        job.runs = hook_runs.read(chat)
+    if may_record.cause != "excluded":
+        spool.add(job)
+    if is_abandoned:
+        hook_runs.clear(chat)
+        live_chats.save(chat.replace(open=False))

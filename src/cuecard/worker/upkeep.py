@@ -1,0 +1,40 @@
+"""Keeping working files bounded, and chats within the retention period."""
+
+from __future__ import annotations
+
+import glob
+import os
+import time
+
+from cuecard.base import clock, files
+from cuecard.config.settings import Settings
+from cuecard.store import layout
+from cuecard.userdata import forget
+
+
+def tidy(*, now: bool = False) -> None:
+    marker = layout.TIDIED.path()
+    if not now and clock.within(files.modified(marker), clock.HOUR):
+        return
+    files.write(marker, "", durable=False)
+    for area in layout.AREAS:
+        if area.kept_days:
+            _prune(area.listing(), area.kept_days, area.kept_files)
+    # What a killed writer left half done.
+    drafts = glob.glob(os.path.join(glob.escape(layout.root()), "**", "*.tmp"), recursive=True)
+    _prune(drafts, days=1, most=1000)
+    if oldest := oldest_kept(Settings()):
+        forget.turns_before(oldest)
+
+
+def _prune(found: list[str], days: int, most: int) -> None:
+    for rank, path in enumerate(sorted(found, key=files.modified, reverse=True)):
+        if rank >= most or files.modified(path) < time.time() - days * clock.DAY:
+            files.remove(path)
+
+
+def oldest_kept(settings: Settings) -> str:
+    """Return when the retention period starts, if there is one."""
+    if not settings.retention_days:
+        return ""
+    return clock.iso(max(0, time.time() - settings.retention_days * clock.DAY))

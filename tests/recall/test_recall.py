@@ -1,0 +1,90 @@
+"""What a prompt is given, and when it is given nothing."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from support.world import write
+
+from cuecard.chats import turn_index
+from cuecard.search import terms
+from cuecard.search.db import IndexBusy
+
+NOTES = {
+    "celery": "Celery tasks take ids, never model instances.",
+    "zephyr": "Zephyr is the nightly reconciliation run.",
+    "tenant": "A KeyError for tenant_slug means that the org middleware did not run.",
+    "tokyo": "本番データベースの接続は踏み台サーバーを経由する。",
+    "menu": "Le menu du café est généré à minuit.",
+}
+FRAMES = "".join(f'  File "lib/part{n}.py", line {n}, in step{n}\n    go()\n' for n in range(99))
+PASTED = "".join(f"{n} lorem ipsum dolor sit amet\n" for n in range(4000))
+ERROR = "KeyError: 'tenant_slug'"
+ASKED = "should celery tasks take model instances?"
+
+
+@pytest.fixture
+def world(world):
+    for text in NOTES.values():
+        world.run("remember", text)
+    return world
+
+
+def given(world, prompt):
+    context = world.chat().prompt(prompt)
+    return [name for name, text in NOTES.items() if text in context]
+
+
+def test_a_prompt_gets_the_note_that_it_needs(world):
+    cases = {
+        "related words": ("move this into a background job", ["celery"]),
+        "a general question of ours": ("what is zephyr?", ["zephyr"]),
+        "an aside": ("whats the difference between a nightly and a stable compiler", []),
+        "Japanese": ("本番データベースに接続したい", ["tokyo"]),
+        "accents": ("quand le menu du cafe est genere", ["menu"]),
+        "a paste alone": (PASTED, []),
+        "before a paste": (f"{ASKED}\n{PASTED}", ["celery"]),
+        "after a paste": (PASTED + ASKED, ["celery"]),
+        "a trace": (f"Traceback (most recent call last):\n{FRAMES}{ERROR}", ["tenant"]),
+        "an error amid a paste": (f"{FRAMES}{ERROR}\n{PASTED}", ["tenant"]),
+    }
+    found = {name: given(world, prompt) for name, (prompt, _) in cases.items()}
+    assert found == {name: wanted for name, (_, wanted) in cases.items()}
+
+
+@pytest.mark.parametrize(
+    "forms",
+    ["deploy deploys deployed", "class classes", "query queries", "cache caches cached caching"],
+)
+def test_a_words_forms_have_the_same_relatives(forms):
+    assert len(set(map(terms.uninflected, forms.split()))) == 1
+
+
+def test_a_notes_own_word_outranks_a_related_one(world):
+    world.run("remember", "Background jobs log to their own file.")
+    assert world.texts("search", "background job")[:2] == [
+        "Background jobs log to their own file.",
+        NOTES["celery"],
+    ]
+
+
+def test_a_bullet_pasted_with_no_break_spaces_is_a_note(world):
+    write(world.store / "MEMORY.md", "## preferences\n-\xa0Indent\xa0with tabs.\n")
+    assert world.texts("recall", "indent with tabs?") == ["Indent with tabs."]
+
+
+def test_a_busy_index_is_left_whole(world, monkeypatch):
+    world.chat().turn("a question"), world.run("sync")
+    tag = world.run("tag").stdout.strip()
+    (index,) = world.store.glob(f"index/{tag}.*.db")
+    monkeypatch.setattr(turn_index, "_WAIT", 0)
+    with closing(sqlite3.connect(index)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(IndexBusy):
+            turn_index.refresh([tag])
+
+
+def test_an_earlier_releases_index_does_not_outlive_a_change(world):
+    former = write(world.store / "index/notes.1.db", NOTES["zephyr"])
+    world.run("forget", world.json("search", "zephyr")[0]["id"])
+    assert not former.exists()
