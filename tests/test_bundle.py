@@ -162,7 +162,7 @@ def test_the_newest_version_wins(world):
         root = world.home / folder
         write(root / ".claude-plugin/plugin.json", {"version": version})
         write(root / "dist/start.py", PYZ.with_name("start.py").read_bytes())
-        write(root / "dist/source/__main__.py", f"print({version!r})")
+        write(root / "dist/source/__main__.py", f"print({version!r}, flush=True)")
         zipapp.create_archive(root / "dist/source", root / "dist/cuecard.pyz")
     assert world.spawn(["sh", "-c", HOOK]).stdout == "0.10.0\n"
 
@@ -227,3 +227,21 @@ def test_nothing_is_written_to_the_plugin_folder(world):
     payload = json.dumps(world.chat("cursor").payload("UserPromptSubmit", prompt="hi"))
     assert world.spawn(["sh", "-c", HOOK], text=payload, env=env).stdout == '{"continue":true}\n'
     assert sorted(path.name for path in root.rglob("*")) == ["cuecard.pyz", "dist", "start.py"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "import _json; _json.make_scanner = None",
+        "import _json; _json.make_encoder = None",
+        "sys.modules['_json'] = None",
+        "sys.modules['_sha256'] = sys.modules['_sha2'] = sys.modules['_blake2'] = None",
+    ],
+)
+def test_hooks_work_when_a_private_module_changes(world, change):
+    world.run("remember", "--always", "Use tabs")
+    code = f"import runpy, sys; {change}; del sys.argv[0]; "
+    code += "runpy.run_path(sys.argv[0], run_name='__main__')"
+    world.command[3:3] = ["-c", code]
+    assert "Use tabs" in world.chat().start()
+    assert world.errors() == []

@@ -90,7 +90,7 @@ def test_the_source_can_go_and_doctor_sees_what_breaks(lived_in):
 def test_a_newer_copy_upgrades_and_link_runs_the_checkout(world):
     older = write(world.home / "old.pyz", PYZ.read_bytes().replace(b"python3\n", b"python4\n", 1))
     world.spawn([*world.command[:3], older, "install", "--host", "claude", "--link"])
-    assert str(older) in (world.home / ".claude/settings.json").read_text()
+    assert (world.home / ".local/share/cuecard/dist/cuecard.pyz").resolve() == older
     world.run("install", "--host", "claude")
     assert (
         (world.home / ".local/share/cuecard/dist/cuecard.pyz").read_bytes()
@@ -184,3 +184,15 @@ def test_a_new_user_fails_no_check_but_a_broken_config_does(world):
     assert world.json("doctor")["ok"]
     write(world.home / ".config/cursor/supermemory.json", "{\noops")
     assert "supermemory.json, line 2" in world.run("doctor", status=1).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the command is a POSIX shell's")
+def test_an_installed_hook_is_a_plain_command_that_cannot_block_a_prompt(world):
+    assert "/hooks" in world.run("install", "--host", "codex").stdout
+    hooks = read_json(world.home / ".codex/hooks.json")["hooks"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    start = world.home / ".local/share/cuecard/dist/start.py"
+    assert command.endswith(f" -I -S {start} hook --host codex")
+    assert "/hooks" in world.run("doctor", status=None).stdout
+    start.unlink()
+    assert world.spawn(["sh", "-c", command]).stderr == ""

@@ -7,7 +7,7 @@ import pytest
 from support.world import write
 
 from cuecard.chats import turn_index
-from cuecard.search import terms
+from cuecard.search import db, terms
 from cuecard.search.db import IndexBusy
 
 NOTES = {
@@ -77,7 +77,7 @@ def test_a_busy_index_is_left_whole(world, monkeypatch):
     world.chat().turn("a question"), world.run("sync")
     tag = world.run("tag").stdout.strip()
     (index,) = world.store.glob(f"index/{tag}.*.db")
-    monkeypatch.setattr(turn_index, "_WAIT", 0)
+    monkeypatch.setattr(db, "LONG_WAIT", 0)
     with closing(sqlite3.connect(index)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(IndexBusy):

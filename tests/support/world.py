@@ -125,6 +125,19 @@ class World:
     def chat(self, host="claude", **options):
         return Chat(self, host, **options)
 
+    def call(self, tool, /, *, cwd=None, **arguments):
+        """Call an MCP tool in a server of its own, and return the text of the answer."""
+        request = {
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": tool, "arguments": arguments},
+        }
+        reply = json.loads(self.run("mcp", text=json.dumps(request) + "\n", cwd=cwd).stdout)
+        if "error" in reply:
+            return "error: " + reply["error"]["message"]
+        result = reply["result"]
+        return "error: " * bool(result.get("isError")) + result["content"][0]["text"]
+
     def configure(self, **settings):
         write(self.home / ".config/cursor/supermemory.json", settings)
 
@@ -241,13 +254,58 @@ class Chat:
         self.stop(reply, **fields)
         return given
 
+    def work(self, prompt, runs, reply="Done."):
+        """Play a turn of Claude Code or Cursor. A run is a command, "edit PATH", or either with
+        its error."""
+        given = self.prompt(prompt)
+        self.record(prompt)
+        for run in runs:
+            command, error = (run, "") if isinstance(run, str) else run
+            if self.host == "cursor":
+                self.ran(command, error)
+            else:
+                self._record_run(command, error)
+        self._append(self._rows("", reply, "", None)[1:])
+        self.stop(reply)
+        return given
+
+    def call(self, command):
+        """Return the fields that describe a tool call to a hook."""
+        verb, _, path = command.partition(" ")
+        name, arguments = "Shell" if self.host == "cursor" else "Bash", {"command": command}
+        if verb in ("edit", "read"):
+            name, arguments = verb.title(), {"file_path": str(self.project / path)}
+        return {"tool_name": name, "tool_input": arguments, "tool_use_id": uuid.uuid4().hex}
+
+    def ran(self, command, error="", **fields):
+        """Send the hook that follows a run, and return what the agent is told."""
+        fields |= self.call(command)
+        if error:
+            return self.send("PostToolUseFailure", error=error, error_message=error, **fields)
+        output = '{"output": "", "exitCode": 0}'
+        return self.send("PostToolUse", tool_response={"stdout": ""}, tool_output=output, **fields)
+
+    def _record_run(self, command, error):
+        call = self.call(command)
+        use = {"type": "tool_use", "id": call["tool_use_id"], "name": call["tool_name"]}
+        result = {"type": "tool_result", "tool_use_id": use["id"], "is_error": bool(error)}
+        blocks = {
+            "assistant": {**use, "input": call["tool_input"]},
+            "user": {**result, "content": error},
+        }
+        self._append(
+            {"type": role, "message": {"content": [block]}, "sessionId": self.session}
+            for role, block in blocks.items()
+        )
+
     def record(self, prompt, reply="", *, command="", at=None):
+        self._append(self._rows(prompt, reply, command, at))
+
+    def _append(self, rows):
         if self.saved:
             self.transcript.parent.mkdir(parents=True, exist_ok=True)
             with self.transcript.open("a", encoding="utf-8") as file:
-                file.writelines(
-                    json.dumps(row) + "\n" for row in self._rows(prompt, reply, command, at)
-                )
+                file.writelines(json.dumps(row) + "\n" for row in rows)
 
     def _rows(self, prompt, reply, command, at):
         if self.host == "grok":

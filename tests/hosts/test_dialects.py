@@ -1,0 +1,79 @@
+"""From each host's sample payloads to events."""
+
+import json
+
+import pytest
+from support.world import SAMPLE_FOLDERS, SAMPLES
+
+from cuecard import hosts
+
+CHECK = "./check.sh pytest"
+REFUNDS = "uv run pytest tests/test_refunds.py -q"
+FILE = "/home/user/project/a.txt"
+ANSWER = "This project uses pnpm."
+# Each sample's moment, and other fields of its event. None where it is no event of ours.
+NESTED = {
+    "session-start": ("start", {"workspace": "/home/dev/shop"}),
+    "user-prompt-submit": ("prompt", {"workspace": "/home/dev/shop"}),
+    "stop": ("stop", {"text": ANSWER, "completed": True}),
+    "session-end": ("end", {}),
+    "pre-compact": None,
+}
+EVENTS = {
+    "claude": NESTED
+    | {
+        "session-start-compact": ("start", {"source": "compact"}),
+        "prompt-background-task-done": ("prompt", {"text": ""}),
+        "pre-tool-use": ("approve", {"tool": "Bash"}),
+    },
+    "codex": NESTED | {"session-start-resume": ("start", {"source": "resume"})},
+    "grok": NESTED | {"post-compact": ("compact", {}), "stop-shutdown": None},
+    "cursor": {
+        "sessionStart": ("start", {"workspace": "/home/dev/shop", "version": "3.20.17"}),
+        "beforeSubmitPrompt": ("prompt", {"email": "dev@example.com"}),
+        "afterAgentResponse": ("reply", {}),
+        "preCompact": ("compact", {}),
+        "stop": ("stop", {"completed": True}),
+        "sessionEnd": ("end", {}),
+    },
+}
+
+
+def event_of(host, name):
+    payload = json.loads((SAMPLES / SAMPLE_FOLDERS[host] / f"{name}.json").read_bytes())
+    # The others run Claude Code's hooks too, so its name must not mislead.
+    sender = hosts.sender_of(payload, "claude")
+    assert sender.name == host
+    return sender.dialect.parse(payload)
+
+
+@pytest.mark.parametrize(("host", "name"), [(h, name) for h in EVENTS for name in EVENTS[h]])
+def test_a_payload_becomes_its_event(host, name):
+    event = event_of(host, name)
+    if EVENTS[host][name] is None:
+        assert event is None
+        return
+    moment, fields = EVENTS[host][name]
+    assert event.moment == moment
+    assert {key: getattr(event, key) for key in fields} == fields
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "what", "outcome", "exit_code", "error"),
+    [
+        ("claude", "post-tool-use", "ls", "ok", 0, ""),
+        ("claude", "shell-failed", CHECK, "failed", 3, "collected 3 items"),
+        ("claude", "shell-grep-no-match", "grep absent a.txt", "ok", None, ""),
+        ("claude", "pre-edit", FILE, "unknown", None, ""),
+        ("codex", "shell-failed", CHECK, "unknown", None, ""),
+        ("grok", "post-tool-use", "ls", "ok", 0, ""),
+        ("grok", "shell-failed", CHECK, "failed", 3, "collected 3 items"),
+        ("grok", "edit-failed", FILE, "failed", None, "The string to replace"),
+        ("cursor", "postToolUse", REFUNDS, "ok", 0, ""),
+        ("cursor", "postToolUseFailure", REFUNDS, "failed", None, "ERROR: file or directory"),
+    ],
+)
+def test_a_tool_event_carries_its_run(host, name, what, outcome, exit_code, error):
+    run = event_of(host, name).run
+    assert (run.command or run.paths[0], run.outcome, run.exit_code) == (what, outcome, exit_code)
+    assert run.error.startswith(error)
