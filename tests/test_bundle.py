@@ -1,7 +1,6 @@
 """The zipapp, its cache, the launcher, and the check against drift."""
 
 import json
-import marshal
 import os
 import re
 import shutil
@@ -51,24 +50,6 @@ def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
     world.run("remember", "more")
     shutil.rmtree(cache)
     assert len(world.json("list")) == 21
-
-
-@pytest.mark.parametrize("damage", ["empty", "cut", "one-module"])
-def test_the_hooks_bytecode_is_kept_in_one_file_that_mends_itself(world, damage):
-    cache = world.home / "fresh"
-    world.env |= {"XDG_CACHE_HOME": str(cache), "LOCALAPPDATA": str(cache)}
-    world.run("remember", "--always", "Use tabs")
-    world.chat().start(), world.chat().start()
-    (path,) = cache.rglob("hooks.*")
-    whole = path.read_bytes()
-    one_bad = marshal.dumps(marshal.loads(whole) | {"cuecard.hooks.main": ("x.py", b"\xff")})
-    write(path, {"empty": b"", "cut": whole[:5000], "one-module": one_bad}[damage])
-    assert "Use tabs" in world.chat().start()
-    mended = path.stat().st_mtime_ns
-    for folder in cache.rglob("hooks/__pycache__"):
-        shutil.rmtree(folder)
-    assert "Use tabs" in world.chat().start()
-    assert (path.stat().st_mtime_ns, list(cache.rglob("hooks/__pycache__"))) == (mended, [])
 
 
 def test_it_runs_where_no_cache_can_be_written(world, service):

@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version: "3.x"
       - run: scripts/test
       - name: Lint, types and check_dist.py
         run: scripts/check

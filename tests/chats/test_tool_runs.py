@@ -1,6 +1,6 @@
 """What is kept of the commands and edits of a turn."""
 
-import json
+import os
 
 import pytest
 from support.world import write
@@ -59,10 +59,14 @@ def test_runs_are_redacted(world, host):
 
 @pytest.mark.parametrize("host", ["claude", "codex", "grok"])
 def test_a_real_transcript_gives_outcomes_and_exit_codes(world, host):
+    chat = world.chat(host)
+    chat.record("Run the checks", "Starting.")
     text = world.sample(host, "transcript-failed-commands.jsonl")
-    world.run("import", write(world.home / "chat/updates.jsonl", text))
+    write(chat.transcript, chat.transcript.read_text("utf-8") + text)
+    os.utime(chat.transcript, (1e9, 1e9))
+    world.run("import")
     runs = [run for chat in chat_files.every() for turn in chat.turns() for run in turn.runs]
     failed = {run.command: run for run in runs if run.has_failed}
-    assert failed["./check.sh pytest"].exit_code == 3, json.dumps([r.to_json() for r in runs])
+    assert failed["./check.sh pytest"].exit_code == 3
     assert "ModuleNotFoundError" in failed["./check.sh pytest"].error
     assert failed["pnpmx install"].exit_code == 127

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 from model_server import ModelServer
-from support.world import REAL_ENV, World
+from support.world import REAL_ENV, World, write
 
 pytestmark = pytest.mark.real
 
@@ -156,3 +156,28 @@ def test_codexs_own_install_route_works_on_a_clone(world, turn, plugin, lab, hos
     for words in (["marketplace", "add", plugin], ["add", "cuecard@cuecard"]):
         world.spawn([lab / "codex", "plugin", *words], env=host_env)
     assert "Use tabs" in turn("codex", "hello")
+
+
+def edit_step(host, path, old):
+    if host == "codex":
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+two\n*** End Patch"
+        return {"tool": "exec", "code": f"text(await tools.apply_patch({json.dumps(patch)}))"}
+    arguments = {"file_path": str(path), "old_string": old, "new_string": "two"}
+    return {"tool": {"claude": "Edit", "grok": "search_replace"}[host], "args": arguments}
+
+
+@pytest.mark.parametrize("host", ["claude", "grok", "codex"])
+def test_runs_are_stored_in_order_with_their_outcomes(world, turn, host):
+    world.run("install", "--host", host)
+    path = write(world.project / "a.txt", "one\n")
+    script = [{"shell": "echo broken; exit 3"}]
+    if host == "claude":
+        script.append({"tool": "Read", "args": {"file_path": str(path)}})
+    script += [edit_step(host, path, "absent"), edit_step(host, path, "one"), {"shell": "true"}]
+    turn(host, "Mend it", script=script)
+    (stored,) = world.turns()
+    first, *_, edit, last = stored["runs"]
+    assert (first["outcome"], first["exit_code"], first["error"]) == ("failed", 3, "broken")
+    assert (edit["outcome"], edit["paths"], last["outcome"]) == ("ok", ["a.txt"], "ok")
+    if host != "codex":  # It keeps no record of a patch that did not apply.
+        assert stored["runs"][1]["outcome"] == "failed"

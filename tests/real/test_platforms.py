@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.world import PYZ, REAL_ENV, ROOT, read_json
+from support.world import PYTHON, PYZ, REAL_ENV, ROOT, read_json
+
+from cuecard.install import launcher
 
 pytestmark = pytest.mark.real
 
@@ -70,10 +72,11 @@ def test_a_pip_install_runs_the_demo_uploads_and_installs(world, service, tmp_pa
 @pytest.mark.parametrize("route", ["installed", "committed"])
 def test_cursors_windows_pipeline_runs_in_powershell(world, route):
     world.run("install", "--host", "cursor"), world.run("remember", "--always", "Use tabs")
-    hooks = read_json((world.home / ".cursor" if route == "installed" else ROOT) / "hooks.json")[
-        "hooks"
-    ]
-    command = hooks["sessionStart"][0]["command"].replace("${CURSOR_PLUGIN_ROOT}", str(ROOT))
+    command = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
+    command = command.replace("${CURSOR_PLUGIN_ROOT}", str(ROOT))
+    if route == "installed":
+        start = world.home / launcher.INSTALL_FOLDER / "dist/start.py"
+        command = "& " + launcher.hook(PYTHON, str(start), "cursor", posix=False)
     payload = world.home / "payload.json"
     payload.write_text(json.dumps(world.chat("cursor").payload("SessionStart")), "utf-8-sig")
     script = f"Get-Content -LiteralPath '{payload}' -Raw | & {{ $input | {command} }}"

@@ -24,5 +24,5 @@ def test_text_is_found_only_where_the_layout_says_and_then_nowhere(world, servic
     declared = tuple(area.path("").rstrip("/\\") for area in layout.AREAS if area.holds_text)
     assert len(holders) > 8
     assert [path for path in holders if not path.startswith(declared)] == []
-    world.run("forget", "--project", "--purge", "--yes")
+    world.run("forget", "--project", "--purge")
     assert b"quokka" not in world.everything_stored()

@@ -111,8 +111,8 @@ def worker_uploads(world):
 
 
 def worker_searches(world):
-    world.with_worker().chat("cursor").prompt("why is the quokka so hungry today?")
-    world.settle()
+    world.chat("cursor").prompt("why is the quokka so hungry today?")
+    world.run("sync")
     return "quokka" in str(world.service.requests)
 
 
