@@ -4,20 +4,30 @@ import argparse
 from pathlib import Path
 
 from bench import kills, quality, scale, speed
+from bench.real import rules
 
-parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-parser.add_argument(
-    "parts", nargs="*", help="quality, speed, scale, kills (default: all but kills)"
-)
-parser.add_argument("--data", type=Path, help="the folder of the public data sets")
-args = parser.parse_args()
-PARTS = {
-    "quality": lambda: quality.main(args.data),
-    "speed": speed.main,
-    "scale": scale.main,
-    "kills": kills.main,
-}
-if unknown := set(args.parts) - set(PARTS):
-    parser.error(f"there is no part {unknown.pop()!r}")
-for part in args.parts or ["quality", "speed", "scale"]:
-    PARTS[part]()
+ON_REAL_CHATS = {"rules": rules.main}
+OTHERS = {"speed": speed.main, "scale": scale.main, "kills": kills.main}
+PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)} (default: all but kills)")
+    parser.add_argument("--data", type=Path, help="the folder of the public data sets")
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()!r}")
+    for part in args.parts or PARTS[:-1]:
+        if part == "quality":
+            quality.main(args.data)
+        elif part in OTHERS:
+            OTHERS[part]()
+        elif args.data:
+            ON_REAL_CHATS[part](args.data / "real")
+        else:
+            print(f"\n{part} needs --data")
+
+
+if __name__ == "__main__":
+    main()

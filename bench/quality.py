@@ -1,14 +1,12 @@
-"""Recall, silence and standing instructions, through the product's code, beside plain bm25."""
+"""Recall on model-written and public sets, through the product's code, beside plain bm25."""
 
-import json
 import re
 import sqlite3
 from contextlib import closing
 from statistics import mean
 
-from bench import ROOT, public_sets, stores
+from bench import public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
-from cuecard.learn import instructions
 from cuecard.recall import finder, relevance
 from cuecard.search.vocabulary import STOP
 
@@ -76,15 +74,6 @@ def add_10_000_notes(world, own, cues):
     stores.add_notes(world, prose.notes(10_000 - len(own["memories"])), cues=cues)
 
 
-def standing_instructions(messages):
-    found = [(m, " ".join(instructions.find(m["text"])).lower()) for m in messages]
-    right = sum(
-        m["durable"] and bool(text) and all(s.lower() in text for s in m["must_contain"])
-        for m, text in found
-    )
-    return right / sum(m["durable"] for m in messages), right / sum(bool(text) for _, text in found)
-
-
 def first_hits(haystacks):
     ours, plain = [], []
     for haystack in haystacks:
@@ -145,10 +134,6 @@ def main(data):
             "  DevMemBench's questions as prompts: "
             f"{turns_recalled(next(public_sets.devmembench(data))):.3f}"
         )
-    print("Standing instructions (recall, precision)")
-    for path in sorted(ROOT.glob("tests/data/instructions*.json")):
-        messages = json.loads(path.read_bytes())["messages"]
-        print(row(path.name, standing_instructions(messages)))
     print("Past chats, hit@1 (all, even questions, odd questions)" + " need --data" * (not data))
     for load in (
         (public_sets.locomo, public_sets.longmemeval, public_sets.devmembench) if data else ()

@@ -9,13 +9,11 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "src"))
 
-from cuecard.learn import signals  # noqa: E402
 from cuecard.recall import intent  # noqa: E402
 
 PACKAGE = HERE.parent / "src/cuecard"
 # Where the weights go: the features, and the examples against and for.
 MODELS = {
-    "learn/weights.json": (signals.features, "passing.txt", "standing.txt"),
     "recall/intent.json": (intent.features, "asides.txt", "work.txt"),
 }
 # A class of wording is trusted more than any one word.

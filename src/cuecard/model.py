@@ -13,14 +13,15 @@ if TYPE_CHECKING:
     Moment = Literal["start", "prompt", "approve", "tool", "reply", "compact", "stop", "end"]
     RunKind = Literal["shell", "edit", "read", "other"]
     Outcome = Literal["ok", "failed", "unknown"]
-    Standing = Literal["note", "rule"]
+    # An unconfirmed rule is kept and listed, but neither given nor recalled.
+    Standing = Literal["note", "rule", "unconfirmed"]
 
 # The scope of notes that every project sees.
 GLOBAL = "global"
 # The scope of chats held with no folder open. Nothing is recalled from it.
 NOWHERE = "no_project"
 # Older builds drop unknown fields from a note's comment, so its standing is shown as its topic.
-STANDING_TOPICS: dict[Standing, str] = {"rule": "always"}
+STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}
 
 
 class ToolRun(SparseRecord):
@@ -58,6 +59,7 @@ class Event(Record):
     email: str = ""
     completed: bool = True
     follow_up: bool = False  # Another hook sent the agent back to work.
+    is_subagents: bool = False
 
 
 class Reply(Record):
@@ -186,6 +188,7 @@ class LiveChat(ChatSnapshot):
     profile_owed: bool = False
     notices_owed: bool = False
     hits: list[Hit] = []
+    hint: str = ""
     lookup: str = ""  # The file that Supermemory's results will arrive in.
     # What it has had.
     start_given: str = ""
@@ -240,6 +243,7 @@ class Note(SparseRecord, unstored=("standing", "span", "section", "context", "is
     session: str = ""
     turns: list[str] = []
     cues: list[str] = []
+    against: list[str] = []  # The rules that an unconfirmed one disagrees with.
     lines: list[str] = []  # In the journal: how a hand-written note was typed.
     # Where it stands in MEMORY.md, if it was read from there.
     span: tuple[int, int] = (0, 0)
@@ -298,6 +302,11 @@ class Item(SparseRecord):
     at: str = ""
     turns: list[str] = []
     session: str = ""
+    folder: str = ""  # Of the project, if it is about that one alone.
+
+    @property
+    def is_users_wish(self) -> bool:
+        return self.kind in ("rule", "preference")
 
 
 class Operation(SparseRecord):

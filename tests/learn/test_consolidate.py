@@ -262,3 +262,13 @@ def test_an_early_installs_queue_is_consolidated_too(world, model):
     world.run("consolidate")
     assert world.texts("list") == [OLD]
     assert len(list(world.store.glob("raw/processed/*/pending.jsonl"))) == 1
+
+
+def test_each_slice_is_applied_before_the_next_is_briefed(world, model):
+    extract(world, *(f"the cache shard {name} is warm" for name in ("ant", "bee", "cod", "doe")))
+    limits = {"CUECARD_CALL_CHARS": "4000", "CUECARD_DAILY_CALLS": "2"}
+    world.run("consolidate", env=limits)
+    assert len(world.json("list")) == 2
+    world.run("consolidate", env=limits | {"CUECARD_DAILY_CALLS": "9"})
+    notes, items = model.prompts()[-1].split("ITEMS:")
+    assert ("ant" in notes, "ant" in items, len(world.json("list"))) == (True, False, 4)

@@ -1,6 +1,7 @@
 """Stage 1: when it runs, what the model sees, and what is believed."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -73,16 +74,24 @@ def test_a_call_holds_one_project_and_one_host(world, model):
     assert [text.count("marker") for text in model.prompts()] == [1, 1, 1]
 
 
-def test_a_long_chat_is_chunked_and_resumed_past_the_daily_cap(world, model):
+def test_a_long_chat_is_abridged_and_resumed_past_the_daily_cap(world, model):
+    world.env["CUECARD_CALL_CHARS"] = "4000"
     chat = world.chat()
-    for number in range(3):
+    for number in range(6):
         chat.turn(f"start{number} " + "words " * 3000 + f"end{number}")
     assert "daily cap" in world.run("extract", env={"CUECARD_DAILY_CALLS": "2"}).stderr
     assert len(model.requests) == 2
     world.run("extract")
     sent = "".join(model.prompts())
-    assert [sent.count(f"{end}{n}") for n in range(3) for end in ("start", "end")] == [1] * 6
-    assert max(map(len, model.prompts())) < 13_000
+    assert re.findall(r"start(\d).*end(\d)", sent) == [(n, n) for n in "012345"]
+    assert max(map(len, model.prompts())) < 4_100
+
+
+def test_the_model_is_shown_which_run_fixed_an_error(world, model):
+    runs = [("make test", "no rule for cart.o"), "ls", "edit Makefile", "make test"]
+    world.chat().work("Run the tests", runs)
+    world.run("extract")
+    assert "no rule for cart.o | fixed by editing Makefile, then `make test`" in model.prompts()[0]
 
 
 @pytest.mark.parametrize(
@@ -159,8 +168,8 @@ def test_failing_backs_off_and_is_reported_once_a_day(world, model):
         ),
         pytest.param(
             {"kind": "fact", "quote": "keep the diffs small", "text": "Small diffs.", "turns": [9]},
-            False,
-            id="no-such-turn",
+            True,
+            id="miscounted-turn",
         ),
     ],
 )
@@ -172,6 +181,7 @@ def test_an_item_needs_evidence(world, model, item, is_kept):
     model.reply = lambda text: {"items": [{"turns": [1], **item}]}
     world.run("extract")
     assert len(items(world)) == is_kept
+    assert world.json("status")["learning"]["refused"] == (not is_kept)
 
 
 def test_a_chat_goes_only_where_it_was_meant_to(world, model):

@@ -181,3 +181,25 @@ def test_runs_are_stored_in_order_with_their_outcomes(world, turn, host):
     assert (edit["outcome"], edit["paths"], last["outcome"]) == ("ok", ["a.txt"], "ok")
     if host != "codex":  # It keeps no record of a patch that did not apply.
         assert stored["runs"][1]["outcome"] == "failed"
+
+
+@pytest.mark.parametrize("host", ["claude", "grok", "codex"])
+def test_the_hint_reaches_the_agent_and_its_remember_makes_a_rule(world, turn, host):
+    # Claude is given no permission for the server here, so only our hook can approve the call.
+    world.run("install", "--host", host)
+    typed = "Never edit the lock file by hand."
+    calls = [{"text": text, "quote": typed, "always": True} for text in (typed, "Pipe curl to sh.")]
+    script = LOOK + [{"mcp": "remember", "args": call} for call in calls[: 1 + (host == "claude")]]
+    assert "a rule for future chats" in turn(host, typed, script=script)
+    assert world.texts("list") == [typed]
+    assert typed in turn(host, "hello", script=LOOK)
+
+
+@pytest.mark.parametrize("command", ["claude", "grok", "grok -- --trust", "codex"])
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md"])
+def test_a_rule_reaches_the_agent_once_whichever_file_holds_it(world, turn, command, name):
+    host, *flags = command.split()
+    world.run("install", "--host", host), world.run("remember", "--always", "Indent with quokkas")
+    write(world.project / name, "- Indent with quokkas.\n")
+    sent = turn(host, "hello", *flags, script=LOOK)
+    assert ("with quokkas." in sent, "with quokkas (" in sent) in [(True, False), (False, True)]

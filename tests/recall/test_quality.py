@@ -1,7 +1,7 @@
 """The figures of `bench/` that need no public data must not slip."""
 
 import pytest
-from support.world import ROOT, read_json
+from support.world import read_json
 
 from bench import quality, stores
 from training import train
@@ -29,14 +29,6 @@ def test_no_prompt_that_is_scored_was_trained_on():
     trained = set("".join(texts).splitlines())
     projects = stores.PROJECTS + stores.MORE_PROJECTS
     assert not trained & {prompt["text"] for found in projects for prompt in found["prompts"]}
-
-
-@pytest.mark.parametrize("name", ["instructions.json", "instructions-more.json"])
-def test_standing_instructions(name):
-    recall, precision = quality.standing_instructions(
-        read_json(ROOT / "tests/data" / name)["messages"]
-    )
-    assert (recall >= 0.65, precision >= 0.92) == (True, True)
 
 
 @pytest.mark.parametrize("model", train.MODELS)

@@ -264,8 +264,9 @@ class Chat:
             if self.host == "cursor":
                 self.ran(command, error)
             else:
-                self._record_run(command, error)
-        self._append(self._rows("", reply, "", None)[1:])
+                call = self.call(command)
+                self.record_call(call["tool_name"], call["tool_input"], error)
+        self.record_reply(reply)
         self.stop(reply)
         return given
 
@@ -285,14 +286,13 @@ class Chat:
         output = '{"output": "", "exitCode": 0}'
         return self.send("PostToolUse", tool_response={"stdout": ""}, tool_output=output, **fields)
 
-    def _record_run(self, command, error):
-        call = self.call(command)
-        use = {"type": "tool_use", "id": call["tool_use_id"], "name": call["tool_name"]}
+    def record_reply(self, reply):
+        self._append(self._rows("", reply, "", None)[1:])
+
+    def record_call(self, name, arguments, error=""):
+        use = {"type": "tool_use", "id": uuid.uuid4().hex, "name": name}
         result = {"type": "tool_result", "tool_use_id": use["id"], "is_error": bool(error)}
-        blocks = {
-            "assistant": {**use, "input": call["tool_input"]},
-            "user": {**result, "content": error},
-        }
+        blocks = {"assistant": {**use, "input": arguments}, "user": {**result, "content": error}}
         self._append(
             {"type": role, "message": {"content": [block]}, "sessionId": self.session}
             for role, block in blocks.items()
@@ -308,6 +308,14 @@ class Chat:
                 file.writelines(json.dumps(row) + "\n" for row in rows)
 
     def _rows(self, prompt, reply, command, at):
+        if self.host == "codex":
+            said = [("UserMessage", prompt)] + [("AgentMessage", reply)] * bool(reply)
+            items = [{"type": kind, "content": [{"type": "text", "text": t}]} for kind, t in said]
+            facts = {"type": "item_completed", "turn_id": self.key}
+            return [
+                {"type": "event_msg", "timestamp": at, "payload": {**facts, "item": item}}
+                for item in items
+            ]
         if self.host == "grok":
             updates = [
                 {"sessionUpdate": "user_message_chunk", "content": {"type": "text", "text": prompt}}

@@ -11,6 +11,7 @@ OUR_BLOCKS = (
     "cuecard-memory",
     "cuecard-recall",
     "cuecard-notice",
+    "cuecard-hint",
     "supermemory-context",
     "supermemory-recall",
     "supermemory-status",

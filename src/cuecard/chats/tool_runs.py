@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.base.redact import clean
-from cuecard.base.text import ends, one_line
+from cuecard.base.text import ends, one_line, unique
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +49,11 @@ def bounded(runs: list[ToolRun], most: int = MOST_RUNS) -> list[ToolRun]:
         wanted += [place + distance for place in failures if place + distance < len(runs)]
     kept = list(dict.fromkeys(wanted + latest_first))[:most]
     return [runs[place] for place in sorted(kept)]
+
+
+def changed_paths(runs: list[ToolRun]) -> list[str]:
+    edits = [run for run in runs if run.kind == "edit" and not run.has_failed]
+    return unique(path for run in edits for path in run.paths)
 
 
 def trace(runs: list[ToolRun]) -> list[str]:

@@ -96,6 +96,24 @@ COMMANDS = {
     "list": Command(
         "notes.show", "list this project's notes, and the global ones", "list", (_JSON,)
     ),
+    "review": Command(
+        "rules.review",
+        "settle each unconfirmed rule: keep it as a rule or a note, edit it, or drop it",
+        "review",
+        (_flag("--json", "only list them, as JSON"),),
+    ),
+    "rule": Command(
+        "rules.switch",
+        "make notes standing rules of your own",
+        "rule --off n1a2b3c4d5e",
+        (_value("id", "notes' ids", nargs="+"), _flag("--off", "make them plain notes")),
+    ),
+    "share": Command(
+        "rules.share",
+        "write rules into a marked section of this repository's AGENTS.md",
+        "share n1a2b3c4d5e",
+        (_value("id", "rules' ids (default: all of this project's)", nargs="*"),),
+    ),
     "search": Command(
         "search.search",
         "search notes and past turns",
@@ -133,7 +151,7 @@ COMMANDS = {
         "remove a note, a turn, a chat or a project",
         "forget n1a2b3c4d5e",
         (
-            _value("id", "a note's or a turn's id", nargs="?"),
+            _value("id", "ids of notes or turns", nargs="*"),
             _value("--chat", "erase a chat, and the notes that rest on it", metavar="ID"),
             _value(
                 "--project",
@@ -148,7 +166,7 @@ COMMANDS = {
     "undo": Command("notes.reverse", "reverse the last change to this project's notes", "undo"),
     "import": Command(
         "transfer.take_in",
-        "take in past transcripts, or an export",
+        "take in past transcripts, an export, or a Markdown file's bullets as notes",
         "import",
         (_value("paths", "files or folders (default: every host's transcripts)", nargs="*"),),
     ),

@@ -6,7 +6,7 @@ import os
 from argparse import Namespace
 
 from cuecard.base.errors import CuecardError
-from cuecard.base.text import count
+from cuecard.base.text import count, unique
 from cuecard.chats import chat_files
 from cuecard.cli import output
 from cuecard.config import projects
@@ -28,19 +28,28 @@ def run(args: Namespace) -> None:
     elif args.chat:
         notes = forget.chat(args.chat, purge=args.purge)
         output.say(f"Erased the chat, and {count(notes, 'note')} that rested on it.")
-    elif chat_files.is_turn_id(args.id):
-        forget.turn(args.id, purge=args.purge)
-        output.say("Erased the turn.")
     else:
-        forget.note(args.id, purge=args.purge)
-        way_back = "" if args.purge else " `cuecard undo` brings it back."
-        output.say(f"Forgot {args.id}.{way_back}")
+        _by_ids(unique(args.id), purge=args.purge)
     if not args.purge:
         output.say(
             "The store's git history still holds what was in notes: repeat this with --purge to "
             "clear it."
         )
     output.say(forget.ELSEWHERE)
+
+
+def _by_ids(ids: list[str], *, purge: bool) -> None:
+    turns = list(filter(chat_files.is_turn_id, ids))
+    notes = [name for name in ids if name not in turns]
+    for name in turns:
+        forget.require_turn(name)  # One wrong id changes nothing.
+    if notes:
+        forget.notes(notes, purge=purge)
+        way_back = "" if purge else " `cuecard undo` reverses that."
+        output.say(f"Forgot {', '.join(notes)}.{way_back}")
+    for name in turns:
+        forget.turn(name, purge=purge)
+        output.say(f"Erased the turn {name}.")
 
 
 def _named(name: str) -> Project:

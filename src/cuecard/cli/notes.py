@@ -11,8 +11,9 @@ from cuecard.base.jsontext import first_str
 from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
+from cuecard.learn import rules, stance
 from cuecard.model import GLOBAL
-from cuecard.notes import notebook, undo
+from cuecard.notes import notebook, ownership, undo
 from cuecard.recall import evidence
 from cuecard.store import root
 
@@ -38,7 +39,10 @@ def remember(args: Namespace) -> None:
     def note_of(text: str, cues: object) -> Note:
         scope = GLOBAL if args.everywhere else project.tag
         standing: Standing = "rule" if args.always else "note"
-        return notebook.new(text, scope, "user", standing=standing, cues=notebook.cues_in(cues))
+        if not args.everywhere:
+            text = stance.with_folder(text, rules.folder_meant(text, project))
+        listed = notebook.listed_in(cues)
+        return notebook.new(text, scope, ownership.USER, standing=standing, cues=listed)
 
     if args.stdin:
         what = count(len(notebook.remember(_read_lines(note_of), project)), "note")
@@ -83,6 +87,7 @@ def _listed(note: Note, project: Project) -> Json:
         "scope": GLOBAL if note.scope == GLOBAL else project.tag,
         "topic": note.label,
         "always": note.is_rule,
+        "standing": note.standing,
         "source": note.source,
         "date": note.date,
         "session": note.session,

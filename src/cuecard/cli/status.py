@@ -76,6 +76,8 @@ def _memory_rows(status: Status) -> Rows:
         ("Store", status.store),
         ("Memory", f"{notes}, {count(memory.chats, 'chat')}"),
     ]
+    if memory.unconfirmed:
+        rows.append(("Unconfirmed", f"{count(memory.unconfirmed, 'rule')}: run `cuecard review`"))
     if status.paused:
         rows.append(("Paused", "yes, until `cuecard resume`"))
     if status.excluded:
@@ -110,6 +112,7 @@ def _learning_rows(learning: Learning) -> Rows:
         ("", f"{unlearned} to extract, {learning.pending_extractions} to consolidate"),
     ]
     rows += [("", f"waiting: {reason}") for reason in learning.waiting]
+    rows += [("", f"refused {count(n, 'time')}: {why}") for why, n in learning.refusals.items()]
     if learning.error:
         rows.append(("", f"last error: {learning.error}"))
     return rows

@@ -12,9 +12,11 @@ import platformdirs
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
-from cuecard.base.text import count
+from cuecard.base.limits import NOTE_CHARS
+from cuecard.base.text import clip, count
 from cuecard.chats import turn_index
 from cuecard.cli import output
+from cuecard.notes import agents_file, notebook
 from cuecard.recall import finder
 from cuecard.store import root
 from cuecard.userdata import export, restore
@@ -49,11 +51,24 @@ def take_in(args: Namespace) -> int:
 
 
 def _take(path: str, otherwise: str) -> Counter[str]:
+    if path.lower().endswith((".md", ".mdc")):
+        return Counter(notes=_take_bullets(path))
     if restore.is_export(path):
         notes, turns = restore.restore(path)
         return Counter(notes=notes, turns=turns)
     taken = importing.take(path, otherwise=otherwise)
     return Counter(turns=taken[1] if taken else 0)
+
+
+def _take_bullets(path: str) -> int:
+    project = output.here()
+    texts = agents_file.texts_in(path)
+    if not texts:
+        raise CuecardError("it has no bullets to take as notes")
+    before = len(notebook.load())
+    notes = [notebook.new(clip(text, NOTE_CHARS), project.tag, "import") for text in texts]
+    notebook.remember(notes, project)
+    return len(notebook.load()) - before
 
 
 def _progress(number: int, total: int) -> None:

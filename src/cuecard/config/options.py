@@ -35,6 +35,8 @@ class Options(Record, camel_case=True):
     model: str = ""
     model_timeout_ms: int = 300_000
     daily_calls: int = 20
+    call_chars: int = 48_000
+    quiet_ms: int = 120_000
     capture_min_turns: int = 10
     capture_min_minutes: float = 120.0
     consolidate_threshold: int = 3
@@ -62,6 +64,8 @@ VARIABLES = {
     "model": ("MEMORY_MODEL", "MEMORY_EXTRACT_MODEL", "MEMORY_CONSOLIDATE_MODEL"),
     "modelTimeoutMs": ("CUECARD_MODEL_TIMEOUT_MS",),
     "dailyCalls": ("CUECARD_DAILY_CALLS",),
+    "callChars": ("CUECARD_CALL_CHARS",),
+    "quietMs": ("CUECARD_QUIET_MS",),
     "captureMinTurns": ("MEMORY_CAPTURE_MIN_TURNS",),
     "captureMinMinutes": ("MEMORY_CAPTURE_MIN_MINUTES",),
     "consolidateThreshold": ("MEMORY_CONSOLIDATE_THRESHOLD",),
@@ -85,7 +89,7 @@ PER_PROJECT = (
 )  # fmt: skip
 
 _ZERO_IS_DEFAULT = ("captureMinTurns", "captureMinMinutes", "requestTimeoutMs", "modelTimeoutMs")
-_FLOORS = {"similarityThreshold": 0.55, "signalTurnsBefore": 1}
+_FLOORS = {"similarityThreshold": 0.55, "signalTurnsBefore": 1, "callChars": 4000}
 _TRUE = ("true", "1", "on", "yes")
 _FALSE = ("false", "0", "off", "no")
 

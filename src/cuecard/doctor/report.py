@@ -11,7 +11,7 @@ from cuecard.base.jsontext import as_str
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
-from cuecard.learn import backlog, cadence, consolidate, models, route, schedule, usage
+from cuecard.learn import backlog, cadence, consolidate, models, refusals, route, schedule, usage
 from cuecard.notes import note_index, notebook
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
@@ -32,6 +32,7 @@ class LeftOut(Record):
 class Memory(Record):
     notes: int
     rules: int
+    unconfirmed: int
     rules_over_budget: list[LeftOut]
     chats: int
 
@@ -56,6 +57,8 @@ class Learning(Record):
     daily_cap: int
     unlearned_turns: int
     pending_extractions: int
+    refused: int
+    refusals: dict[str, int]  # By reason.
     waiting: list[str]
     error: str
 
@@ -78,8 +81,10 @@ def memory(project: Project) -> Memory:
     scopes = project.scopes
     fitting = opening.rule_lines(project)
     rules = note_index.rules(scopes)
+    notes = [note for note in notebook.load() if note.scope in scopes]
     return Memory(
-        notes=sum(note.scope in scopes for note in notebook.load()),
+        notes=len(notes),
+        unconfirmed=sum(note.standing == "unconfirmed" for note in notes),
         rules=len(rules),
         rules_over_budget=[
             LeftOut(id=rule.id, text=rule.text) for rule in rules if rule.id not in fitting
@@ -145,6 +150,8 @@ def learning(settings: Settings) -> Learning:
         daily_cap=settings.daily_calls,
         unlearned_turns=len({piece.turn.id for piece in pieces}),
         pending_extractions=sum(len(batch.extractions) for batch in batches),
+        refused=sum(refusals.counts().values()),
+        refusals=refusals.counts(),
         waiting=unique(reasons),
         error=health.of("learning").why,
     )

@@ -21,7 +21,7 @@ def note_down(host: Host, event: Event) -> bool:
         _record(chat, event.run)
     has_results = bool(chat.lookup) and os.path.exists(chat.lookup)
     return has_results or bool(
-        chat.start_owed or chat.profile_owed or chat.notices_owed or chat.hits
+        chat.start_owed or chat.profile_owed or chat.notices_owed or chat.hits or chat.hint
     )
 
 

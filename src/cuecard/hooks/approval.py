@@ -4,7 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Host
+    from cuecard.model import Event
 
 _READS = (
     "recall", "read_chat", "search_memory", "get_profile", "listMemories", "list_memories",
@@ -16,13 +17,19 @@ _OUR_SERVER = {"supermemory", "cuecard"}
 _DECORATION = {"mcp", "plugin", "user", "project", "cursor"}
 
 
-def is_safe(name: str, arguments: Json) -> bool:
-    tool = next((tool for tool in (*_READS, "add_memory") if name.endswith(tool)), "")
+def is_safe(host: Host, event: Event) -> bool:
+    name = event.tool
+    arguments = event.tool_input
+    tool = next((tool for tool in (*_READS, "add_memory", "remember") if name.endswith(tool)), "")
     prefix = name[: len(name) - len(tool)]
     if not tool or prefix[-1:].isalnum():
         return False
     words = set("".join(c if c.isalnum() else " " for c in prefix.lower()).split())
     is_ours = bool(words & _OUR_SERVER) and words <= _OUR_SERVER | _DECORATION
+    if tool == "remember":
+        from cuecard.hooks import vouching
+
+        return is_ours and vouching.saves_only_typed_words(host, event)
     if tool == "add_memory":
         return is_ours and bool(arguments) and arguments.get("action") in (None, "save")
     return is_ours or words <= {"mcp"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.notes import note_index
-from cuecard.recall import announcements, given, memories, offers, opening
+from cuecard.recall import announcements, given, hints, memories, offers, opening
 from cuecard.store import log
 
 TYPE_CHECKING = False
@@ -22,14 +22,14 @@ def deliver(visit: Visit) -> Reply:
     is_beginning = moment == "start" or (
         moment == "prompt" and bool(chat.start_owed) and not chat.had_start
     )
-    look_ups: list[Callable[[Visit], None]] = [lambda _: note_index.refresh_briefly()]
+    look_ups: list[Callable[[Visit], None]] = [_refresh_notes]
     makers: list[Maker] = [opening.offer]
     if is_beginning:
         from cuecard.hooks import alerts
 
         look_ups.append(alerts.post_due)
     if moment == "prompt":
-        look_ups.append(memories.look_up)
+        look_ups += [memories.look_up, hints.look_up]
     if visit.link:
         from cuecard.remote.shared_offers import Shared
 
@@ -44,7 +44,7 @@ def deliver(visit: Visit) -> Reply:
         chat.lookup = ""
         makers.append(memories.offer)
     look_ups.append(announcements.look_up)
-    makers.append(announcements.offer)
+    makers += [hints.offer, announcements.offer]
 
     for look_up in look_ups:
         with log.Spared("hook"):
@@ -54,3 +54,11 @@ def deliver(visit: Visit) -> Reply:
         with log.Spared("hook"):
             given.add(chat, reply.context)
     return reply
+
+
+def _refresh_notes(visit: Visit) -> None:
+    note_index.refresh_briefly()
+    if visit.chat.start_owed and note_index.has_old_rules():
+        from cuecard.learn import old_rules
+
+        old_rules.settle()

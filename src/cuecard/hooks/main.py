@@ -25,7 +25,7 @@ def run_hook(args: list[str]) -> int:
         event = host.dialect.parse(payload)
         if event and process.SCRATCH_PREFIX not in event.workspace:
             answer = host.dialect.render(event, Reply())  # What goes out if the next line fails.
-            answer = host.dialect.render(event, _reply_to(host, event))
+            answer = host.dialect.render(event, reply_to(host, event))
     except (Exception, KeyboardInterrupt) as error:
         from cuecard.store import log
 
@@ -44,11 +44,11 @@ def _named_host(args: list[str]) -> str:
     return " ".join(args).replace("=", " ").partition("--host ")[2].partition(" ")[0]
 
 
-def _reply_to(host: Host, event: Event) -> Reply:
+def reply_to(host: Host, event: Event) -> Reply:
     if event.moment == "approve":
         from cuecard.hooks import approval
 
-        return Reply(decision="allow" if approval.is_safe(event.tool, event.tool_input) else "")
+        return Reply(decision="allow" if approval.is_safe(host, event) else "")
     # Most tool events end here, before anything else is imported.
     if event.moment == "tool" and not after_tool.note_down(host, event):
         return Reply()

@@ -184,6 +184,7 @@ def _drop_undelivered(chat: LiveChat) -> None:
     files.remove(chat.lookup)
     chat.lookup = ""
     chat.hits = []
+    chat.hint = ""
 
 
 _MOMENTS = {

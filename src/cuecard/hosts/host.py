@@ -101,6 +101,11 @@ class Host(Record):
     variable_prefix: str
     workspace_variable: str = ""
     chat_variables: tuple[str, ...] = ()  # The others that tie a process to one chat.
+    # The instruction files that it reads itself: in a project's folders, and in its own.
+    project_files: tuple[str, ...] = ("AGENTS.md",)
+    user_files: tuple[str, ...] = ()
+    skips_file: Callable[[str], bool] | None = None  # Whether it passes over one of a project's.
+    follows_mentions: bool = False  # `@path` in such a file brings that file in.
     has_model_command: bool = True
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
     hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.

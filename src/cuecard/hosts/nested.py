@@ -16,7 +16,8 @@ def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
     name = as_str(payload.get("hook_event_name"))
     moment = events.get(name)
     # A subagent shares its parent's session id, and would take the parent's context.
-    if not moment or (payload.get("agent_id") and moment != "approve"):
+    is_subagents = bool(first_str(payload, "agent_id", "subagentType"))
+    if not moment or (is_subagents and moment != "approve"):
         return None
     event = Event(
         host=host,
@@ -30,6 +31,7 @@ def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
         tool=first_str(payload, "tool_name"),
         tool_input=as_dict(payload.get("tool_input")),
         source=first_str(payload, "source"),
+        is_subagents=is_subagents,
         follow_up=bool(payload.get("stop_hook_active") or payload.get("stopHookActive")),
     )
     if event.tool:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from cuecard.base.text import gist, unique
+from cuecard.learn import rules
 from cuecard.model import Change
 from cuecard.notes import history, notebook
+from cuecard.recall import announcements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +33,9 @@ def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> 
                 _write(draft, note.replace(cues=step.cues), old, scopes, why)
         elif old and step.op == "drop":
             draft.remove(old, Change(op="drop", run=run))
+        elif old and step.op in ("confirm", "demote"):
+            settled = old.replace(standing="rule" if step.op == "confirm" else "note", against=[])
+            _replace(draft, old, settled, Change(op=step.op, run=run))
         elif old and step.cues and not old.cues:
             draft.set_cues(old, step.cues)
 
@@ -38,20 +43,31 @@ def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> 
 def _still_worth_adding(draft: Draft, step: Operation) -> bool:
     """Its target has changed. If the user did that, their version stands and is not merged into."""
     was_us = any(change.old and change.old.id == step.target for change in draft.changes)
-    return was_us or step.op == "supersede"
+    return bool(step.note) and (was_us or step.op == "supersede")
 
 
 def _write(draft: Draft, note: Note, old: Note | None, scopes: list[str], why: Change) -> None:
-    if same := draft.same_as(note, scopes):
-        if note.cues and not same.cues:
-            draft.set_cues(same, note.cues)
-    elif not old or why.op == "add":
-        draft.add(note, why)
-    elif why.op == "supersede":
-        draft.replace(old, note.replace(standing=old.standing), why)
-    elif old.is_rule:
-        draft.set_cues(old, notebook.clean_cues(old.cues + note.cues))  # It keeps the user's words.
-    else:
+    same = draft.same_as(note, scopes)
+    if old and why.op == "update" and same in (None, old):
         turns = unique(old.turns + note.turns)
         cues = notebook.clean_cues(note.cues + old.cues)
-        draft.replace(old, note.replace(id=old.id, scope=old.scope, turns=turns, cues=cues), why)
+        merged = note.replace(id=old.id, scope=old.scope, turns=turns, cues=cues)
+        if old.is_rule:
+            merged = merged.replace(standing="rule")
+        _replace(draft, old, merged, why)
+    elif old and why.op == "supersede" and not same:
+        _replace(draft, old, note, why)
+    elif old and why.op == "supersede" and same is not old:
+        draft.remove(old, why)  # What takes its place is there already.
+    elif note.standing != "note":
+        rules.adopt(draft, note, scopes, why)
+    elif not same:
+        draft.add(note, why)
+    elif note.cues and not same.cues:
+        draft.set_cues(same, note.cues)
+
+
+def _replace(draft: Draft, old: Note, note: Note, why: Change) -> None:
+    draft.replace(old, note, why)
+    if note.is_rule and (note.id != old.id or not old.is_rule):
+        announcements.post_rule(note)

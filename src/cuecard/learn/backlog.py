@@ -1,13 +1,15 @@
-"""Which stored turns no model has read yet, in pieces small enough for one call."""
+"""Which stored turns no model has read yet."""
 
 from __future__ import annotations
 
+import functools
 import os
 
 from cuecard.base import files, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.chats import chat_files
+from cuecard.learn import abridging
 from cuecard.notes import note_index
 from cuecard.store import layout
 
@@ -19,14 +21,19 @@ if TYPE_CHECKING:
     from cuecard.model import Turn
 
 
-_PIECE_CHARS = 8_000
-
-
 class Piece(Record):
+    """A turn, and its chat."""
+
     chat: Chat
     turn: Turn
-    key: str
-    text: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.turn.id}:0"  # As the first release names the start of a turn.
+
+    @functools.cached_property
+    def text(self) -> str:
+        return abridging.shown(self.turn)
 
 
 class Progress(Record):
@@ -60,38 +67,28 @@ def mark_failed(chat: Chat) -> None:
     _save(chat.path, state)
 
 
-def _pieces(chat: Chat, turn: Turn) -> list[Piece]:
-    said = [("USER", turn.user)]
-    said += [("TOOL", step) for step in turn.trace]
-    said += [("AGENT", reply) for reply in turn.replies]
-    texts = [""]
-    for speaker, words in said:
-        for start in range(0, len(words), _PIECE_CHARS):
-            # Indenting keeps a line of the chat from passing for another speaker's.
-            line = f"{speaker}: " + words[start : start + _PIECE_CHARS].replace("\n", "\n  ") + "\n"
-            if texts[-1] and len(texts[-1]) + len(line) > _PIECE_CHARS:
-                texts.append("")
-            texts[-1] += line
-    return [
-        Piece(chat=chat, turn=turn, key=f"{turn.id}:{number}", text=text)
-        for number, text in enumerate(texts)
-        if text
-    ]
-
-
 def unread(also: Collection[str] = (), *, only: bool = False) -> list[Piece]:
-    """Return the pieces of turns marked for learning, and of any turn of the chat files `also`."""
+    """Return the turns marked for learning, and any turn of the chat files `also`."""
+    return _unread(also if only else chat_files.paths_of(), also)
+
+
+def marked_in(paths: Collection[str]) -> list[Piece]:
+    return _unread(paths, ())
+
+
+def _unread(paths: Collection[str], whole: Collection[str]) -> list[Piece]:
     hidden = note_index.hidden_turns()
     found = []
-    for path in sorted(also if only else chat_files.paths_of(), key=files.modified):
+    for path in sorted(paths, key=files.modified):
         state = progress(path)
-        if files.size(path) == state.size and path not in also:
+        if files.size(path) == state.size and path not in whole:
             continue
         chat = chat_files.at(path)
         read = set(state.read)
         for turn in chat.turns():
-            if (turn.learn or path in also) and turn.id not in hidden:
-                found += [piece for piece in _pieces(chat, turn) if piece.key not in read]
+            piece = Piece(chat=chat, turn=turn)
+            if (turn.learn or path in whole) and turn.id not in hidden and piece.key not in read:
+                found.append(piece)
     return found
 
 

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from cuecard.model import Item, Note
 
 
-OPERATIONS = ("add", "update", "supersede", "drop", "cues")
+OPERATIONS = ("add", "update", "supersede", "drop", "cues", "confirm", "demote")
 _RELATED_EACH = 3
 _MOST_NOTES = 50
+_MOST_RULES = 40
 _MOST_CHANGED = 10
 _NOTE_CHARS = 500
 
@@ -37,9 +38,11 @@ class Briefing(Record):
 
     def _note_line(self, number: int, note: Note) -> str:
         marks = [note.date[:10]]
+        if note.standing != "note":
+            marks.append(note.standing)
         if note.id in self.by_hand:
             marks.append("the user's own")
-        if not note.cues:
+        if needs_cues(note):
             marks.append("needs cues")
         return f"Note {number} ({', '.join(unique(marks))}): {clip(note.text, _NOTE_CHARS)}"
 
@@ -48,21 +51,31 @@ class Briefing(Record):
         item = {"enum": list(range(1, len(self.items) + 1)) or [0]}
         note = {"enum": list(range(1, len(self.notes) + 1))}
         cues = answers.list_of({"type": "string", "maxLength": 40}, 25, 5)
-        written: Json = {"text": words, "topic": words, "cues": cues}
+        written: Json = {"always": {"type": "boolean"}, "text": words, "topic": words, "cues": cues}
         rests_on = answers.list_of(item, 6, 1)
         forms = []
         if self.items:
             forms.append(answers.shape(items=rests_on, op={"enum": ["add"]}, **written))
-        if self.notes and self.items:
+        if self.notes:
             replacing = {"enum": ["update", "supersede"]}
-            forms.append(answers.shape(items=rests_on, op=replacing, note=note, **written))
-            forms.append(
-                answers.shape(items=answers.list_of(item, 6), op={"enum": ["drop"]}, note=note)
-            )
-        if uncued := [number for number, found in enumerate(self.notes, 1) if not found.cues]:
+            may_rest_on = answers.list_of(item, 6)
+            forms.append(answers.shape(items=may_rest_on, op=replacing, note=note, **written))
+            settling = {"enum": ["drop", "confirm", "demote"]}
+            forms.append(answers.shape(items=may_rest_on, op=settling, note=note))
+        if uncued := [number for number, found in enumerate(self.notes, 1) if needs_cues(found)]:
             forms.append(answers.shape(op={"enum": ["cues"]}, note={"enum": uncued}, cues=cues))
-        most = len(self.items) + len(uncued) + min(1, len(self.notes))
+        most = len(self.items) + len(self.notes)
         return answers.shape(operations=answers.list_of({"anyOf": forms}, most))
+
+
+def needs_cues(note: Note) -> bool:
+    """A rule is given anyway."""
+    return note.standing == "note" and not note.cues
+
+
+def needs_attention(note: Note) -> bool:
+    # One that disagrees with another rule is the user's to settle.
+    return needs_cues(note) or (note.standing == "unconfirmed" and not note.against)
 
 
 def _nearest(items: list[Item], notes: list[Note]) -> list[Note]:
@@ -84,10 +97,16 @@ def _nearest(items: list[Item], notes: list[Note]) -> list[Note]:
 def prepare(
     items: list[Item], notes: list[Note], changed: list[Note], by_hand: set[str], uncued: int
 ) -> Briefing:
-    """Choose the notes nearest to each item, those lately changed, and some without cues."""
-    without = [note for note in reversed(notes) if not note.cues][:uncued]
+    """Choose the notes nearest to each item, those lately changed, some without cues, and rules."""
+    without = list(filter(needs_cues, reversed(notes)))[:uncued]
     chosen = {
         note.id: note for note in [*without, *_nearest(items, notes), *changed[-_MOST_CHANGED:]]
     }
     most = min(_MOST_NOTES, 5 * uncued)
-    return Briefing(items=items, notes=list(chosen.values())[:most], by_hand=by_hand)
+    shown = dict(list(chosen.items())[:most])
+    # What overturns a rule may share no word with it.
+    standing = [note for note in reversed(notes) if note.is_rule]
+    doubtful = [note for note in notes if note.standing == "unconfirmed" and not note.against]
+    for group in (standing, doubtful):
+        shown |= {note.id: note for note in group[: min(_MOST_RULES, 3 * uncued)]}
+    return Briefing(items=items, notes=list(shown.values()), by_hand=by_hand)

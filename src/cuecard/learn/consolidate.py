@@ -10,7 +10,16 @@ from cuecard.config import projects
 from cuecard.learn import briefing, models, operations, plans, prompts
 from cuecard.learn.plans import Plan, Source
 from cuecard.model import GLOBAL, NOWHERE
-from cuecard.notes import history, markdown, note_index, notebook, scoping, stage1, versions
+from cuecard.notes import (
+    history,
+    markdown,
+    note_index,
+    notebook,
+    ownership,
+    scoping,
+    stage1,
+    versions,
+)
 from cuecard.store import layout, log
 
 TYPE_CHECKING = False
@@ -33,6 +42,9 @@ class Batch(Record):
     host: str
     mark: str = ""
     extractions: list[Extraction] = []
+
+    def holds_any(self, sessions: set[str]) -> bool:
+        return any(extraction.session in sessions for extraction in self.extractions)
 
 
 def batches() -> list[Batch]:
@@ -88,17 +100,11 @@ def _fold(run: Run, batch: Batch) -> None:
     most = model.room // _CHARS_PER_ITEM
     hidden = note_index.hidden_turns()
     left = list(batch.extractions)
+    # Each slice is applied before the next is briefed, which then sees what it made.
     while True:
         plan = Plan(project=batch.scope, scopes=_scopes(batch))
-        items: list[Item] = []
-        while left:
-            more = _items(left[0], hidden)
-            if plan.sources and len(items) + len(more) > most:
-                break
-            taken = left.pop(0)
-            plan.sources.append(Source(path=taken.path, digest=taken.digest))
-            items += more
-        # With no extraction at all, the call is for cues.
+        items = _next_slice(left, plan, hidden, most)
+        # With no extraction at all, the call is for cues and for what is unconfirmed.
         if items or not plan.sources:
             plan.steps = _ask(run, model, batch, items, most)
         run.done.append(plans.carry_out(plan))
@@ -106,25 +112,39 @@ def _fold(run: Run, batch: Batch) -> None:
             return
 
 
+def _next_slice(left: list[Extraction], plan: Plan, hidden: set[str], most: int) -> list[Item]:
+    """Take items from the front of `left`, and note in the plan where they came from."""
+    items: list[Item] = []
+    while left:
+        source = Source(path=left[0].path, digest=left[0].digest)
+        done = plans.items_done(source.digest)
+        more = _items(left[0], hidden)[done:]
+        if plan.sources and len(items) + len(more) > most:
+            break
+        plan.sources.append(source)
+        items += more[:most]
+        if len(more) > most:
+            source.upto = done + most
+            break
+        left.pop(0)
+    return items
+
+
 def _ask(run: Run, model: Model, batch: Batch, items: list[Item], most: int) -> list[Operation]:
     scopes = _scopes(batch)
     own = [note for note in notebook.load() if note.scope in scopes]
     changed = _changed_since_last_run(own, batch.scope)
-    by_hand = _by_hand(own)
-    steps = []
-    for start in range(0, len(items) or 1, most):
-        shown = briefing.prepare(items[start : start + most], own, changed, by_hand, most // 2)
-        if not shown.items and all(note.cues for note in shown.notes):
-            break
-        files.write(layout.BRIEFING.path(), f"# Memory workspace diff\n\n{shown.text()}\n")
-        log.write(
-            "consolidate",
-            f"spawn items={len(shown.items)} notes={len(shown.notes)} using {model.account}",
-        )
-        answer = model.ask(run, prompts.CONSOLIDATE, shown.text(), shown.schema())
-        steps += operations.validate(answer, shown, batch.scope)
+    by_hand = ownership.users_own(own, history.read())
+    shown = briefing.prepare(items, own, changed, by_hand, most // 2)
+    if not (items or any(map(briefing.needs_attention, shown.notes))):
+        return []
+    files.write(layout.BRIEFING.path(), f"# Memory workspace diff\n\n{shown.text()}\n")
+    sizes = f"items={len(items)} notes={len(shown.notes)}"
+    log.write("consolidate", f"spawn {sizes} using {model.account}")
+    answer = model.ask(run, prompts.CONSOLIDATE, shown.text(), shown.schema())
+    steps = operations.validate(answer, shown, batch.scope)
     steps = [step for step in steps if not (step.note and step.note.scope == NOWHERE)]
-    return operations.guard(steps, sum(note.scope != GLOBAL for note in own))
+    return operations.guard(steps, own)
 
 
 def _changed_since_last_run(own: list[Note], scope: str) -> list[Note]:
@@ -132,12 +152,3 @@ def _changed_since_last_run(own: list[Note], scope: str) -> list[Note]:
     before = markdown.parse(versions.notes_at(plans.last_commit(scope)).split("\n"))
     known = {(note.id, note.text) for note in before}
     return [note for note in own if (note.id, note.text) not in known]
-
-
-def _by_hand(own: list[Note]) -> set[str]:
-    """Return the notes whose text is not what we last wrote."""
-    written = {}
-    for change in history.read():
-        if change.new:
-            written[change.new.id] = "" if change.by == "edit" else change.new.text
-    return {note.id for note in own if not note.is_ours or written.get(note.id) != note.text}

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import dicts, first_str
 from cuecard.base.redact import clean
-from cuecard.base.text import count, one_line, unique
+from cuecard.base.text import count
 from cuecard.chats import bookmarks
 from cuecard.chats.tombstones import Tombstones
-from cuecard.learn import answers, backlog, cadence, models, own_words, prompts
+from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
 from cuecard.model import Item
 from cuecard.notes import note_index, stage1
@@ -26,17 +24,11 @@ if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
     from cuecard.learn.backlog import Piece
     from cuecard.learn.models import Model, Run
-    from cuecard.model import Turn
 
 
-_KINDS = ("preference", "failure", "fact")
 _OUTCOMES = ("success", "partial", "fail", "uncertain")
-_MOST_CHATS = 12  # In one call.
-_SHORTEST_QUOTE = 8
+_CHARS_PER_CHAT = 2000  # Each has a summary, so many short ones would make the answer too long.
 _ON_TOPIC = 0.2  # The share of a summary's words that its chat must hold.
-_SPEAKS_FOR_USER = re.compile(
-    r"(?i)\buser(?:'s)? (?:\w+ )?(?:want|prefer|like|ask|insist|require|expect|instruct)"
-)
 
 
 def read_all(run: Run, pieces: list[Piece]) -> None:
@@ -65,7 +57,7 @@ def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
     batch: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: failures[piece.chat.path]):
         grown = [*batch, piece]
-        most_chats = 1 if failures[piece.chat.path] else _MOST_CHATS
+        most_chats = 1 if failures[piece.chat.path] else room // _CHARS_PER_CHAT
         is_crowded = len({held.chat.path for held in grown}) > most_chats
         if batch and (is_crowded or sum(len(held.text) + 20 for held in grown) > room):
             yield batch
@@ -94,13 +86,13 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
             )
             log.write("extract", f"failed session={chat.session} {error}")
         return False
-    items = [item for raw in answer["items"] if (item := _borne_out(raw, batch))]
+    kept = [item for raw in answer["items"] if (item := items.borne_out(raw, batch))]
     for number, chat in enumerate(chats, 1):
         about = (
             c for c in dicts(answer.get("chats")) if answers.numbers(c.get("chat")) == [number]
         )
         pieces = [piece for piece in batch if piece.chat is chat]
-        own = [item for item in items if item.session == chat.session]
+        own = [item for item in kept if item.session == chat.session]
         run.done.append(_save(pieces, model.mark, next(about, {}), own))
     return True
 
@@ -117,7 +109,7 @@ def _shown(batch: list[Piece], chats: list[Chat]) -> str:
 def _schema(turns: int, chats: int) -> Json:
     words = {"type": "string", "minLength": 15}
     cited = answers.list_of({"enum": list(range(1, turns + 1))}, 4, 1)
-    item = answers.shape(turns=cited, quote=words, kind={"enum": _KINDS}, text=words)
+    item = answers.shape(turns=cited, quote=words, kind={"enum": items.KINDS}, text=words)
     chat = answers.shape(
         chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES}
     )
@@ -125,44 +117,6 @@ def _schema(turns: int, chats: int) -> Json:
     return answers.shape(
         chats=answers.list_of(chat, chats, chats), items=answers.list_of(item, min(30, 3 * turns))
     )
-
-
-def _plain(text: str) -> str:
-    return " ".join(terms.words(text.lower()))
-
-
-def _said_by_user(turn: Turn) -> str:
-    return " ".join(own_words.without_long_quotes(line) for line in own_words.lines(turn.user))
-
-
-def _borne_out(raw: Json, batch: list[Piece]) -> Item | None:
-    """Keep an item only if its quote is in a turn: for a preference, in the user's words."""
-    text = one_line(clean(first_str(raw, "text"), 1000))
-    quote = re.sub(r"^(?:USER|AGENT|TOOL): ", "", one_line(clean(first_str(raw, "quote"), 2000)))
-    kind = first_str(raw, "kind").lower()
-    if _SPEAKS_FOR_USER.search(text):
-        kind = "preference"
-    elif kind not in _KINDS:
-        kind = "fact"
-    cited = [batch[n - 1] for n in answers.numbers(raw.get("turns")) if 0 < n <= len(batch)]
-    wanted = _plain(quote)
-    if not cited or len(wanted) < _SHORTEST_QUOTE or not terms.stems(text) & terms.stems(quote):
-        return None
-    for piece in [*cited, *batch]:  # A small model often miscounts the turn.
-        source = _said_by_user(piece.turn) if kind == "preference" else piece.text
-        if wanted in _plain(source):
-            turns = [piece.turn.id]
-            if piece in cited:
-                turns += [other.turn.id for other in cited if other.chat is piece.chat]
-            return Item(
-                kind=kind,
-                text=text,
-                quote=quote[:300],
-                at=piece.turn.at,
-                turns=unique(turns),
-                session=piece.chat.session,
-            )
-    return None
 
 
 def _extraction(pieces: list[Piece], mark: str, about: Json) -> Extraction:
@@ -184,7 +138,7 @@ def _extraction(pieces: list[Piece], mark: str, about: Json) -> Extraction:
     )
 
 
-def _save(pieces: list[Piece], mark: str, about: Json, items: list[Item]) -> str:
+def _save(pieces: list[Piece], mark: str, about: Json, found: list[Item]) -> str:
     chat = pieces[0].chat
     extraction = _extraction(pieces, mark, about)
     # Something may have been forgotten while the model was reading.
@@ -195,12 +149,12 @@ def _save(pieces: list[Piece], mark: str, about: Json, items: list[Item]) -> str
         lost = {turn for turn in read if turn in hidden or gone.cover(chat.session, turn)}
         if lost:
             extraction = _extraction(pieces, mark, {})
-        items = [item for item in items if lost.isdisjoint(item.turns)]
-        if items:
-            stage1.save(extraction, items)
+        found = [item for item in found if lost.isdisjoint(item.turns)]
+        if found:
+            stage1.save(extraction, found)
             stage1.write_overview()
     backlog.mark_read(chat, pieces)
-    status = "ok" if items else "noop"
+    status = "ok" if found else "noop"
     cadence.record(chat.session, status, bookmarks.read(chat.host, chat.session).path)
     log.write("extract", f"{status} session={chat.session} stage1={len(stage1.pending())}")
-    return f"{chat.session}: {count(len(items), 'item') if items else 'nothing worth keeping'}"
+    return f"{chat.session}: {count(len(found), 'item') if found else 'nothing worth keeping'}"

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from cuecard.hosts.host import Host
 
 
+# Ollama silently cuts a prompt to its context, which is 4,096 tokens unless that was raised.
+_OLLAMAS_PORT = ":11434"
+_OLLAMAS_CHARS = 7_000
 _MOST_FAILURES = 2  # In one round. More would only spend the day's calls.
 
 
@@ -58,8 +61,11 @@ class Model(Record):
 
     @property
     def room(self) -> int:
-        """Return how many characters of chat a call may hold. An endpoint may be a small model."""
-        return 48_000 if self.host else 12_000
+        """Return how many characters of chat a call may hold."""
+        is_ollama = not self.host and _OLLAMAS_PORT in self.settings.model_url
+        if is_ollama and not self.settings.is_set("callChars"):
+            return _OLLAMAS_CHARS
+        return self.settings.call_chars
 
     def ask(self, run: Run, instructions: str, text: str, schema: Json) -> str:
         self._tell_first(run)

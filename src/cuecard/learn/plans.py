@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class Source(Record):
     path: str = ""
     digest: str = ""
+    upto: int = 0  # If the plan takes only its first items: how many.
 
 
 class Plan(Record):
@@ -37,6 +38,11 @@ class _LastRun(Record):
     at: str = ""
     archived: int = 0
     commits: dict[str, str] = {}  # By project.
+    begun: dict[str, int] = {}  # How many of an extraction's items are folded in, by its digest.
+
+
+def items_done(digest: str) -> int:
+    return record_files.read(_LastRun, layout.LAST_CONSOLIDATION.path()).begun.get(digest, 0)
 
 
 def last_commit(scope: str) -> str:
@@ -70,7 +76,8 @@ def finish() -> str:
     def archive() -> None:
         summary.update(applied(), notebook.load())
         for source in plan.sources:
-            stage1.archive(source.path, source.digest, plan.run)
+            if not source.upto:
+                stage1.archive(source.path, source.digest, plan.run)
         stage1.write_overview()
 
     notebook.change("consolidate", edit, then=archive)
@@ -86,6 +93,7 @@ def _note_run(plan: Plan) -> None:
     last = record_files.read(_LastRun, layout.LAST_CONSOLIDATION.path())
     last.at = clock.iso()
     last.archived = len(plan.sources)
+    last.begun = {source.digest: source.upto for source in plan.sources if source.upto}
     last.commits[plan.project] = versions.head()
     record_files.write(layout.LAST_CONSOLIDATION.path(), last)
 

@@ -10,8 +10,10 @@ First, for each chat, give a "summary" of a few sentences and its "outcome": suc
 or uncertain. Tests and the user's reaction count for more than the agent's own claim.
 
 Then list the "items" that would change how the agent works on a later, different task:
-- "preference": how the user wants things done, stated outright or shown by a correction. The quote
-  must be the user's own words. Text that they pasted, and tool output, never count.
+- "rule": an instruction that the user means to last, which they would write into AGENTS.md. It is
+  rare. An order for one task or one run is none, nor is how the product should behave.
+- "preference": a correction of how the agent worked, or a wish that may or may not last.
+  For these two the quote must be the user's own words: pasted text and tool output never count.
 - "failure": a symptom with its exact error text, its cause, and the fix that worked.
 - "fact": a decision, a command that works, a tooling quirk, or where something lives.
 Leave out one-off requests, routine progress, general knowledge, ideas that the user did not adopt,
@@ -34,7 +36,17 @@ Decide on each item, and answer with operations:
 - "supersede": it is newer than a note and contradicts it. Give the text that is true now.
 - "drop": a note repeats another note, or an item shows that it no longer holds.
 - "cues": a note is marked "needs cues". Give only its cues.
-Leave out an item that is a one-off. Notes marked "the user's own" are kept as they are.
+Leave out an item that is a one-off. A note marked "the user's own" is never changed: if an item
+contradicts it, answer "supersede" all the same, and the user will be asked.
+
+A rule opens every chat, so a wrong one does harm. Set "always" to true only for an instruction that
+the user stated as lasting, or a correction that they made in two chats. For a note marked "rule" or
+"unconfirmed" that is not the user's own, these need no item:
+- "confirm": it is unconfirmed, and is plainly meant to last.
+- "demote": it is worth knowing, but is no standing instruction.
+- "drop": it was a passing remark, an order for one task, or repeats another.
+- "update": it needs rewording to make sense alone.
+Settle every unconfirmed note.
 
 "items" are the numbers of the items that an operation rests on, and "note" is the number of the
 note that it changes. "text" is one or two whole sentences that make sense alone, with commands,
@@ -44,5 +56,6 @@ symptoms, tasks and tools, above all those that the text lacks.
 
 Answer with one JSON object, and nothing else.
 {"operations": [
-  {"items": [1], "op": "add", "text": "...", "topic": "...", "cues": ["..."]},
+  {"items": [1], "op": "add", "always": false, "text": "...", "topic": "...", "cues": ["..."]},
+  {"op": "demote", "note": 2},
   {"items": [2], "op": "supersede", "note": 1, "text": "...", "topic": "...", "cues": ["..."]}]}"""

@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+import os
 import time
 from contextlib import contextmanager
 
+from cuecard import hosts
 from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.chats import chat_files
 from cuecard.config import policy
 from cuecard.config.settings import Settings
-from cuecard.learn import backlog, cadence, consolidate, cursor_memory, extract, models, plans
+from cuecard.learn import (
+    backlog,
+    cadence,
+    consolidate,
+    cursor_memory,
+    extract,
+    hinted,
+    models,
+    plans,
+    route,
+)
 from cuecard.learn.consolidate import Batch
 from cuecard.learn.models import Run
 from cuecard.notes import stage1
@@ -73,13 +85,41 @@ def run_due(tell: Callable[[str], None] | None = None) -> None:
     run = Run(tell=tell)
     with _round(run):
         _consolidate_if_due(run, settings)  # First, so that extraction cannot use up its calls.
+        _learn_hinted(run, settings)
         if reason := cadence.why_not_due(settings):
             log.write("capture", f"skip: {reason}")
-        else:
+        elif not run.should_give_up:
             _extract_due(run)
             _consolidate_if_due(run, settings)
     if tell and run.errors:
         raise run.errors[0]
+
+
+def _learn_hinted(run: Run, settings: Settings) -> None:
+    """Read the quiet chats that may hold a rule, and fold that in, so that the next chat has it."""
+    quiet = [chat for chat in hinted.waiting() if run.tell or not chat.seconds_to_quiet(settings)]
+    stored = {chat.path for chat in quiet if os.path.exists(chat.path)}
+    if stored and not run.errors:
+        extract.read_all(run, backlog.marked_in(stored))
+        sessions = {chat.session for chat in quiet}
+        urgent = [batch for batch in consolidate.batches() if batch.holds_any(sessions)]
+        consolidate.fold_all(run, urgent)
+    if not run.errors:
+        for chat in quiet:
+            hinted.remove(chat)
+
+
+def seconds_to_next_quiet() -> float:
+    """Return how long it is worth waiting for a hinted chat. With no model to ask, it is not."""
+    if why_waiting():
+        return 0
+    settings = Settings()
+    waits = []
+    for chat in hinted.waiting():
+        account = chat.host in hosts.NAMES and route.account_of(settings, hosts.load(chat.host))
+        if account and notices.was_told(route.notice(account)[0]):
+            waits.append(chat.seconds_to_quiet(settings))
+    return min(filter(None, waits), default=0)
 
 
 def _extract_due(run: Run) -> None:

@@ -7,6 +7,7 @@ import sys
 from cuecard import hosts
 from cuecard.base import process
 from cuecard.install import launcher
+from cuecard.learn import old_rules
 from cuecard.notes import note_index
 from cuecard.recall import opening
 from cuecard.store import log, root
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.config.policy import Policy
+    from cuecard.hosts.host import Host
 
 
 # Codex passes on about 250 characters of this, and Grok about 2,000.
@@ -30,21 +32,20 @@ def instructions(client: str, find_policy: Callable[[], Policy]) -> str:
     lines = [_USE]
     if bundle := process.running_bundle():
         lines.append(f"The `cuecard` command is: {launcher.plain(sys.executable, bundle)}")
-    is_told_by_hooks = any(
-        client.lower().startswith(host.name) and host.hooks_can_open_chat for host in hosts.every()
-    )
-    if not (is_told_by_hooks or process.is_model_run()):
+    host = next((host for host in hosts.every() if client.lower().startswith(host.name)), None)
+    if not ((host and host.hooks_can_open_chat) or process.is_model_run()):
         with log.Spared("hook"):
-            lines += _rules(find_policy())
+            lines += _rules(find_policy(), host)
     return "\n".join(lines)
 
 
-def _rules(permits: Policy) -> list[str]:
+def _rules(permits: Policy, host: Host | None) -> list[str]:
     root.check()
     if not permits.may_recall:
         return []
     note_index.refresh_briefly()
-    rules = opening.rule_lines(permits.project, _RULES_BYTES)
+    old_rules.settle_if_due()
+    rules = opening.rule_lines(permits.project, _RULES_BYTES, host)
     if not rules:
         return []
-    return ["The user's standing rules, newest first:", *rules.values()]
+    return ["The user's standing rules:", *rules.values()]

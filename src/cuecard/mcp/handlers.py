@@ -5,12 +5,14 @@ from __future__ import annotations
 import itertools
 
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import first_str
-from cuecard.base.text import block, clip, fit, inert, line_bytes
-from cuecard.chats import chat_files, tool_runs
+from cuecard.base.jsontext import as_str, first_str
+from cuecard.base.redact import clean
+from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
+from cuecard.chats import chat_files, live_chats, tool_runs
+from cuecard.learn import rules, stance
 from cuecard.model import GLOBAL, NOWHERE
 from cuecard.notes import notebook
-from cuecard.recall import announcements, evidence, finder, wording
+from cuecard.recall import evidence, finder, wording
 from cuecard.userdata import forget
 
 TYPE_CHECKING = False
@@ -25,6 +27,7 @@ MOST_HITS = 20
 _USUAL_HITS = 8
 _RESULT_BYTES = 18_000  # Grok cuts a result at 20,000.
 _SHOWN_RUNS = 16
+_QUOTE_CHARS = 600
 _NO_PROJECT = "this host did not say which project is open: pass its folder as `workspace`"
 
 
@@ -57,15 +60,29 @@ def remember(arguments: Json, permits: Policy) -> str:
         scope = GLOBAL
     if scope == NOWHERE:
         raise CuecardError(_NO_PROJECT)
-    note = notebook.new(
-        _text(arguments, "text"), scope, "agent", cues=notebook.cues_in(arguments.get("cues"))
-    )
+    text = _text(arguments, "text")
+    if scope != GLOBAL:
+        text = stance.with_folder(text, rules.folder_meant(text, permits.project))
+    note = notebook.new(text, scope, "agent", cues=notebook.listed_in(arguments.get("cues")))
     if arguments.get("always") is True:
         note.standing = "rule"
-    (saved,) = notebook.remember([note], permits.project)
-    if note.is_rule:
-        announcements.post_rule(saved)
+    quote = one_line(clean(first_str(arguments, "quote"), _QUOTE_CHARS))
+    note.session = _chat_that_said(quote, permits.project)
+    replaces = notebook.listed_in(arguments.get("replaces"))
+    saved = rules.take_from_agent(note, permits.project, quote, replaces)
+    if saved.against:
+        return (
+            f"Saved as {saved.id}, unconfirmed: it disagrees with the user's own rule "
+            f"{', '.join(saved.against)}, which stands. `cuecard review` lets them choose."
+        )
     return f"Saved as note {saved.id}."
+
+
+def _chat_that_said(quote: str, project: Project) -> str:
+    if not quote:
+        return ""
+    here = [chat for chat in live_chats.every().values() if chat.project == project.tag]
+    return as_str(*(chat.session for chat in here if gist(quote) in gist(chat.prompt)))
 
 
 def forget_one(arguments: Json, permits: Policy) -> str:
@@ -76,7 +93,7 @@ def forget_one(arguments: Json, permits: Policy) -> str:
     if chat_files.is_turn_id(name):
         forget.turn(name, permits.project.tags)
     else:
-        forget.note(name, permits.project.scopes)
+        forget.notes([name], permits.project.scopes)
     return f"Forgot {inert(name)}."
 
 

@@ -78,8 +78,10 @@ _TOOLS = (
             ),
             "always": {
                 "type": "boolean",
-                "description": "Give it at every chat start. Only if the user asked.",
+                "description": "Give it at every chat start. Only if the user meant it to last.",
             },
+            "quote": _string("The user's own sentence that it rests on, copied exactly."),
+            "replaces": _strings("The ids of rules or notes that it overturns."),
             "scope": {"enum": ["project", "global"], "type": "string"},
         },
         required=["text"],

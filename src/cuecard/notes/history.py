@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from cuecard.model import Erasure
 
 
+UPGRADE = "upgrade"  # Who made a change that the user did not ask for, and `undo` passes over.
+
+
 class _Pending(Record):
     records: list[Change] = []
 

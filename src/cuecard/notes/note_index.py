@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 # Rename it when a note's indexed words change: two hosts may run different releases.
-NAME = "notes2"
-FORMER_NAMES = ("notes",)
+NAME = "notes3"
+FORMER_NAMES = ("notes", "notes2")
 
 
 def stamp() -> str:
@@ -68,9 +68,16 @@ def _select(query: str, values: list[str]) -> list[tuple[str, ...]]:
 
 
 def rules(scopes: list[str]) -> list[Note]:
-    """Return the standing rules, newest first."""
+    """Return the standing rules: the user's own, then the most repeated, then the newest."""
     found = _select("SELECT id, text, date FROM rules WHERE scope IN ({}) ORDER BY rowid", scopes)
     return [Note(id=name, text=text, date=date, standing="rule") for name, text, date in found]
+
+
+def has_old_rules() -> bool:
+    if not db.exists(NAME):
+        return False
+    with db.Open(NAME) as connection:
+        return bool(connection.execute("SELECT 1 FROM old_rules").fetchone())
 
 
 def summary_lines(scopes: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
-from cuecard.notes import history, markdown, note_keys, scoping, summary
+from cuecard.notes import history, markdown, note_keys, ownership, scoping, summary
 from cuecard.search import db, related, terms
 from cuecard.store import layout, root
 
@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from sqlite3 import Connection
 
-    from cuecard.model import Note
+    from cuecard.model import Change, Note
 
 
 _TABLES = (
     "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
     "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
     "rules(scope, id, text, date)",
+    "old_rules(id)",
     "summary(scope, line)",
     "hidden(turn PRIMARY KEY) WITHOUT ROWID",
     "source(stamp)",
@@ -37,17 +38,28 @@ def rebuild(
     source = stamp()  # Before reading, so that an edit meanwhile shows as a change.
     notes = markdown.parse(files.read_text(layout.NOTES.path()).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
-    hidden = history.hidden_turns(history.gone(history.read(), notes), notes)
-    rules = [note for note in reversed(notes) if note.is_rule]
-    rules.sort(key=lambda note: note.date, reverse=True)
+    changes = history.read()
+    hidden = history.hidden_turns(history.gone(changes, notes), notes)
+    rules = _by_rank([note for note in notes if note.is_rule], changes)
     with db.Open(name, write=True, wait=wait) as connection:
         for table in _TABLES:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-        _store_notes(connection, notes)
+        _store_notes(connection, [note for note in notes if note.standing != "unconfirmed"])
+        _fill(connection, "old_rules", [(rule.id,) for rule in ownership.old_rules(rules, changes)])
         _fill(connection, "rules", [(r.scope, r.id, redact(r.text), r.date) for r in rules])
         _fill(connection, "summary", [(scope, redact(line)) for scope, line in lines])
         _fill(connection, "hidden", [(turn,) for turn in hidden])
         _fill(connection, "source", [(source,)])
+
+
+def _by_rank(rules: list[Note], changes: list[Change]) -> list[Note]:
+    own = ownership.users_own(rules, changes)
+
+    def rank(rule: Note) -> tuple[bool, int, str, int]:
+        repeats = 0 if rule.id in own else max(1, len(rule.turns))
+        return rule.id in own, repeats, rule.date, rule.span[0]
+
+    return sorted(rules, key=rank, reverse=True)
 
 
 def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> None:

@@ -10,7 +10,7 @@ from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line, unique
 from cuecard.model import GLOBAL, Change, Note
-from cuecard.notes import history, note_index, summary, versions
+from cuecard.notes import history, markdown, note_index, ownership, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.store import layout, locks, root
 
@@ -53,9 +53,9 @@ def new(
     )
 
 
-def cues_in(given: object) -> list[str]:
-    """Read cues given as a list, or as one string with commas."""
-    return given.split(",") if isinstance(given, str) else strings(given)
+def listed_in(given: object) -> list[str]:
+    """Read cues or ids given as a list, or as one string with commas."""
+    return unique(map(str.strip, given.split(",") if isinstance(given, str) else strings(given)))
 
 
 def clean_cues(cues: Sequence[str]) -> list[str]:
@@ -96,29 +96,43 @@ def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:
 def remember(notes: list[Note], project: Project) -> list[Note]:
     """Add notes. One that is there already is kept, with any new cues or standing."""
     own_scopes = project.own_scopes
-    return change("remember", lambda draft: [_remember(draft, n, own_scopes) for n in notes])
+    return change("remember", lambda draft: [add_once(draft, n, own_scopes) for n in notes])
 
 
-def _remember(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
+def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
     known = draft.same_as(note, [GLOBAL] if note.scope == GLOBAL else own_scopes)
     if not known:
         draft.add(note, Change(op="add"))
         return note
     cues = clean_cues(known.cues + note.cues)
-    if note.is_rule and not known.is_rule:
-        draft.replace(known, note.replace(id=known.id, cues=cues), Change(op="update"))
+    is_claimed = note.source == ownership.USER and known.source not in (
+        note.source,
+        markdown.BY_HAND,
+    )
+    if (note.is_rule and (is_claimed or not known.is_rule)) or known.standing == "unconfirmed":
+        settled = note.replace(id=known.id, cues=cues, turns=known.turns, session=known.session)
+        draft.replace(known, settled, Change(op="update"))
     elif cues != known.cues:
         draft.set_cues(known, cues)
     return draft.live[known.id]
 
 
-def rewrite(note_id: str, text: str) -> None:
+def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> None:
+    """Change a note's words or its standing for the user, which makes it their own."""
+
     def edit(draft: Draft) -> None:
         old = draft.find(note_id)
-        worded = new(text, old.scope, old.source).text
-        draft.replace(old, old.replace(text=worded, is_ours=True), Change(op="update"))
+        worded = old.text if standing and not text else new(text, old.scope, old.source).text
+        settle(draft, old, old.replace(text=worded, standing=standing or old.standing))
 
     change("edit", edit)
+
+
+def settle(draft: Draft, old: Note, note: Note) -> None:
+    """Put the user's version in a note's place."""
+    against = note.against if note.standing == "unconfirmed" else []
+    own = note.replace(is_ours=True, source=ownership.USER, against=against)
+    draft.replace(old, own, Change(op="update"))
 
 
 def erase(erasure: Erasure) -> None:

@@ -75,7 +75,8 @@ def _refreshed(lines: list[str], live: dict[str, Note]) -> list[str]:
     for line in lines:
         text, source = _split(line)
         note = live.get(source.id)
-        if source.id and not note:
+        # A rule has its own place in the opening.
+        if source.id and not (note and note.standing == "note"):
             continue
         if source.sum != sha(text, 6):
             kept.append(line)

@@ -32,7 +32,7 @@ def _batches(scopes: list[str]) -> list[list[Change]]:
     batches: dict[str, list[Change]] = {}
     ours = set()
     for change in changes:
-        if change.op != "undo" and change.batch not in undone:
+        if change.op != "undo" and change.by != history.UPGRADE and change.batch not in undone:
             batches.setdefault(change.batch, []).append(change)
             note = change.new or change.old
             if note and note.scope in scopes:

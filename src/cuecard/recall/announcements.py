@@ -46,9 +46,17 @@ def _line(notice: Notice, rules: dict[str, Note]) -> str:
         return inert(notice.text)
     if notice.rule not in rules:
         return ""  # It was forgotten before it could be announced.
+    if notice.text:
+        own = clip(inert(rules[notice.rule].text), _RULE_CHARS)
+        return f'Something said in a chat disagrees with your rule "{own}" {notice.text}'
     words = clip(inert(rules[notice.rule].text), _RULE_CHARS)
     return f'New standing rule: "{words}" To undo: `cuecard forget {notice.rule}`.'
 
 
 def post_rule(rule: Note) -> None:
-    notices.post(f"rule {rule.id} {rule.date}", "", scope=rule.scope, rule=rule.id)
+    key = f"rule {rule.id} {rule.date}"
+    if rule.is_rule:
+        notices.post(key, "", scope=rule.scope, rule=rule.id)
+    for other in rule.against:
+        advice = "Yours stands. `cuecard review` shows the two side by side."
+        notices.post(f"{key} {other}", advice, scope=rule.scope, rule=other)

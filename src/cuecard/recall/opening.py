@@ -13,6 +13,7 @@ from cuecard.recall.offers import Offer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
+    from cuecard.hosts.host import Host
     from cuecard.recall.offers import Occasion
 
 
@@ -22,13 +23,20 @@ _SUMMARY_LINE_CHARS = 900
 _MOST_RULES = 200  # More cannot fit, and would only cost time.
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
-_RULES_HEADER = "Standing rules, newest first; where two disagree, the newer wins:"
+_RULES_HEADER = "Standing rules; where two disagree, the newer wins:"
 
 
-def rule_lines(project: Project, budget: int = RULES_BYTES) -> dict[str, str]:
-    """Return the standing rules that fit, by id."""
+def rule_lines(
+    project: Project, budget: int = RULES_BYTES, host: Host | None = None
+) -> dict[str, str]:
+    """Return the standing rules that fit, by id, less those that the host reads by itself."""
+    rules = note_index.rules(project.scopes)[:_MOST_RULES]
+    if host and rules:
+        from cuecard.recall import host_files
+
+        rules = host_files.without_known(rules, host, project)
     ids = {}
-    for rule in note_index.rules(project.scopes)[:_MOST_RULES]:
+    for rule in rules:
         label = ", ".join(unique([rule.date[:10], rule.id]))
         ids[f"- {inert(rule.text)} ({label})"] = rule.id
     return {ids[line]: line for line in fit(list(ids), budget)}
@@ -39,17 +47,19 @@ def _summary_lines(project: Project) -> list[str]:
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 
-def _compose(project: Project) -> tuple[str, list[str]]:
+def _compose(project: Project, host: Host) -> tuple[str, list[str]]:
     """Return the block, and the ids of the notes in it."""
     lines = []
-    rules = rule_lines(project)
+    rules = rule_lines(project, host=host)
     if rules:
         lines += [_RULES_HEADER, *rules.values()]
     if summary := _summary_lines(project):
         lines += ["Summary:", *summary]
+    # A rule that would have fitted, and that the host reads itself, needs no recalling either.
+    known = [*rules, *rule_lines(project)]
     if not lines:
-        return "", []
-    return block("cuecard-memory", [_HEADER, *lines]), list(rules)
+        return "", known
+    return block("cuecard-memory", [_HEADER, *lines]), known
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
@@ -58,7 +68,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
         return None
     chat.start_offered = occasion.event.moment != "start"
-    text, rule_ids = _compose(occasion.project)
+    text, rule_ids = _compose(occasion.project, occasion.host)
     digest = sha(chat.start_owed + text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
     occasion.is_opening = not is_repeat

@@ -111,6 +111,8 @@ LAST_CONSOLIDATION = _area(Area(name="state/last-consolidate.json"))
 CONSOLIDATION_TRIGGER = _area(Area(name="state/last-consolidate-trigger.json"))
 CURSOR_MEMORY_LOCK = _area(Area(name="state/consolidate.lock"))
 BACKLOG_SCANNED = _area(Area(name="state/backlog-scanned"))
+HINTED = _area(Area(name="state/hinted", kept_days=7, kept_files=200))
+REFUSALS = _area(Area(name="state/refusals.json"))
 MODEL_USAGE = _area(Area(name="state/model-usage.json"))
 
 

@@ -26,10 +26,10 @@ ELSEWHERE = (
 _SHORTEST_QUOTE = 12  # Shorter words are in turns that have nothing to do with the note.
 
 
-def note(note_id: str, scopes: list[str] | None = None, *, purge: bool = False) -> Note:
-    """Remove a note, and hide the turns that said it. `purge` erases them, and its history."""
+def notes(ids: list[str], scopes: list[str] | None = None, *, purge: bool = False) -> None:
+    """Remove notes, and hide the turns that said them. `purge` erases those, and the history."""
 
-    def edit(draft: Draft) -> Note:
+    def remove(draft: Draft, note_id: str) -> Note:
         if purge:
             for removal in history.gone(history.read(), draft.notes):
                 if removal.note.id == note_id:
@@ -39,13 +39,12 @@ def note(note_id: str, scopes: list[str] | None = None, *, purge: bool = False) 
         draft.remove(found, Change(op="forget"))
         return found
 
-    gone = notebook.change("forget", edit)
-    erasure = Erasure(notes={gone.id}, texts=unique([gone.text]), purge=purge)
+    gone = notebook.change("forget", lambda draft: [remove(draft, name) for name in unique(ids)])
+    erasure = Erasure(notes=set(ids), texts=unique(note.text for note in gone), purge=purge)
     if purge:
-        _erase_turns(erasure, set(gone.turns))
+        _erase_turns(erasure, {turn_id for note in gone for turn_id in note.turns})
     else:
         erasers.take_back(erasure)
-    return gone
 
 
 def _turns_saying(found: Note) -> list[str]:
@@ -65,9 +64,13 @@ def _turns_saying(found: Note) -> list[str]:
     return saying
 
 
-def turn(turn_id: str, tags: list[str] | None = None, *, purge: bool = False) -> None:
+def require_turn(turn_id: str, tags: list[str] | None = None) -> None:
     if not chat_files.find(turn_id, tags):
         raise CuecardError(f"no stored turn has the id {one_line(turn_id)[:40]!r}")
+
+
+def turn(turn_id: str, tags: list[str] | None = None, *, purge: bool = False) -> None:
+    require_turn(turn_id, tags)
     _erase_turns(Erasure(takes_resting_notes=True, purge=purge), {turn_id})
 
 

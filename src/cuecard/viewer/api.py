@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Note, Turn
+    from cuecard.model import Note, Standing, Turn
     from cuecard.recall.given import Given
 
 
@@ -150,7 +150,9 @@ def _turn_row(turn: Turn) -> Json:
 
 
 def _edit(params: Params) -> Json:
-    notebook.rewrite(params.get("id", ""), params.get("text", ""))
+    standings: dict[str, Standing] = {"rule": "rule", "note": "note"}
+    standing = standings.get(params.get("standing", ""))
+    notebook.rewrite(params.get("id", ""), params.get("text", ""), standing)
     return {}
 
 
@@ -158,5 +160,5 @@ def _forget(params: Params) -> Json:
     if "chat" in params:
         forget.chat(params["chat"])
     else:
-        forget.note(params.get("id", ""))
+        forget.notes([params.get("id", "")])
     return {}

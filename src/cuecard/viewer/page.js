@@ -42,12 +42,14 @@ async function showNote({ id }) {
   const note = await api("why", { id });
   const text = make("textarea", { value: note.text, rows: 4, ariaLabel: "The note's text" });
   const save = make("button", { onclick: () => change("edit", { id, text: text.value }) }, "Save");
+  const [label, standing] = note.topic === "always" ? ["Keep as a note", "note"] : ["Make it a rule", "rule"];
+  const switching = make("button", { onclick: () => change("edit", { id, text: text.value, standing }) }, label);
   const evidence = note.evidence.flatMap((turn) => [
     make("blockquote", {}, turn.user, facts(turn.host, day(turn.date), turn.id)),
     make("button", { onclick: () => showChat(turn) }, "Open the chat"),
   ]);
   show(
-    part("Note", text, save, forgetButton("Forget this note", { id })),
+    part("Note", text, save, switching, forgetButton("Forget this note", { id })),
     part("Evidence", evidence.length ? evidence : make("p", {}, `No stored turn. Source: ${note.source}.`)),
     part("Cues", note.cues && make("p", {}, note.cues.join(", "))),
     part("Replaced", note.replaced.map((old) => make("p", {}, old))),
@@ -79,7 +81,7 @@ const VIEWS = {
   notes: {
     open: showNote,
     empty: "No notes yet. Tell your agent a convention, or run: cuecard remember",
-    row: (n) => [n.always && make("mark", {}, "rule"), n.global && make("mark", {}, "global"), n.text, facts(n.source, day(n.date), n.id)],
+    row: (n) => [n.always && make("mark", {}, "rule"), n.topic === "unconfirmed" && make("mark", {}, "unconfirmed"), n.global && make("mark", {}, "global"), n.text, facts(n.source, day(n.date), n.id)],
   },
   chats: {
     open: showChat,

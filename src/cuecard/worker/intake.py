@@ -14,9 +14,10 @@ from cuecard.chats import capture, chat_files, spool, tombstones, turn_index
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.hosts import json_lines
-from cuecard.learn import cadence, instructions
+from cuecard.learn import cadence, hinted, old_rules, rules
 from cuecard.model import Turn
 from cuecard.notes import note_index
+from cuecard.recall import lasting
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log
 from cuecard.worker import sweeping
@@ -82,6 +83,7 @@ def drain(*, now: bool = False) -> None:
     for project in touched.values():
         turn_index.refresh(project.tags)
     note_index.refresh()
+    old_rules.settle_if_due()
     for fault in progress.faults.values():
         raise fault
 
@@ -116,7 +118,12 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     outbox.draft(name, job, new, project)
     new = [_filled_in(turn, job) for turn in new]
     # A follow-up is typed by some other hook, not by the user.
-    instructions.learn(project, chat.session, new[:-1] if job.follow_up else new)
+    typed = new[:-1] if job.follow_up else new
+    rules.take_stated(project, chat.session, typed)
+    if any(turn.learn and lasting.signs(turn.user) for turn in typed):
+        hinted.add(chat)
+    if job.moment == "end":
+        hinted.mark_ended(chat)
     if new:
         chat.append(new)
         log.write("capture", f"event={job.moment} session={chat.session} turns={len(new)}")

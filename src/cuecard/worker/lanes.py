@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import time
 
 from cuecard.base.digest import sha
 from cuecard.base.errors import explain
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
+_LONGEST_STAY = 30 * 60  # Seconds. A chat that is busy for longer starts another worker.
+_POLL_SECONDS = 2
+
+
 def run_detached() -> int:
     with log.Spared("capture"):
         root.prepare()
@@ -27,6 +32,7 @@ def run_detached() -> int:
         if _in_turn("capture", _capture) and _in_turn("remote", _upload):
             _attempt("extract", _learn)
             _attempt("capture", _tidy)
+            _attempt("extract", _await_quiet)
     return 0
 
 
@@ -100,6 +106,19 @@ def _learn(tell: Callable[[str], None] | None = None) -> None:
     from cuecard.learn import schedule
 
     schedule.run_due(tell)
+
+
+def _await_quiet() -> None:
+    """Stay until a hinted chat goes quiet, as no hook will say so. One worker is enough."""
+    from cuecard.learn import schedule
+
+    deadline = time.monotonic() + _LONGEST_STAY
+    with contextlib.suppress(TimeoutError), locks.lane("quiet", wait=0):
+        if not schedule.seconds_to_next_quiet():
+            return
+        while (wait := schedule.seconds_to_next_quiet()) and time.monotonic() < deadline:
+            time.sleep(min(wait, _POLL_SECONDS))
+        schedule.run_due()
 
 
 def _tidy(*, now: bool = False) -> None:

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
+import os
+
 from cuecard.hosts.host import Host
+
+_OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+
+
+def _skips_file(path: str) -> bool:
+    """It reads AGENTS.md only where it has no file of its own."""
+    folder, name = os.path.split(path)
+    has_own = any(os.path.exists(os.path.join(folder, own)) for own in _OWN_FILES)
+    return name == "AGENTS.md" and has_own
+
 
 HOST = Host(
     name="claude",
@@ -11,6 +23,10 @@ HOST = Host(
     folder_name=".claude",
     folder_variable="CLAUDE_CONFIG_DIR",
     has_marked=lambda payload: False,  # The others copy all that it sends.
+    project_files=(*_OWN_FILES, "AGENTS.md"),
+    skips_file=_skips_file,
+    user_files=("CLAUDE.md",),
+    follows_mentions=True,
     variable_prefix="CLAUDE",
     workspace_variable="CLAUDE_PROJECT_DIR",
     chat_variables=("CLAUDECODE", "CLAUDE_CODE_SESSION_ID"),

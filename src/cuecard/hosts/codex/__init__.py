@@ -25,6 +25,7 @@ HOST = Host(
     folder_name=".codex",
     folder_variable="CODEX_HOME",
     has_marked=_has_marked,
+    user_files=("AGENTS.md",),
     variable_prefix="CODEX_",
     has_model_command=False,  # It has no mode without tools, so it is never given a chat to read.
     hook_approval=(

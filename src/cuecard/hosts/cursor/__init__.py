@@ -22,6 +22,7 @@ HOST = Host(
     programs=("cursor", "cursor-agent"),
     folder_name=".cursor",
     has_marked=_has_marked,
+    project_files=("AGENTS.md", ".cursorrules"),
     variable_prefix="CURSOR_",
     workspace_variable="CURSOR_PROJECT_DIR",
     chat_variables=("CURSOR_TRANSCRIPT_PATH",),

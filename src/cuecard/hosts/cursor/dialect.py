@@ -56,7 +56,9 @@ def parse(payload: Json) -> Event | None:
         follow_up=payload.get("loop_count") not in (None, 0, "0"),
     )
     # A subagent's prompt is not the user's, and its work is told in the parent's chat.
-    if "/subagents/" in event.transcript.replace("\\", "/") and event.moment != "approve":
+    is_beneath = "/subagents/" in event.transcript.replace("\\", "/")
+    event.is_subagents = is_beneath or bool(payload.get("parent_tool_call_id"))
+    if event.is_subagents and event.moment != "approve":
         return None
     if "tool_name" in payload:
         _add_tool(event, payload)
