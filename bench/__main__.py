@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from bench import kills, quality, scale, speed
-from bench.real import rules
+from bench.real import recall, rules
 
-ON_REAL_CHATS = {"rules": rules.main}
+ON_REAL_CHATS = {"rules": rules.main, "recall": recall.main}
 OTHERS = {"speed": speed.main, "scale": scale.main, "kills": kills.main}
 PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
 

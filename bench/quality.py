@@ -7,8 +7,13 @@ from statistics import mean
 
 from bench import public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
+from cuecard.model import LiveChat
 from cuecard.recall import finder, relevance
 from cuecard.search.vocabulary import STOP
+
+
+def given_for(text, world):
+    return relevance.for_prompt(text, world.place, LiveChat())
 
 
 def bm25(documents, questions):
@@ -59,13 +64,13 @@ def prompt_recall(projects=PROJECTS, *, cues=True, keep=None, fill=None):
             if fill:
                 fill(world, found, cues)
             for prompt in found["prompts"]:
-                given = relevance.for_prompt(prompt["text"], world.place, [])
+                given = given_for(prompt["text"], world)
                 sizes.append(sum(hit.kind == "note" for hit in given))
                 if not prompt["relevant"]:
                     silent.append(not given)
                 elif set(prompt["relevant"]) & set(ids.values()):
                     hits.append(any(ids.get(hit.id) in prompt["relevant"] for hit in given))
-            foreign += [not relevance.for_prompt(t, world.place, []) for t in work_of_others(found)]
+            foreign += [not given_for(t, world) for t in work_of_others(found)]
     return mean(hits), mean(silent), mean(sizes), mean(foreign)
 
 
@@ -97,7 +102,7 @@ def turns_recalled(haystack):
     with stores.scratch() as world:
         stores.add_sessions(world, haystack.sessions)
         return mean(
-            any(hit.session in gold for hit in relevance.for_prompt(question, world.place, []))
+            any(hit.session in gold for hit in given_for(question, world))
             for question, gold in haystack.questions
         )
 

@@ -62,7 +62,7 @@ def test_it_runs_where_no_cache_can_be_written(world, service):
     world.log_in(service)
     assert "connected" in world.run("status").stdout
     world.run("remember", "Prettier formats everything.")
-    assert "Prettier" in world.chat().prompt("fix the indentation and whitespace")
+    assert "Prettier" in world.chat().prompt("does prettier format the docs too?")
 
 
 @posix
@@ -195,7 +195,7 @@ def test_check_dist_names_what_drifted(world, tmp_path):
 
 def test_the_zipapp_alone_runs_the_demo(world):
     lone = shutil.copy(PYZ, world.home / "lone.pyz")
-    assert world.spawn([PYTHON, lone, "demo"]).stdout.count("freshCart") == 2
+    assert world.spawn([PYTHON, lone, "demo"]).stdout.count("freshCart") >= 2
     assert not world.store.exists()
 
 

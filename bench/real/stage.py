@@ -10,6 +10,7 @@ from functools import partial
 
 from bench import stores
 from cuecard import hosts
+from cuecard.base import clock
 from cuecard.hooks.main import reply_to
 from cuecard.worker import intake
 
@@ -51,7 +52,7 @@ def error_of(tool):
 
 def finish(chat, project, turn, *, is_last):
     """Write a turn to the transcript. Only a chat's last one is reported, to save time."""
-    chat.record(turn["user"] or "Go ahead.")
+    chat.record(turn["user"] or "Go ahead.", at=clock.iso())
     for tool in turn.get("tools", []):
         chat.record_call(*call_of(chat.world, project, tool), error_of(tool))
     chat.record_reply(turn["reply"] or "Done.")

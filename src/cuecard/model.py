@@ -111,6 +111,7 @@ class Hit(Record):
     session: str = ""
     score: float = 0.0
     missing: list[str] = []  # Files that it names, and the project no longer has.
+    remark: str = ""  # What its label says beside its date, such as another branch.
 
     def to_json(self) -> Json:
         shown: Json = {
@@ -124,6 +125,8 @@ class Hit(Record):
         }
         if self.missing:
             shown["missing"] = self.missing
+        if self.remark:
+            shown["remark"] = self.remark
         return shown
 
 
@@ -141,13 +144,13 @@ class TurnHit(Hit):
     host: str = ""
     branch: str = ""
     key: int = 0  # Its row in the index.
-    coverage: float = 0.0  # The share of the query's worth that it holds.
-    matched: float = 0.0  # About how many of the query's words it holds.
-    focus: float = 0.0  # The score of its best passage.
+    words: dict[str, float] = {}  # The query's words that it holds, and what each is worth.
+    coverage: float = 0.0  # Their share of the query's worth.
     # Read only once it has been chosen, as they may be huge.
     user: str = ""
     reply: str = ""
     trace: str = ""
+    ending: str = ""
 
     def to_json(self) -> Json:
         return {**super().to_json(), "host": self.host, "branch": self.branch}
@@ -179,6 +182,12 @@ class LiveChat(ChatSnapshot):
 
     email: str = ""  # A hash of it.
     had_start: bool = False
+    began: float = 0.0
+    is_resumed: bool = False
+    has_ended: bool = False
+    compacted_at: str = ""  # Its turns from before then are no longer in the agent's context.
+    topics: list[str] = []  # The stems of what was said in it, before the prompt in hand.
+    depth: int = 0  # How many prompts that was.
     open: bool = False  # The turn in hand has not ended.
     asked_at: float = 0.0
     handled: list[str] = []  # Recent events, to notice one that comes twice.
@@ -193,7 +202,7 @@ class LiveChat(ChatSnapshot):
     # What it has had.
     start_given: str = ""
     start_at: float = 0.0
-    shown: list[str] = []  # Ids of notes and turns.
+    shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
     seen: list[str] = []  # Hashes of Supermemory's results.
 
 
@@ -332,6 +341,7 @@ class Erasure(Record):
     touched_sessions: set[str] = set()  # The chats that lose only some turns.
     notes: set[str] = set()
     texts: list[str] = []  # Those notes' words.
+    hidden_turns: set[str] = set()  # Where they were said.
     takes_resting_notes: bool = False  # Notes that rest only on these chats or turns go too.
     links: list[str] = []  # How cursor-memory's notes point to these chats.
     purge: bool = False  # The git history goes too.

@@ -225,7 +225,8 @@ def test_a_model_makes_a_rule_that_was_stated_as_lasting(world, model, lead):
     item = {"kind": "rule", "quote": LOCK, "text": LOCK}
     answering(model, item, {"op": "add", "items": [1], "always": True, "text": LOCK})
     learn(world, lead + LOCK)
-    assert world.chat().start().count(LOCK) == 2  # Given, and announced.
+    opening = world.chat().start()
+    assert (f"- {LOCK}" in opening, f'New standing rule: "{LOCK}"' in opening) == (True, True)
 
 
 def test_a_correction_becomes_a_rule_in_its_second_chat(world, model):

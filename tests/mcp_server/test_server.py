@@ -9,7 +9,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from support.fakes import Supermemory
 from support.hosted_mcp import Hosted
 
-LOCAL = ["recall", "remember", "forget", "read_chat"]
+LOCAL = ["recall", "remember", "forget", "read_chat", "recent_chats", "search_other_projects"]
 pytestmark = pytest.mark.anyio
 
 
@@ -57,7 +57,7 @@ def hosted(request, world):
         yield fake
 
 
-async def test_the_four_local_tools(world):
+async def test_the_local_tools(world):
     world.chat().turn("Why is the importer slow?", "It lacked an index on orders.")
     world.run("sync")
     turn = world.turns()[0]["id"]
@@ -100,10 +100,10 @@ async def test_hosted_tools_appear_after_a_login_with_their_schemas(world, hoste
         heard.append(str(message))
 
     async with connected(world, message_handler=listen) as session:
-        assert len((await session.list_tools()).tools) == 4
+        assert len((await session.list_tools()).tools) == len(LOCAL)
         world.run("login", "--stdin", text=Supermemory.key)
         await until(lambda: "tools/list_changed" in str(heard))
-        assert (await session.list_tools()).tools[4:] == await hosted.server.list_tools()
+        assert (await session.list_tools()).tools[len(LOCAL) :] == await hosted.server.list_tools()
         assert (
             await call(session, "add_memory", content="password=hunter2hunter2")
             == "saved\u2028on two lines"

@@ -15,6 +15,7 @@ NOTES = {
     "zephyr": "Zephyr is the nightly reconciliation run.",
     "tenant": "A KeyError for tenant_slug means that the org middleware did not run.",
     "tokyo": "本番データベースの接続は踏み台サーバーを経由する。",
+    "thai": "ต้องสำรองฐานข้อมูลทุกคืน",
     "menu": "Le menu du café est généré à minuit.",
 }
 FRAMES = "".join(f'  File "lib/part{n}.py", line {n}, in step{n}\n    go()\n' for n in range(99))
@@ -37,7 +38,7 @@ def given(world, prompt):
 
 def test_a_prompt_gets_the_note_that_it_needs(world):
     cases = {
-        "related words": ("move this into a background job", ["celery"]),
+        "Thai": ("สำรองฐานข้อมูลอย่างไร", ["thai"]),
         "a general question of ours": ("what is zephyr?", ["zephyr"]),
         "an aside": ("whats the difference between a nightly and a stable compiler", []),
         "Japanese": ("本番データベースに接続したい", ["tokyo"]),
@@ -56,16 +57,16 @@ def test_a_prompt_gets_the_note_that_it_needs(world):
     "forms",
     ["deploy deploys deployed", "class classes", "query queries", "cache caches cached caching"],
 )
-def test_a_words_forms_have_the_same_relatives(forms):
+def test_a_words_forms_have_one_stem(forms):
     assert len(set(map(terms.uninflected, forms.split()))) == 1
 
 
-def test_a_notes_own_word_outranks_a_related_one(world):
-    world.run("remember", "Background jobs log to their own file.")
-    assert world.texts("search", "background job")[:2] == [
-        "Background jobs log to their own file.",
-        NOTES["celery"],
-    ]
+@pytest.mark.parametrize(
+    ("note", "word"), [("ຕ້ອງສຳຮອງຖານຂໍ້ມູນທຸກຄືນ", "ຖານຂໍ້ມູນ"), ("ត្រូវបម្រុងទុកទិន្នន័យជានិច្ច", "ទិន្នន័យ")]
+)
+def test_lao_and_khmer_are_searchable(world, note, word):
+    world.run("remember", note)
+    assert world.texts("search", word) == [note]
 
 
 def test_a_bullet_pasted_with_no_break_spaces_is_a_note(world):

@@ -66,6 +66,14 @@ def mcp_read_chat(world):
     return "an index" in world.call("read_chat", id=world.turns()[0]["id"])
 
 
+def mcp_recent_chats(world):
+    return "an index" in world.call("recent_chats")
+
+
+def mcp_search_other_projects(world):
+    return "make tusk" in world.call("search_other_projects", query="walruses", cwd=world.repo("b"))
+
+
 def mcp_remember(world):
     world.call("remember", text="the quokka is hungry")
     return is_stored(world, "quokka")
@@ -126,6 +134,8 @@ WORKS_WHEN = {
     compact_hook: MEMORY_IS_ON,
     mcp_recall: MEMORY_IS_ON,
     mcp_read_chat: MEMORY_IS_ON,
+    mcp_recent_chats: MEMORY_IS_ON,
+    mcp_search_other_projects: SENDING_IS_ON,
     mcp_remember: MEMORY_IS_ON,
     mcp_forget: ALWAYS - {"excluded"},
     mcp_hosted_tool: SENDING_IS_ON,

@@ -11,7 +11,7 @@ from cuecard.base.record import Record
 from cuecard.chats import chat_files, turn_keys
 from cuecard.config import projects
 from cuecard.search import db, terms
-from cuecard.store import locks, root
+from cuecard.store import layout, locks, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ _PASSAGE_CHARS = 700  # Words within one passage are likelier to be about one th
 _BATCH_BYTES = 8 * MB  # A transaction is held in memory.
 _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
-    " host, turns)",
+    " host, turns, at)",
     "TABLE IF NOT EXISTS turns(key INTEGER PRIMARY KEY, id UNIQUE, date, branch, passages,"
-    " user, reply, trace)",
+    " user, reply, trace, ending)",
     "TABLE IF NOT EXISTS totals(chats, turns)",
     f"VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', columnsize=0, {db.TOKENIZER})",
 )
@@ -57,6 +57,15 @@ def refresh(tags: list[str]) -> None:
         except _Outdated:
             db.discard(name)
             _catch_up(name, stored)
+
+
+def latest_chats(name: str, most: int) -> list[str]:
+    """Return the paths of the chats with the latest turns. A file's own date may be an import's."""
+    if not db.exists(name):
+        return []
+    with db.Open(name, wait=db.LONG_WAIT) as connection:
+        rows = connection.execute("SELECT file FROM chats ORDER BY at DESC LIMIT ?", (most,))
+        return [layout.CHATS.path(*file.split("/")) for (file,) in rows]
 
 
 def erase(erasure: Erasure) -> None:
@@ -110,7 +119,7 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
         chat = chat_files.at(part.path)
         file_key = _file_key(part.path)
         run(
-            "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,0)",
+            "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,0,'')",
             (file_key, part.inode, chat.session, chat.host),
         )
         number, turns = run("SELECT number, turns FROM chats WHERE file=?", (file_key,)).fetchone()
@@ -118,6 +127,7 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
         for offset, line in chat.lines(part.offset):
             if _add_line(connection, line, turn_keys.of_turn(number, turns)):
                 turns += 1
+                run("UPDATE chats SET at=max(at, ?) WHERE number=?", (line.at, number))
             if offset - part.offset > room:
                 behind.insert(0, part.replace(offset=offset))
                 break
@@ -139,14 +149,19 @@ def _add_line(connection: Connection, line: Turn, next_key: int) -> bool:
     for place, text in enumerate(passages):
         row = turn_keys.of_passage(key, used + place, by_user=place < len(asked))
         run("INSERT INTO words(rowid, text) VALUES(?, ?)", (row, terms.for_index(text)))
+    # `reply` holds the narration, and `ending` the last message, which is the conclusion.
+    earlier = "".join(text + "\n" for text in line.replies[:-1])
+    ending = line.replies[-1] if line.replies else ""
     if found:
         run(
-            "UPDATE turns SET passages=passages+?, reply=reply||?, trace=trace||? WHERE key=?",
-            (len(passages), reply, trace, key),
+            "UPDATE turns SET passages=passages+?, reply=reply||?, trace=trace||?,"
+            " ending=coalesce(nullif(?, ''), ending) WHERE key=?",
+            (len(passages), earlier, trace, ending, key),
         )
     else:
-        values = (key, line.id, line.at, line.branch, len(passages), line.user, reply, trace)
-        run("INSERT INTO turns VALUES(?,?,?,?,?,?,?,?)", values)
+        facts = (key, line.id, line.at, line.branch, len(passages))
+        texts = (line.user, earlier, trace, ending)
+        run("INSERT INTO turns VALUES(?,?,?,?,?,?,?,?,?)", (*facts, *texts))
     return not found
 
 

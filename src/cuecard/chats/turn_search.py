@@ -32,7 +32,7 @@ class _Scores:
         self.turns: dict[int, float] = {}
         self._passages: dict[int, dict[int, float]] = {}  # By turn, then by row.
         self._chats: list[tuple[float, dict[int, float]]] = []
-        self._words: list[tuple[float, float, dict[int, float]]] = []
+        self._words: list[tuple[Term, float, dict[int, float]]] = []
         for term in found:
             self._add(term, chat_total, turn_total)
 
@@ -55,7 +55,7 @@ class _Scores:
         inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
         self._chats.append((term.weight * inverse / math.log(2 + chat_total), in_chat))
         if not term.is_phrase:
-            self._words.append((term.weight, worth, in_turn))
+            self._words.append((term, worth, in_turn))
 
     def of_chat(self, chat: int) -> float:
         total = 0.0
@@ -67,18 +67,27 @@ class _Scores:
     def best_passage(self, turn: int) -> float:
         return max(self._passages[turn].values())
 
-    def coverage(self, turn: int) -> float:
-        """Return how much of what is telling in the query this turn holds."""
-        whole = sum(worth for _, worth, _ in self._words)
-        return sum(worth for _, worth, holders in self._words if turn in holders) / whole
+    def words_in(self, turn: int) -> dict[str, float]:
+        return {term.text: worth for term, worth, holders in self._words if turn in holders}
 
-    def matched(self, turn: int) -> float:
-        return sum(weight for weight, _, holders in self._words if turn in holders)
+    @property
+    def whole(self) -> float:
+        return sum(worth for _, worth, _ in self._words)
 
 
 def read_text(connection: Connection, hit: TurnHit) -> None:
-    asked = "SELECT user, reply, trace FROM turns WHERE key=?"
-    hit.user, hit.reply, hit.trace = connection.execute(asked, (hit.key,)).fetchone()
+    asked = "SELECT user, reply, trace, ending FROM turns WHERE key=?"
+    hit.user, hit.reply, hit.trace, hit.ending = connection.execute(asked, (hit.key,)).fetchone()
+
+
+def following(connection: Connection, hit: TurnHit) -> TurnHit | None:
+    """Return the next turn of the same chat, with its text."""
+    asked = "SELECT id, date, branch FROM turns WHERE key=?"
+    if not (row := connection.execute(asked, (hit.key + 1,)).fetchone()):
+        return None
+    later = hit.replace(key=hit.key + 1, id=row[0], date=row[1], branch=row[2])
+    read_text(connection, later)
+    return later
 
 
 def rank(
@@ -108,20 +117,15 @@ def rank(
 def _scored(connection: Connection, key: int, scores: _Scores) -> TurnHit:
     run = connection.execute
     chat, position = turn_keys.split_turn(key)
-    hit = TurnHit(
-        kind="turn",
-        key=key,
-        coverage=scores.coverage(key),
-        matched=scores.matched(key),
-        focus=scores.best_passage(key),
-    )
+    hit = TurnHit(kind="turn", key=key, words=scores.words_in(key))
+    hit.coverage = sum(hit.words.values()) / scores.whole
     hit.session, hit.host = run(
         "SELECT session, host FROM chats WHERE number=?", (chat,)
     ).fetchone()
     asked = "SELECT id, date, branch, passages FROM turns WHERE key=?"
     hit.id, hit.date, hit.branch, passages = run(asked, (key,)).fetchone()
     own = scores.turns[key] / max(1, passages / 2) ** TURN_LENGTH
-    hit.score = own + PASSAGE_WEIGHT * hit.focus + CHAT_WEIGHT * scores.of_chat(chat)
+    hit.score = own + PASSAGE_WEIGHT * scores.best_passage(key) + CHAT_WEIGHT * scores.of_chat(chat)
     hit.score /= 1 + PASSAGE_WEIGHT + CHAT_WEIGHT
     if position == 0:
         hit.score *= 1 + OPENING_WEIGHT

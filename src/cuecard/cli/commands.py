@@ -33,6 +33,11 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _limit(default: int) -> Argument:
+    text = f"at most this many (default: {default})"
+    return _value("--limit", text, type=_positive, default=default, metavar="N")
+
+
 _JSON = _flag("--json", "print JSON")
 _DRY_RUN = _flag("--dry-run", "say what would change, and change nothing")
 _HOST = _value(
@@ -120,13 +125,7 @@ COMMANDS = {
         'search "flaky checkout test"',
         (
             _value("query", "what to look for", nargs="+"),
-            _value(
-                "--limit",
-                "at most this many (default: 10)",
-                type=_positive,
-                default=10,
-                metavar="N",
-            ),
+            _limit(10),
             _flag("--all-projects", "in every project"),
             _JSON,
         ),
@@ -139,6 +138,12 @@ COMMANDS = {
             _value("prompt", "the prompt", nargs="+"),
             _JSON,
         ),
+    ),
+    "last": Command(
+        "search.last",
+        "show where this project's recent chats stand, newest first",
+        "last",
+        (_limit(5), _JSON),
     ),
     "why": Command(
         "notes.why",

@@ -1,12 +1,12 @@
-"""`search` and `recall`."""
+"""`search`, `recall` and `last`."""
 
 from __future__ import annotations
 
 from cuecard.base.text import unique
 from cuecard.cli import output
 from cuecard.config import policy
-from cuecard.model import TurnHit
-from cuecard.recall import finder, opening, relevance, wording
+from cuecard.model import LiveChat, TurnHit
+from cuecard.recall import finder, opening, relevance, state_keeping, wording
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,11 +45,25 @@ def for_prompt(args: Namespace) -> None:
     hits = []
     if may_recall:
         finder.catch_up(project)
-        rules = list(opening.rule_lines(project))
-        hits = wording.fitting(relevance.for_prompt(" ".join(args.prompt), project, rules))
+        chat = LiveChat(shown=list(opening.rule_lines(project)))
+        hits = wording.fitting(relevance.for_prompt(" ".join(args.prompt), project, chat))
     if args.json:
         output.as_json([hit.to_json() for hit in hits])
     elif hits:
         output.say(wording.recalled(hits))
     else:
         output.tell(f"Nothing would be added. {may_recall.reason}".strip())
+
+
+def last(args: Namespace) -> None:
+    project = output.here()
+    states = state_keeping.current(project)[: args.limit]
+    if args.json:
+        output.as_json([state.shown() for state in states])
+        return
+    for state in states:
+        output.say(f"{state.at[:10]}, {state.place}, chat {state.session}", label=state.turn)
+        for name, text in state.parts.items():
+            output.say(f"  {name}: {text}")
+    if not states:
+        output.tell(f"No chats in {project.name} yet. `cuecard import` takes in past ones.")

@@ -14,10 +14,9 @@ from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import clip, count
-from cuecard.chats import turn_index
 from cuecard.cli import output
 from cuecard.notes import agents_file, notebook
-from cuecard.recall import finder
+from cuecard.recall import finder, state_keeping
 from cuecard.store import root
 from cuecard.userdata import export, restore
 from cuecard.worker import importing
@@ -37,7 +36,7 @@ def take_in(args: Namespace) -> int:
             totals["skipped"] += 1
             output.tell(f"skipped {path}: {explain(error).removeprefix(path).lstrip(': ')}")
     for project in finder.every_project():
-        turn_index.refresh(project.tags)
+        state_keeping.catch_up(project)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "

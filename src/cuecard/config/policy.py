@@ -124,6 +124,14 @@ def for_workspace(workspace: str) -> Policy:
     return Policy(projects.find(workspace))
 
 
+def may_cross_over(project: Project) -> bool:
+    """Say whether another project's agent may be shown this one, in any of its checkouts."""
+    checkouts = projects.read_registry().checkouts
+    folders = [folder for folder, checkout in checkouts.items() if checkout.tag == project.tag]
+    places = [project.replace(base=folder, workspace=folder) for folder in folders]
+    return all(Policy(place).may_send for place in places)
+
+
 def overall() -> Policy:
     """Return what holds whatever the project."""
     return Policy(Project())

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 _READS = (
     "recall", "read_chat", "search_memory", "get_profile", "listMemories", "list_memories",
     "listDocuments", "list_documents", "getDocument", "get_document", "listSpaces", "list_spaces",
-    "whoAmI", "who_am_i",
+    "whoAmI", "who_am_i", "recent_chats",
 )  # fmt: skip
 _OUR_SERVER = {"supermemory", "cuecard"}
 # What hosts put around a server's name.

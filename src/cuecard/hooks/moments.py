@@ -104,6 +104,7 @@ def _start(visit: Visit) -> None:
     if is_new and not chat.had_start and chat.turns <= 1:
         chat.began_as = _account(chat)
     chat.had_start = True
+    chat.is_resumed = source == "resume"
     chat.start_owed = "new" if is_new else source
     chat.start_offered = False
     if source in ("compact", "clear"):
@@ -118,6 +119,9 @@ def _compact(visit: Visit) -> None:
     # The transcript's size tells a second compaction from a second copy of this event.
     chat.start_owed = f"compact {chat.turns} {files.size(chat.transcript)}"
     chat.start_offered = False
+    chat.compacted_at = clock.iso() if visit.event.source != "clear" else ""
+    chat.topics = []
+    chat.depth = 0
     chat.shown = []
     chat.seen = []
 
@@ -174,6 +178,10 @@ def _finish(visit: Visit) -> None:
         event.moment == "stop" and event.completed and not (event.follow_up or chat.paused)
     )
     _queue_turn(visit, job)
+    if chat.topics and chat.reply:
+        from cuecard.chats import topics
+
+        topics.add(chat, chat.reply)
     _drop_undelivered(chat)
     chat.open = False
     chat.reply = ""

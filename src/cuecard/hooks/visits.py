@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from cuecard.base import paths
 from cuecard.base.digest import sha
 from cuecard.chats import live_chats
@@ -30,6 +32,8 @@ class Visit(Occasion):
     def locate(self) -> None:
         """Note where the chat runs now, and under which settings."""
         chat = self.chat
+        chat.began = chat.began or time.time()
+        chat.has_ended = self.event.moment == "end"
         chat.host = self.event.host
         chat.session = self.event.session
         chat.project = self.project.tag

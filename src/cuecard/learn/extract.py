@@ -8,11 +8,13 @@ from cuecard.base.redact import clean
 from cuecard.base.text import count
 from cuecard.chats import bookmarks
 from cuecard.chats.tombstones import Tombstones
+from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
 from cuecard.model import Item
 from cuecard.notes import note_index, stage1
 from cuecard.notes.stage1 import Extraction
+from cuecard.recall import state_keeping
 from cuecard.search import terms
 from cuecard.store import locks, log
 
@@ -150,6 +152,9 @@ def _save(pieces: list[Piece], mark: str, about: Json, found: list[Item]) -> str
         if lost:
             extraction = _extraction(pieces, mark, {})
         found = [item for item in found if lost.isdisjoint(item.turns)]
+        if extraction.rollout_summary:
+            project = projects.find(chat.workspace)
+            state_keeping.add_summary(project, chat.session, extraction.rollout_summary)
         if found:
             stage1.save(extraction, found)
             stage1.write_overview()

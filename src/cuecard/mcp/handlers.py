@@ -9,10 +9,12 @@ from cuecard.base.jsontext import as_str, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
 from cuecard.chats import chat_files, live_chats, tool_runs
+from cuecard.config import policy, projects
 from cuecard.learn import rules, stance
-from cuecard.model import GLOBAL, NOWHERE
+from cuecard.model import GLOBAL, NOWHERE, LiveChat, TurnHit
 from cuecard.notes import notebook
-from cuecard.recall import evidence, finder, wording
+from cuecard.recall import carrying, evidence, finder, handoff, state_keeping, wording
+from cuecard.search.queries import Query
 from cuecard.userdata import forget
 
 TYPE_CHECKING = False
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.policy import Policy
     from cuecard.config.projects import Project
-    from cuecard.model import Turn
+    from cuecard.model import Hit, Turn
 
 
 MOST_HITS = 20
@@ -46,11 +48,54 @@ def _limit(arguments: Json) -> int:
 
 def recall(arguments: Json, permits: Policy) -> str:
     permits.may_recall.require()
-    hits = finder.search(_text(arguments, "query"), permits.project, _limit(arguments))
+    text = _text(arguments, "query")
+    hits = finder.search(text, permits.project, _limit(arguments))
+    if carrying.is_outright(text, is_first=True):
+        state_keeping.catch_up(permits.project)
+        turns = [hit for hit in hits if isinstance(hit, TurnHit)]
+        if carried := handoff.for_prompt(
+            text, Query(text), permits.project, _asker(permits), turns
+        ):
+            hits = [carried, *(hit for hit in hits if hit.id != carried.id)]
     if permits.project.tag == NOWHERE:
         found = wording.recalled([hit for hit in hits if hit.kind == "note"])
         return f"{found}\nOnly global notes were searched: {_NO_PROJECT}.".strip()
     return wording.recalled(hits) or "Nothing in local memory matches."
+
+
+def _asker(permits: Policy) -> LiveChat:
+    """A tool call names no chat, but the one that asks is the one in mid-turn, if any."""
+    here = [chat for chat in live_chats.every().values() if chat.project == permits.project.tag]
+    running = max(
+        (chat for chat in here if chat.open), key=lambda chat: chat.asked_at, default=None
+    )
+    is_asking = running and carrying.is_outright(running.prompt, is_first=True)
+    return LiveChat(session=running.session if running and is_asking else "")
+
+
+def recent_chats(arguments: Json, permits: Policy) -> str:
+    permits.may_recall.require()
+    if permits.project.tag == NOWHERE:
+        raise CuecardError(_NO_PROJECT)
+    states = state_keeping.current(permits.project)[: _limit(arguments)]
+    hits: list[Hit] = [handoff.as_hit(state, permits.project) for state in states]
+    return wording.recalled(hits) or "No chats yet."
+
+
+def search_other_projects(arguments: Json, permits: Policy) -> str:
+    permits.may_recall.require()
+    text = _text(arguments, "query")
+    wanted = first_str(arguments, "project").lower()
+    hits: list[Hit] = []
+    for project in projects.known().values():
+        is_wanted = wanted in ("", project.name.lower(), project.tag)
+        if is_wanted and project.tag != permits.project.tag and policy.may_cross_over(project):
+            found = finder.search(text, project, _limit(arguments))
+            hits += [
+                hit.replace(remark=f"in {project.name}") for hit in found if hit.scope != GLOBAL
+            ]
+    hits.sort(key=lambda hit: -hit.score)
+    return wording.recalled(hits[: _limit(arguments)]) or "Nothing in other projects matches."
 
 
 def remember(arguments: Json, permits: Policy) -> str:

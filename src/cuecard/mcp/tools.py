@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cuecard.config.policy import Policy
 
 
+_LIMIT = {"type": "integer", "minimum": 1, "maximum": handlers.MOST_HITS}
 _WORKSPACE = {"type": "string", "description": "Absolute path of the project's folder."}
 
 
@@ -23,7 +24,8 @@ class Tool(Record):
     run: Callable[[Json, Policy], str]
     arguments: Json
     required: list[str] = []
-    effect: Literal["reads", "adds", "removes"] = "reads"
+    # Hosts run a tool that "reads" unasked, so one that "reveals" does not say that it only reads.
+    effect: Literal["reads", "reveals", "adds", "removes"] = "reads"
 
     @property
     def listing(self) -> Json:
@@ -61,7 +63,7 @@ _TOOLS = (
         run=handlers.recall,
         arguments={
             "query": _string("Keywords, error text or a question."),
-            "limit": {"type": "integer", "minimum": 1, "maximum": handlers.MOST_HITS},
+            "limit": _LIMIT,
         },
         required=["query"],
     ),
@@ -103,6 +105,24 @@ _TOOLS = (
         run=handlers.read_chat,
         arguments={"id": _string("The id of a turn, or of a chat.")},
         required=["id"],
+    ),
+    Tool(
+        name="recent_chats",
+        description="Show where this project's latest chats stand, to carry their work on.",
+        run=handlers.recent_chats,
+        arguments={"limit": _LIMIT},
+    ),
+    Tool(
+        name="search_other_projects",
+        description="Search the user's other projects. Only when they point to one.",
+        run=handlers.search_other_projects,
+        arguments={
+            "query": _string("Keywords, error text or a question."),
+            "project": _string("Its name, if the user gave one."),
+            "limit": _LIMIT,
+        },
+        required=["query"],
+        effect="reveals",
     ),
 )
 BY_NAME = {tool.name: tool for tool in _TOOLS}

@@ -6,7 +6,7 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
 from cuecard.notes import history, markdown, note_keys, ownership, scoping, summary
-from cuecard.search import db, related, terms
+from cuecard.search import db, terms
 from cuecard.store import layout, root
 
 TYPE_CHECKING = False
@@ -112,7 +112,7 @@ def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool
     )
     topic = "" if note.topic == markdown.NO_TOPIC else note.topic
     main = terms.for_index(" , ".join([topic, *(note.cues or [text])]))
-    other = terms.for_index(text) if note.cues else related.words(main)
+    other = terms.for_index(text) if note.cues else ""
     for row, words in zip(note_keys.rows_of(key), (other, main)):
         if searchable and words:
             connection.execute("INSERT INTO words(rowid, text) VALUES(?, ?)", (row, words))

@@ -1,7 +1,7 @@
 """The numbers in the note index. Nothing else knows their bits.
 
-A note's key is its scope's number, then its own, then one bit for "it has cues". It has two rows:
-the main one holds its cues, or else its text; the other its text, or else related words.
+A note's key is its scope's number, then its own, then one bit for "it has cues". Its main row
+holds its cues, or else its text. With cues, another row holds its text.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 ROW_BITS = 1  # That a row has beyond its note's key.
 _OWN_BITS = 24
-# By a row's last two bits: a related word, text with no cues, text beside cues, a cue.
-_STRENGTHS = (0.8, 1.1, 0.7, 1.0)
+# By a row's last two bits: text with no cues, text beside cues, a cue.
+_STRENGTHS = {1: 1.1, 2: 0.7, 3: 1.0}
 
 
 def bounds(scope: int) -> tuple[int, int]:

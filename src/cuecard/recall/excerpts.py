@@ -6,6 +6,7 @@ import os
 
 from cuecard.base import files
 from cuecard.base.text import clip, one_line
+from cuecard.recall import conclusions
 from cuecard.search import terms
 from cuecard.store import layout
 
@@ -61,20 +62,27 @@ def _natural_start(text: str, earliest: int, latest: int) -> int:
     return 0
 
 
-def of_turn(turn: TurnHit, query: Query) -> str:
+def of_turn(turn: TurnHit, query: Query, width: int) -> str:
+    """Word a turn as its question and its outcome, in about `width` characters."""
     stems = {terms.stem(word) for word in query.words}
-    reply = turn.reply.strip()
-    parts = ["User: " + _window(turn.user, stems, 300)[1]]
-    in_trace, step = max(_window(step, stems, 200) for step in turn.trace.split("\n")[-30:])
-    in_reply, said = _window(reply, stems, 500)
-    if in_trace > in_reply:
+    parts = ["User: " + _window(turn.user, stems, width // 3)[1]]
+    said = conclusions.about(stems, turn.ending, turn.reply, 2 * width // 3)
+    errors = [step for step in turn.trace.split("\n") if step.startswith("error: ")]
+    in_trace, step = max((_window(step, stems, width // 3) for step in errors), default=(0, ""))
+    if in_trace > max(1, _window(parts[0] + said, stems, width)[0]):
         parts.append(step)
-    ending = clip(one_line(reply[-2000:].rpartition("\n")[2]), 300)
-    if ending[:40] not in said:
-        said += f" … {ending}"
-    if reply:
+    if said:
         parts.append("Agent: " + said)
     return " | ".join(parts)
+
+
+def missing_changes(turn: TurnHit, project: Project) -> list[str]:
+    """List the files that a turn changed and the project does not have."""
+    steps = [step for step in turn.trace.split("\n") if step.startswith("file: ")]
+    changed = [step.removeprefix("file: ") for step in steps]
+    if not os.path.isdir(project.root):
+        return []
+    return [name for name in changed if not (os.path.isabs(name) or _exists(name, project))]
 
 
 def missing_files(text: str, project: Project) -> list[str]:

@@ -10,39 +10,51 @@ from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model import GLOBAL, TurnHit
 from cuecard.notes import note_index, note_search
-from cuecard.recall import excerpts
+from cuecard.recall import excerpts, fixes
 from cuecard.search import db
 from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from cuecard.model import Hit
 
 
+_SEARCH_CHARS = 750
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
-def turns(
-    query: Query, project: Project, limit: int, is_wanted: Callable[[TurnHit], bool]
-) -> list[TurnHit]:
+def turns(query: Query, project: Project, limit: int) -> list[TurnHit]:
+    """Return the best turns, less their text."""
     if not db.exists(project.tag):
         return []
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
-        ranked = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
-        hits = list(filter(is_wanted, ranked))
-        for hit in hits:
-            hit.scope = project.tag
-            turn_search.read_text(connection, hit)
+        hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
+    for hit in hits:
+        hit.scope = project.tag
+    return _visible(hits)[:limit]
+
+
+def _visible(hits: list[TurnHit]) -> list[TurnHit]:
     hidden = note_index.hidden_among([hit.id for hit in hits])
-    return [hit for hit in hits if hit.id not in hidden][:limit]
+    return [hit for hit in hits if hit.id not in hidden]
 
 
-def worded(hit: Hit, query: Query, project: Project | None) -> Hit:
+def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
+    """Read a turn's text. With `settled`, a failed attempt gives way to the one that worked."""
+    with db.Open(hit.scope) as connection:
+        turn_search.read_text(connection, hit)
+        later = fixes.settled(connection, hit) if settled else hit
+    return hit if later.id == hit.id else [*_visible([later]), hit][0]
+
+
+def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:
     if isinstance(hit, TurnHit):
-        hit.text = excerpts.of_turn(hit, query)
+        hit.text = excerpts.of_turn(hit, query, width)
+        if project:
+            hit.missing = excerpts.missing_changes(hit, project)
+        if project and hit.branch not in ("", project.branch):
+            hit.remark = f"on branch {hit.branch}"
     elif project and hit.scope != GLOBAL:
         hit.scope = project.tag
         hit.missing = excerpts.missing_files(hit.text, project)
@@ -51,12 +63,12 @@ def worded(hit: Hit, query: Query, project: Project | None) -> Hit:
 
 def catch_up(project: Project) -> None:
     """Bring a project's indexes up to date. Damage that only a read would find is mended too."""
-    from cuecard.chats import turn_index
+    from cuecard.recall import state_keeping
 
     db.discard_if_damaged(note_index.NAME)
     db.discard_if_damaged(project.tag)
     note_index.refresh()
-    turn_index.refresh(project.tags)
+    state_keeping.catch_up(project)
 
 
 def every_project() -> list[Project]:
@@ -80,7 +92,7 @@ def search(text: str, project: Project | None, limit: int) -> list[Hit]:
         hits = _find(query, project, limit)  # A damaged index has now been deleted.
     hits.sort(key=lambda hit: -hit.score)
     distinct = list({hit.id: hit for hit in hits}.values())
-    return [worded(hit, query, project) for hit in distinct[:limit]]
+    return [worded(hit, query, project, _SEARCH_CHARS) for hit in distinct[:limit]]
 
 
 def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
@@ -90,5 +102,5 @@ def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
     hits: list[Hit] = list(note_search.rank(query, project.scopes if project else None, limit))
     for searched in [project] if project else every_project():
         turn_index.refresh(searched.tags)
-        hits += turns(query, searched, limit, lambda hit: True)
+        hits += [with_text(hit, settled=False) for hit in turns(query, searched, limit)]
     return hits

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.search import terms
+from cuecard.search import phrases
 
 _READ_CHARS = 2000
 # In a longer prompt, a "don't" nearly always belongs to the task that it sets.
@@ -49,24 +49,15 @@ _PHRASES = {
     ),
     "ban": "^ don t, ^ dont, ^ do not, please don t, please do not, ^ avoid, should not",
 }
-_CLAUSE_MARKS = str.maketrans(dict.fromkeys(",;:!?()\n—", " ^ "))
-
-
-def _outline(text: str) -> str:
-    """Reduce text to its words in small letters, with `^` between clauses."""
-    text = f"{text.lower()} ".replace(". ", " ^ ").replace(" - ", " ^ ").translate(_CLAUSE_MARKS)
-    clauses = (" ".join(terms.words(clause)) for clause in text.split("^"))
-    outline = f" ^ {' ^ '.join(clauses)} ^ "
-    for joint in ("and", "but", "also", "so"):
-        outline = outline.replace(f" {joint} ", " ^ ")
-    return outline
 
 
 def _classes(text: str) -> set[str]:
-    outline = _outline(text)
+    outline = phrases.outline(text)
+    for joint in ("and", "but", "also", "so"):
+        outline = outline.replace(f" {joint} ", " ^ ")
     found = set()
-    for name, phrases in _PHRASES.items():
-        if any(f" {phrase} " in outline for phrase in phrases.split(", ")):
+    for name, listed in _PHRASES.items():
+        if phrases.has_any(outline, listed.split(", ")):
             found.add(name)
     if len(text) > _SHORT_CHARS:
         found.discard("ban")

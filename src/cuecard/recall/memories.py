@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.chats import spool
+from cuecard.chats import spool, topics
 from cuecard.notes import note_index
 from cuecard.recall import opening, wording
 from cuecard.recall.offers import Offer
@@ -25,15 +25,17 @@ def look_up(occasion: Occasion) -> None:
 
     chat = occasion.chat
     project = occasion.project
-    shown = list(chat.shown)
-    if chat.start_owed:
-        shown += opening.rule_lines(project)
+    prompt = occasion.event.text
+    owed = list(opening.rule_lines(project)) if chat.start_owed else []
+    asking = chat.replace(shown=chat.shown + owed)
     try:
-        hits = relevance.for_prompt(occasion.event.text, project, shown, chat.session)
+        hits = relevance.for_prompt(prompt, project, asking)
     except db.IndexFault as error:
         log.fault("hook", error)
         note_index.refresh_briefly()  # A damaged index has now been deleted.
-        hits = relevance.for_prompt(occasion.event.text, project, shown, chat.session)
+        hits = relevance.for_prompt(prompt, project, asking)
+    chat.depth += 1
+    topics.add(chat, chat.prompt)
     chat.hits = wording.fitting(hits)
     if not db.exists(project.tag) and os.path.isdir(layout.CHATS.path(project.tag)):
         spool.add(spool.job_for(chat, "start").replace(prompt=""))  # The worker rebuilds it.
@@ -46,6 +48,7 @@ def offer(occasion: Occasion, room: int) -> Offer:
 
     def mark_given() -> None:
         chat.shown = chat.shown[-_REMEMBERED_HITS:] + [hit.id for hit in hits]
+        chat.shown += [hit.session for hit in hits if hit.kind == "turn"]
         # What did not fit beside an opening gets one more chance, after the first tool.
         if occasion.event.moment == "tool":
             chat.hits = []

@@ -1,19 +1,22 @@
-"""The offer that a chat starts with: standing rules, and the summary."""
+"""The offer that a chat starts with: standing rules, recent work, and the summary."""
 
 from __future__ import annotations
 
+import itertools
 import time
 
 from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.text import block, clip, fit, inert, unique
 from cuecard.notes import note_index
+from cuecard.recall import chat_states
 from cuecard.recall.offers import Offer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host
+    from cuecard.model import LiveChat
     from cuecard.recall.offers import Occasion
 
 
@@ -23,6 +26,10 @@ _SUMMARY_LINE_CHARS = 900
 _MOST_RULES = 200  # More cannot fit, and would only cost time.
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
+_RECENT_CHATS = 3
+_ASKED_CHARS = 80
+_OUTCOME_CHARS = 110
+_RECENT_HEADER = "Recent chats here, as history (read_chat opens one):"
 _RULES_HEADER = "Standing rules; where two disagree, the newer wins:"
 
 
@@ -47,12 +54,23 @@ def _summary_lines(project: Project) -> list[str]:
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 
-def _compose(project: Project, host: Host) -> tuple[str, list[str]]:
+def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
+    lines = []
+    for state in itertools.islice(chat_states.before(chat, project), _RECENT_CHATS):
+        outcome = state.summary or state.ended
+        work = f"{clip(state.asked, _ASKED_CHARS)} → {clip(outcome, _OUTCOME_CHARS)}"
+        lines.append(inert(f"- [{state.turn}, {state.at[:10]}, {state.place}] {work}"))
+    return lines
+
+
+def _compose(project: Project, host: Host, chat: LiveChat) -> tuple[str, list[str]]:
     """Return the block, and the ids of the notes in it."""
     lines = []
     rules = rule_lines(project, host=host)
     if rules:
         lines += [_RULES_HEADER, *rules.values()]
+    if recent := _recent_lines(project, chat):
+        lines += [_RECENT_HEADER, *recent]
     if summary := _summary_lines(project):
         lines += ["Summary:", *summary]
     # A rule that would have fitted, and that the host reads itself, needs no recalling either.
@@ -68,7 +86,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
         return None
     chat.start_offered = occasion.event.moment != "start"
-    text, rule_ids = _compose(occasion.project, occasion.host)
+    text, rule_ids = _compose(occasion.project, occasion.host, chat)
     digest = sha(chat.start_owed + text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
     occasion.is_opening = not is_repeat

@@ -1,85 +1,124 @@
-"""Deciding what a prompt is worth being told."""
+"""Deciding what a prompt is worth being told: mostly nothing."""
 
 from __future__ import annotations
 
 from cuecard.model import NOWHERE
 from cuecard.notes import note_search
-from cuecard.recall import finder, intent
-from cuecard.search import db
+from cuecard.recall import chat_states, finder, handoff, odds
+from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypeVar
-
     from cuecard.config.projects import Project
-    from cuecard.model import Hit, NoteHit, TurnHit
+    from cuecard.model import Hit, LiveChat, TurnHit
 
-    H = TypeVar("H", bound=Hit)
+MOST_HITS = 3
+_MOST_TURNS = 2
+_TURN_CHARS = 480
+# Log odds. They were set for precision first, as noise costs more than a miss.
+_NOTE_BAR = 0.45
+_TURN_BAR = -0.1
+_WHEN_ASKED_BACK = 0.8  # Both are lower by this when the prompt asks about the past.
+_NEAR_BEST_NOTE = 0.7  # The share of the best note's score that another needs.
+_RANKED_TURNS = 25
+_RANKED_CHATS = 5
+_OLDEST_AGE = 30
+_FEWEST_WORDS = 1.7  # That a turn must hold, by their weight, or else
+_MOST_OF_QUERY = 0.6  # this much of the query.
+_SAME_ERROR = 0.75  # With this much of a query that shows an error, it is the same one.
+_SHORTEST_OUTCOME = 20
+_KNOWN = 0.8  # This chat has established a text if it has used this share of its words.
+_ASKS_BACK = (
+    "did we", "did you", "we decided", "we agreed", "we discussed", "last time", "you remember",
+    "remind me", "we had this", "we recently", "i thought we",
+)  # fmt: skip
+_ERROR_MARKS = ("error", "exception", "traceback", "panic", "fatal", "fail")
+# Every project's chats are full of these, and one such request is like another.
+_ROUTINE = "commit push merge pull request pr branch rebase ship main master review proceed point"
 
-MOST_HITS = 5
-MOST_TURNS = 2
-NOTE_BAR = 0.9  # About one telling word.
-BAR_GROWTH = 0.3  # A long prompt has more chances to match by luck.
-BAR_FACTOR_PER_LOG_ODDS = 0.8  # Project work lowers the bar; small talk raises it.
-LEAST_ODDS = -2.0
-MOST_ODDS = 1.0
-MOST_OF_PROMPT = 0.7  # A note that holds this much answers it, however general it sounds.
-NEAR_BEST_NOTE = 0.55  # The share of the best hit's score that the others need.
-NEAR_BEST_TURN = 0.7
-# Chats are long and many, so a turn must hold much of the prompt, and in one place.
-TURN_BAR = 0.9
-TURN_MATCHED = 1.7
-TURN_FOCUS = 1.0
 
-
-def for_prompt(text: str, project: Project, shown: list[str], session: str = "") -> list[Hit]:
-    """Return what is relevant and not yet `shown`: often nothing. The caller refreshes notes."""
+def for_prompt(text: str, project: Project, chat: LiveChat) -> list[Hit]:
+    """Return what would help, and that the chat has not had. The caller refreshes the notes."""
+    if text.startswith("!") or (text.startswith("/") and len(text.split()) == 1):
+        return []  # A command for the shell, or for the host.
     query = Query(text)
-    if not query.words:
-        return []
-    notes = [hit for hit in _notes_about(query, project) if hit.id not in shown]
-    turns = [hit for hit in _turns_about(query, project, session) if hit.id not in shown]
-    turns = turns[:MOST_TURNS]
-    hits: list[Hit] = [*notes[: MOST_HITS - len(turns)], *turns]
-    return [finder.worded(hit, query, project) for hit in hits]
+    scored: list[tuple[float, Hit]] = []
+    turns: list[TurnHit] = []
+    if query.words and project.tag != NOWHERE:
+        turns = _best_of_each_chat(query, project, chat)
+    carried = handoff.for_prompt(text, query, project, chat, turns)
+    if query.words:
+        scored += _notes(query, project, chat)
+        others = [hit for hit in turns if not carried or hit.session != carried.session]
+        scored += _turns(others, turns, query, project, chat)[: _MOST_TURNS - bool(carried)]
+    ease = _WHEN_ASKED_BACK * phrases.has_any(phrases.outline(text[:300]), _ASKS_BACK)
+    scored.sort(key=lambda pair: -pair[0])
+    chosen = [hit for margin, hit in scored if margin + ease > 0][: MOST_HITS - bool(carried)]
+    hits = [finder.worded(hit, query, project, _TURN_CHARS) for hit in chosen]
+    return [carried, *hits] if carried else hits
 
 
-def _notes_about(query: Query, project: Project) -> list[NoteHit]:
-    notes = note_search.rank(query, project.scopes, 2 * MOST_HITS)
-    if notes and notes[0].score >= _bar(query):
-        return _near_best(notes, NEAR_BEST_NOTE)
-    return []
+def _is_known(text: str, chat: LiveChat) -> bool:
+    stems = terms.stems(text[:1000])
+    return len(stems.intersection(chat.topics)) >= _KNOWN * len(stems) > 0
 
 
-def _turns_about(query: Query, project: Project, session: str) -> list[TurnHit]:
-    if project.tag == NOWHERE:
-        return []
+def _notes(query: Query, project: Project, chat: LiveChat) -> list[tuple[float, Hit]]:
+    ranked = note_search.rank(query, project.scopes, MOST_HITS + 1)
+    near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
+    new = [hit for hit in near if hit.id not in chat.shown and not _is_known(hit.text, chat)]
+    return [(odds.of_note(hit, query, chat.depth) - _NOTE_BAR, hit) for hit in new]
+
+
+def _best_of_each_chat(query: Query, project: Project, chat: LiveChat) -> list[TurnHit]:
     try:
-        turns = finder.turns(query, project, 4 * MOST_TURNS, _is_about)
+        ranked = finder.turns(query, project, _RANKED_TURNS)
     except db.IndexFault as error:
         log.fault("hook", error)
         return []
-    by_prompt: dict[str, TurnHit] = {}
-    for hit in _near_best([hit for hit in turns if hit.session != session], NEAR_BEST_TURN):
-        by_prompt.setdefault(hit.user, hit)
-    return list(by_prompt.values())
+    best: dict[str, TurnHit] = {}
+    for hit in ranked:
+        if hit.session != chat.session or hit.date < chat.compacted_at:
+            best.setdefault(hit.session, hit)
+    return list(best.values())[:_RANKED_CHATS]
 
 
-def _bar(query: Query) -> float:
-    whole = sum(query.words.values())
-    usual = NOTE_BAR * whole**BAR_GROWTH
-    if query.is_long:
-        return float(usual)
-    odds = min(max(intent.odds_of_work(query.text), LEAST_ODDS), MOST_ODDS)
-    return float(min(usual * BAR_FACTOR_PER_LOG_ODDS**odds, max(usual, MOST_OF_PROMPT * whole)))
+def _turns(
+    hits: list[TurnHit], ranked: list[TurnHit], query: Query, project: Project, chat: LiveChat
+) -> list[tuple[float, Hit]]:
+    hits = [hit for hit in hits if _is_on_topic(hit, query)]
+    if not hits:
+        return []
+    past = [state.session for state in chat_states.read(project) if state.session != chat.session]
+    shows_error = len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
+    found: list[tuple[float, Hit]] = []
+    for hit in hits:
+        is_own = hit.session == chat.session
+        age = past.index(hit.session) if hit.session in past else _OLDEST_AGE
+        value = odds.of_turn(
+            hit, query, chat.depth, best=ranked[0].score, age=0 if is_own else age,
+            known=set(chat.topics),
+        )  # fmt: skip
+        if shows_error and hit.coverage >= _SAME_ERROR:
+            value = max(value, _TURN_BAR + odds.MOST_FOR_OUTCOME)
+        # One turn of a chat is enough, unless another is a far better match.
+        if hit.session in chat.shown and not is_own and hit.coverage < _SAME_ERROR:
+            continue
+        if value + odds.MOST_FOR_OUTCOME + _WHEN_ASKED_BACK > _TURN_BAR:
+            hit = finder.with_text(hit, settled=True)
+            has_outcome = len(hit.ending) >= _SHORTEST_OUTCOME and not _is_known(hit.ending, chat)
+            if has_outcome and hit.id not in chat.shown:
+                found.append((value + odds.for_outcome(hit) - _TURN_BAR, hit))
+    return sorted(found, key=lambda pair: -pair[0])
 
 
-def _near_best(hits: list[H], share: float) -> list[H]:
-    return [hit for hit in hits if hit.score >= share * hits[0].score]
-
-
-def _is_about(turn: TurnHit) -> bool:
-    is_enough = turn.matched >= TURN_MATCHED and turn.coverage * turn.matched >= TURN_BAR
-    return is_enough and turn.focus >= TURN_FOCUS
+def _is_on_topic(hit: TurnHit, query: Query) -> bool:
+    routine = terms.stems(_ROUTINE)
+    words = [word for word in hit.words if terms.stem(word) not in routine and not word.isdigit()]
+    is_telling = len(words) > 2 or any(
+        query.words[word] == 1 or not word.isascii() for word in words
+    )
+    weight = sum(query.words[word] for word in hit.words)
+    return is_telling and (weight >= _FEWEST_WORDS or hit.coverage >= _MOST_OF_QUERY)

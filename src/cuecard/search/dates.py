@@ -27,7 +27,7 @@ def _day(year: int, month: int, day: int) -> int:
     return 365 * year + leap_days + days_into_year - 719469
 
 
-def _iso_day(text: str) -> int | None:
+def day_of(text: str) -> int | None:
     parts = text[:10].split("-")
     if [len(part) for part in parts] != [4, 2, 2] or not "".join(parts).isdecimal():
         return None
@@ -40,7 +40,7 @@ def period_in(text: str) -> tuple[int, int] | None:
     today = int(time.time() // DAY)
     for at, word in enumerate(words):
         before = ["", "", *words[:at]][-2:]
-        if len(word) == 10 and (day := _iso_day(word)):
+        if len(word) == 10 and (day := day_of(word)):
             return day, day
         if word in _MONTHS and (period := _month(word, before[1], words[at + 1 : at + 3])):
             return period
@@ -77,6 +77,6 @@ def _month(name: str, before: str, after: list[str]) -> tuple[int, int] | None:
 
 def closeness(date: str, period: tuple[int, int] | None) -> float:
     """Rate a turn's date from 1, inside the period, to 0."""
-    if not period or (day := _iso_day(date)) is None or day < period[0]:
+    if not period or (day := day_of(date)) is None or day < period[0]:
         return 0.0
     return max(0.0, 1 - max(0, day - period[1]) / _TOLD_WITHIN_DAYS)

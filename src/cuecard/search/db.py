@@ -22,7 +22,7 @@ except (ImportError, AttributeError):
     import sqlite3 as sqlite  # type: ignore[no-redef]
 
 # Part of each file's name, so that releases with different schemas never share an index.
-_SCHEMA = 1
+_SCHEMA = 2
 TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
 # Seconds that a hook waits for another process to finish its commit.
 BRIEF_WAIT = 2.0
@@ -39,8 +39,8 @@ class IndexBusy(IndexFault):
     """Another process is writing it."""
 
 
-def path(name: str) -> str:
-    return layout.INDEXES.path(f"{safe_name(name)}.{_SCHEMA}.db")
+def path(name: str, schema: int = _SCHEMA) -> str:
+    return layout.INDEXES.path(f"{safe_name(name)}.{schema}.db")
 
 
 def exists(name: str) -> bool:
@@ -48,8 +48,10 @@ def exists(name: str) -> bool:
 
 
 def discard(name: str) -> None:
-    for suffix in ("", "-journal", "-wal", "-shm"):
-        files.remove(path(name) + suffix)
+    """Delete an index, also an older release's: it would keep the text of what was erased."""
+    for schema in range(1, _SCHEMA + 1):
+        for suffix in ("", "-journal", "-wal", "-shm"):
+            files.remove(path(name, schema) + suffix)
 
 
 def has_fts5() -> bool:

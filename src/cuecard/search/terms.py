@@ -1,19 +1,24 @@
-"""Words as the index knows them: identifiers split and whole, CJK text in pairs."""
+"""Words as the index knows them: identifiers split and whole, unspaced scripts in pairs."""
 
 from __future__ import annotations
 
 from cuecard.search.vocabulary import STOP
 
-_CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# Thai, Lao and Khmer count as CJK here: they too have no spaces between words.
+_CJK = "\u0e00-\u0eff\u1100-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RANGES = [(_CJK[i], _CJK[i + 2]) for i in range(0, len(_CJK), 3)]
 _CASES = bytes(65 if 65 <= b <= 90 else 97 if 97 <= b <= 122 else 32 for b in range(256))
 
 
 def is_cjk(char: str) -> bool:
-    return char >= "\u1100" and any(low <= char <= high for low, high in _CJK_RANGES)
+    return char >= "\u0e00" and any(low <= char <= high for low, high in _CJK_RANGES)
 
 
 def _pairs(run: str) -> list[str]:
+    # SQLite's tokenizer would split a pair at a vowel sign or a tone mark.
+    run = "".join(filter(str.isalnum, run))
+    if not run:
+        return []
     return [run[i : i + 2] for i in range(max(1, len(run) - 1))]
 
 
@@ -72,7 +77,7 @@ def _spaced(chunk: str) -> str:
         if is_cjk(char) != was_cjk:
             spaced += " "
             was_cjk = not was_cjk
-        is_letter = char.isalnum() or "\u0300" <= char <= "\u0e4e"
+        is_letter = char.isalnum() or "\u0300" <= char <= "\u0eff" or "\u1780" <= char <= "\u17d3"
         spaced += char if is_letter else " "
     return spaced
 

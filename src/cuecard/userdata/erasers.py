@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
 from cuecard.learn import plans
 from cuecard.notes import history, note_index, notebook, scoping, stage1, versions
-from cuecard.recall import given
+from cuecard.recall import given, state_keeping
 from cuecard.remote import mailbox, outbox
 from cuecard.store import layout, notices
 
@@ -46,6 +46,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (chat_files.erase, [layout.CHATS]),
     (versions.erase, [layout.GIT]),
     (_erase_indexes, [layout.INDEXES]),
+    (state_keeping.erase, [layout.RECENT]),
 ]
 
 
@@ -57,7 +58,7 @@ def erase(erasure: Erasure) -> None:
 
 def take_back(erasure: Erasure) -> None:
     """Drop only the copies that chats were given, or are about to be."""
-    for eraser in (live_chats.erase, given.erase, mailbox.erase):
+    for eraser in (live_chats.erase, given.erase, mailbox.erase, state_keeping.erase):
         eraser(erasure)
 
 
@@ -69,5 +70,6 @@ def expire(erasure: Erasure) -> None:
         live_chats.erase,
         given.erase,
         turn_index.erase,
+        state_keeping.erase,
     ):
         eraser(erasure)

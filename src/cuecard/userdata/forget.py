@@ -41,8 +41,9 @@ def notes(ids: list[str], scopes: list[str] | None = None, *, purge: bool = Fals
 
     gone = notebook.change("forget", lambda draft: [remove(draft, name) for name in unique(ids)])
     erasure = Erasure(notes=set(ids), texts=unique(note.text for note in gone), purge=purge)
+    erasure.hidden_turns = {turn_id for note in gone for turn_id in note.turns}
     if purge:
-        _erase_turns(erasure, {turn_id for note in gone for turn_id in note.turns})
+        _erase_turns(erasure, erasure.hidden_turns)
     else:
         erasers.take_back(erasure)
 

@@ -10,14 +10,14 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.base.text import unique
-from cuecard.chats import capture, chat_files, spool, tombstones, turn_index
+from cuecard.chats import capture, chat_files, spool, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.hosts import json_lines
 from cuecard.learn import cadence, hinted, old_rules, rules
 from cuecard.model import Turn
 from cuecard.notes import note_index
-from cuecard.recall import lasting
+from cuecard.recall import lasting, state_keeping
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log
 from cuecard.worker import sweeping
@@ -81,7 +81,7 @@ def drain(*, now: bool = False) -> None:
     if now:
         touched = projects.known() | touched
     for project in touched.values():
-        turn_index.refresh(project.tags)
+        state_keeping.catch_up(project)
     note_index.refresh()
     old_rules.settle_if_due()
     for fault in progress.faults.values():

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MANIFEST = ".cursor-plugin/plugin.json"
 _PLUGIN_NAME = "cuecard-agent"
 # Cursor's tool names may lack the server's.
-_READ_TOOLS = r"recall|read_chat|[Mm]emor|[Dd]ocument|[Ss]paces|whoAmI|who_am_i|get_profile"
+_READ_TOOLS = r"recall|_chat|[Mm]emor|[Dd]ocument|[Ss]paces|whoAmI|who_am_i|get_profile"
 
 
 def hooks_path() -> str:

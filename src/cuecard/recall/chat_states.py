@@ -1,0 +1,119 @@
+"""Where each of a project's latest chats stands. The worker writes it, so that hooks only read."""
+
+from __future__ import annotations
+
+from cuecard.base import clock, files, record_files
+from cuecard.base.digest import safe_name
+from cuecard.base.record import Record
+from cuecard.base.text import clip, one_line
+from cuecard.chats import live_chats
+from cuecard.model import NOWHERE
+from cuecard.notes import note_index
+from cuecard.search import dates
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.projects import Project
+    from cuecard.model import LiveChat
+
+_RECENT_DAYS = 14  # Before the project's own last activity, so that a holiday changes nothing.
+_RUNNING_SECONDS = 60  # A turn that has been silent for longer may have been cut off.
+_BESIDE_SECONDS = 30 * 60
+
+
+class ChatState(Record):
+    session: str = ""
+    host: str = ""
+    branch: str = ""
+    at: str = ""
+    turn: str = ""  # The id of its last turn.
+    turns: list[str] = []  # Those that it quotes.
+    asked: str = ""
+    last_asked: str = ""
+    ended: str = ""
+    files: list[str] = []
+    failure: str = ""  # Its last command, if that failed.
+    summary: str = ""  # A model's.
+    stamp: str = ""  # Of what it was made from.
+
+    @property
+    def parts(self) -> dict[str, str]:
+        parts = {
+            "Asked": self.asked,
+            "Summary": self.summary,
+            "Last asked": self.last_asked,
+            "Ended": self.ended,
+            "Changed": ", ".join(self.files),
+            "Last command failed": self.failure,
+        }
+        return {name: text for name, text in parts.items() if text}
+
+    @property
+    def text(self) -> str:
+        return " | ".join(f"{name}: {text}" for name, text in self.parts.items())
+
+    def shown(self) -> Json:
+        """Return it as `last --json` does."""
+        fields = {**self.to_json(), "text": self.text}
+        del fields["stamp"], fields["turns"]
+        return fields
+
+    @property
+    def place(self) -> str:
+        return f"{self.host} on {self.branch}" if self.branch else self.host
+
+
+class _States(Record):
+    chats: list[ChatState] = []
+
+
+def _path(tag: str) -> str:
+    return layout.RECENT.path(safe_name(tag) + ".json")
+
+
+def read(project: Project) -> list[ChatState]:
+    """Return them newest first."""
+    return record_files.read(_States, _path(project.tag)).chats
+
+
+def save(project: Project, states: list[ChatState]) -> None:
+    if states:
+        record_files.write(_path(project.tag), _States(chats=states))
+    else:
+        files.remove(_path(project.tag))
+
+
+def before(chat: LiveChat, project: Project) -> Iterator[ChatState]:
+    """Yield the recent chats that are this one's past: this branch's first, then the newest."""
+    states = [state for state in read(project) if state.session != chat.session]
+    if not states or project.tag == NOWHERE:
+        return
+    # A bullet that was deleted by hand hides its turn before any worker has run.
+    hidden = note_index.hidden_among([turn for state in states for turn in state.turns])
+    oldest = (dates.day_of(states[0].at) or 0) - _RECENT_DAYS
+    branch = project.branch
+    for state in sorted(states, key=lambda state: state.branch != branch):
+        other = live_chats.read(state.host, state.session)
+        is_recent = (dates.day_of(state.at) or 0) >= oldest
+        if is_recent and hidden.isdisjoint(state.turns) and not _runs_beside(other, chat):
+            yield _with_open_turn(state, other)
+
+
+def _runs_beside(other: LiveChat, chat: LiveChat) -> bool:
+    if other.has_ended or not chat.began:
+        return False
+    last_sign = max(other.asked_at, files.modified(other.transcript))
+    if other.open and clock.within(last_sign, _RUNNING_SECONDS):
+        return True
+    return other.asked_at > chat.began and clock.within(other.asked_at, _BESIDE_SECONDS)
+
+
+def _with_open_turn(state: ChatState, live: LiveChat) -> ChatState:
+    """A turn that was cut off, as by a usage limit, is not stored until much later."""
+    if not (live.open and live.prompt and live.at > state.at):
+        return state
+    return state.replace(last_asked=f"{clip(one_line(live.prompt), 200)} (not finished)")

@@ -1,0 +1,85 @@
+"""The sentences of a reply that are worth repeating: what was found or done, not the narration."""
+
+from __future__ import annotations
+
+from cuecard.base.text import clip, ends, one_line, unique
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+_READ_CHARS = 12_000
+_SHORTEST = 12
+_NARRATION = (
+    "let me", "let's", "i'll", "i will", "now let", "now i", "first, i", "i'm going", "i am going",
+    "i need to", "checking", "looking", "running", "here's", "here is", "here are", "would you",
+    "want me", "shall i", "should i", "do you want", "you're right", "you're absolutely",
+    "good catch", "good question", "great question", "if you want", "if you'd like",
+)  # fmt: skip
+_OUTCOME = (
+    "because", "cause", "fix", "the problem", "the issue", "the bug", "instead", "decided", " now ",
+    "turned out", "resolved",
+)  # fmt: skip
+_STILL_OPEN = ("next", "remain", "still", "left", "todo", "not yet", "pending", "fail", "blocked")
+
+
+def _sentences(text: str) -> list[str]:
+    """Leave out code, tables, headings and narration."""
+    found = []
+    for prose in ends(text, _READ_CHARS).split("```")[::2]:
+        for line in prose.replace("**", "").split("\n"):
+            line = line.strip().removeprefix("- ").removeprefix("* ")
+            if line[:1] not in ("", "#", "|") and "──" not in line:
+                ended = line if line[-1] in ".!?:。" else line + "."  # As a list's item is not.
+                found += ended.replace(". ", ".\n").replace("! ", "!\n").split("\n")
+    return [line for line in unique(found) if len(line) >= _SHORTEST and not _is_idle(line)]
+
+
+def _is_idle(sentence: str) -> bool:
+    lowered = sentence.lower().replace("’", "'")
+    # "Good, now I see" starts with an interjection.
+    second_word_on = lowered.partition(" ")[2].lstrip("—- ")
+    is_narration = lowered.startswith(_NARRATION) or second_word_on.startswith(_NARRATION[:6])
+    return is_narration or sentence.endswith(("?", ":"))
+
+
+def _best(sentences: list[str], worth: Callable[[int, str], float], width: int) -> str:
+    """Return the worthiest that fit, in their own order."""
+    ranked = sorted(enumerate(sentences), key=lambda pair: -worth(*pair))
+    chosen = ranked[:1]
+    room = width - sum(len(sentence) for _, sentence in chosen)
+    for place, sentence in ranked[1:]:
+        if len(sentence) < room and worth(place, sentence) > 0:
+            chosen.append((place, sentence))
+            room -= len(sentence) + 1
+    return clip(one_line(" ".join(sentence for _, sentence in sorted(chosen))), width)
+
+
+def _count(marks: Iterable[str], sentence: str) -> int:
+    lowered = sentence.lower()
+    return sum(mark in lowered for mark in marks)
+
+
+def about(stems: set[str], ending: str, narration: str, width: int) -> str:
+    """Return what a turn concluded about a query's words."""
+    closing = _sentences(ending)
+    # An earlier message counts only where it bears on the query, as a cause found on the way does.
+    earlier = [sentence for sentence in _sentences(narration) if _count(stems, sentence) > 1]
+
+    def worth(place: int, sentence: str) -> float:
+        position = 1.5 / (1 + place) if place < min(3, len(closing)) else 0
+        position += (place == len(closing) - 1) / 4
+        return position + min(3, _count(stems, sentence)) + min(1, _count(_OUTCOME, sentence))
+
+    return _best(closing + earlier, worth, width) or clip(one_line(ending[: 2 * width]), width)
+
+
+def where_it_ended(ending: str, width: int) -> str:
+    """Return what was done, and what was left to do."""
+    sentences = _sentences(ending)
+
+    def worth(place: int, sentence: str) -> float:
+        is_last = place == len(sentences) - 1
+        return 2 / (1 + place) + min(1, _count(_STILL_OPEN, sentence)) + is_last / 2
+
+    return _best(sentences, worth, width) or clip(one_line(ending[: 2 * width]), width)

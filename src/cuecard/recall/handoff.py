@@ -1,0 +1,70 @@
+"""Giving a chat the state of the one whose work it carries on."""
+
+from __future__ import annotations
+
+import itertools
+
+from cuecard.model import TurnHit
+from cuecard.recall import carrying, chat_states
+from cuecard.search import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Project
+    from cuecard.model import LiveChat
+    from cuecard.recall.chat_states import ChatState
+    from cuecard.search.queries import Query
+
+_MOST_CANDIDATES = 10
+_OUTMATCHED = 1.5  # Another chat must fit the prompt this much better to beat the latest.
+_FITS = 0.5  # The share of a prompt's topic that a chat's state must name.
+
+
+def for_prompt(
+    text: str, query: Query, project: Project, chat: LiveChat, turns: list[TurnHit]
+) -> TurnHit | None:
+    """`turns` are the best matches for the prompt's words, one from each chat."""
+    is_first = not chat.topics and not chat.compacted_at and not chat.is_resumed
+    is_sure = carrying.is_outright(text, is_first=is_first) or (is_first and carrying.leans(text))
+    if not (is_sure or (is_first and carrying.runs_on(text))):
+        return None
+    states = list(itertools.islice(chat_states.before(chat, project), _MOST_CANDIDATES))
+    if not states:
+        return None
+    named = _named(carrying.topic_of(query), states, turns)
+    state = named or states[0]
+    is_alike = any(hit.session == state.session and len(hit.words) > 1 for hit in turns)
+    if state.turn in chat.shown or not (is_sure or named or is_alike):
+        return None
+    return as_hit(state, project)
+
+
+def _named(topic: set[str], states: list[ChatState], turns: list[TurnHit]) -> ChatState | None:
+    """Return the chat that the prompt's words point to, if they plainly do."""
+    if not topic:
+        return None
+    matched = {hit.session: sum(hit.words.get(word, 0) for word in topic) for hit in turns}
+    stems = {terms.stem(word) for word in topic}
+    for state in states:
+        is_named = len(stems & terms.stems(state.text)) >= _FITS * len(stems)
+        if is_named and state is states[0]:
+            return state
+        if is_named and matched.get(state.session, 0) > _OUTMATCHED * matched.get(
+            states[0].session, 0
+        ):
+            return state
+    return None
+
+
+def as_hit(state: ChatState, project: Project) -> TurnHit:
+    return TurnHit(
+        kind="turn",
+        id=state.turn,
+        text=state.text,
+        date=state.at,
+        scope=project.tag,
+        session=state.session,
+        host=state.host,
+        branch=state.branch,
+        remark=f"where the chat in {state.place} stood",
+    )

@@ -1,0 +1,126 @@
+"""Working out where a chat stands, with no model."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files
+from cuecard.base.text import clip, ends, fit, one_line, unique
+from cuecard.chats import chat_files, own_words, tool_runs, turn_index
+from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.notes import note_index
+from cuecard.recall import chat_states, conclusions, evidence, lasting
+from cuecard.recall.chat_states import ChatState
+from cuecard.search.queries import Query
+from cuecard.store import layout, locks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.chats.chat_files import Chat
+    from cuecard.model import Erasure, ToolRun, Turn
+
+_KEPT_CHATS = 20
+_ASKED_CHARS = 200
+_ENDED_CHARS = 320
+_SUMMARY_CHARS = 300
+_FILES_BYTES = 200
+_FAILURE_CHARS = 80
+_RULE_SIGNS = ("later", "always", "change")
+
+
+def catch_up(project: Project) -> None:
+    """Bring the project's index of turns up to date, and then its chats' states."""
+    turn_index.refresh(project.tags)
+    with locks.lane("states"):
+        known = {(state.host, state.session): state for state in chat_states.read(project)}
+        states = []
+        for path in filter(os.path.exists, turn_index.latest_chats(project.tag, _KEPT_CHATS)):
+            chat = chat_files.at(path)
+            state = known.get((chat.host, chat.session), ChatState())
+            if note_index.hidden_among(state.turns):
+                state = _state_of(chat)
+            elif state.stamp != files.stamp(path):
+                state = _state_of(chat).replace(summary=state.summary)
+            if state.turn:
+                states.append(state)
+        if states != list(known.values()):
+            chat_states.save(project, states)
+
+
+def current(project: Project) -> list[ChatState]:
+    note_index.refresh()
+    catch_up(project)
+    return chat_states.read(project)
+
+
+def _without_rules(turn: Turn) -> Turn:
+    """A rule has its own place. Quoted here, it would live on after it was overturned."""
+    sentences = own_words.sentences(one_line(turn.user[: 5 * _ASKED_CHARS]))
+    kept = [sentence for sentence in sentences if lasting.signs(sentence).isdisjoint(_RULE_SIGNS)]
+    return turn.replace(user=" ".join(kept)) if kept or not turn.runs else turn
+
+
+def _is_work(turn: Turn) -> bool:
+    """A host's own command, such as `/model`, is none."""
+    is_command = turn.user.startswith(("/", "!")) and not turn.runs
+    return bool(turn.user and (turn.replies or turn.runs)) and not (
+        is_command and len(turn.user.split()) == 1
+    )
+
+
+def _state_of(chat: Chat) -> ChatState:
+    state = ChatState(session=chat.session, host=chat.host, stamp=files.stamp(chat.path))
+    turns = list(filter(_is_work, map(_without_rules, evidence.visible_turns(chat))))
+    if not turns:
+        return state
+    last = turns[-1]
+    first = next((turn for turn in turns if len(Query(turn.user).words) > 1), turns[0])
+    runs = [run for turn in turns for run in turn.runs]
+    changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
+    return state.replace(
+        branch=last.branch,
+        at=last.at,
+        turn=last.id,
+        turns=unique([first.id, last.id]),
+        asked=clip(one_line(first.user), _ASKED_CHARS),
+        last_asked="" if last is first else clip(one_line(last.user), _ASKED_CHARS // 2),
+        ended=conclusions.where_it_ended("".join(last.replies[-1:]), _ENDED_CHARS),
+        files=fit(changed, _FILES_BYTES),
+        failure=_failure(runs),
+    )
+
+
+def _failure(runs: list[ToolRun]) -> str:
+    commands = [run for run in runs if run.kind == "shell"]
+    if not (commands and commands[-1].has_failed):
+        return ""
+    command = clip(one_line(commands[-1].command), _FAILURE_CHARS)
+    return f"`{command}`: {ends(one_line(commands[-1].error), 2 * _FAILURE_CHARS)}"
+
+
+def add_summary(project: Project, session: str, summary: str) -> None:
+    with locks.lane("states"):
+        states = chat_states.read(project)
+        for state in states:
+            if state.session == session:
+                state.summary = clip(one_line(summary), _SUMMARY_CHARS)
+        chat_states.save(project, states)
+
+
+def erase(erasure: Erasure) -> None:
+    """Work out again every state that may hold what is to go."""
+    touched = erasure.sessions | erasure.touched_sessions
+    known = projects.known()
+    for path in layout.RECENT.listing(".json"):
+        tag = os.path.basename(path).removesuffix(".json")
+        project = known.get(tag) or Project(tag=tag)
+        with locks.lane("states"):
+            states = chat_states.read(project)
+            kept = [state for state in states if state.session not in touched]
+            kept = [state for state in kept if erasure.hidden_turns.isdisjoint(state.turns)]
+            if tag in erasure.projects or (erasure.before and erasure.turns):
+                kept = []
+            chat_states.save(project, kept)
+        if kept != states and tag not in erasure.projects:
+            catch_up(project)
