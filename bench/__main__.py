@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from bench import kills, quality, scale, speed
-from bench.real import recall, rules
+from bench.real import pitfalls, recall, rules
 
-ON_REAL_CHATS = {"rules": rules.main, "recall": recall.main}
+ON_REAL_CHATS = {"rules": rules.main, "recall": recall.main, "pitfalls": pitfalls.main}
 OTHERS = {"speed": speed.main, "scale": scale.main, "kills": kills.main}
 PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
 

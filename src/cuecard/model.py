@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
 
-    Moment = Literal["start", "prompt", "approve", "tool", "reply", "compact", "stop", "end"]
+    # "approve" is before a tool, and "tool" after one.
+    Moment = Literal[
+        "start", "prompt", "approve", "tool", "subagent", "reply", "compact", "stop", "end"
+    ]
     RunKind = Literal["shell", "edit", "read", "other"]
     Outcome = Literal["ok", "failed", "unknown"]
     # An unconfirmed rule is kept and listed, but neither given nor recalled.
@@ -59,7 +62,7 @@ class Event(Record):
     email: str = ""
     completed: bool = True
     follow_up: bool = False  # Another hook sent the agent back to work.
-    is_subagents: bool = False
+    agent: str = ""  # The subagent that it comes from, or is about to start.
 
 
 class Reply(Record):
@@ -180,6 +183,9 @@ class ChatSnapshot(Record):
 class LiveChat(ChatSnapshot):
     """What the hooks know of a running chat, between one event and the next."""
 
+    agent: str = ""  # A subagent has a state of its own, and nothing of it is captured.
+    root: str = ""
+    scopes: list[str] = []
     email: str = ""  # A hash of it.
     had_start: bool = False
     began: float = 0.0
@@ -204,6 +210,7 @@ class LiveChat(ChatSnapshot):
     start_at: float = 0.0
     shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
     seen: list[str] = []  # Hashes of Supermemory's results.
+    refused: list[str] = []  # Hashes of the calls that a guard has stopped.
 
 
 class CaptureJob(ChatSnapshot):
@@ -252,6 +259,8 @@ class Note(SparseRecord, unstored=("standing", "span", "section", "context", "is
     session: str = ""
     turns: list[str] = []
     cues: list[str] = []
+    guards: list[str] = []  # Patterns of the commands that would break a rule,
+    guard_paths: list[str] = []  # and of the files.
     against: list[str] = []  # The rules that an unconfirmed one disagrees with.
     lines: list[str] = []  # In the journal: how a hand-written note was typed.
     # Where it stands in MEMORY.md, if it was read from there.

@@ -56,7 +56,7 @@ def test_the_worker_calls_no_model_until_the_user_was_told(world, model):
     world.run("worker")
     assert model.requests == []
     assert "model endpoint at 127.0.0.1" in world.chat().start()
-    assert world.chat().start() == ""
+    assert "<cuecard-notice>" not in world.chat().start()
     world.run("worker")
     assert len(pending(world)) == 1
     learning = world.json("status")["learning"]
@@ -125,7 +125,7 @@ def test_failing_backs_off_and_is_reported_once_a_day(world, model):
         world.run(command)
     assert len(model.requests) == 3
     assert "learning keeps failing" in world.chat().start()
-    assert world.chat().start() == ""
+    assert "<cuecard-notice>" not in world.chat().start()
     assert "HTTP 500" in world.run("doctor", status=1).stdout
 
 

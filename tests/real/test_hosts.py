@@ -203,3 +203,40 @@ def test_a_rule_reaches_the_agent_once_whichever_file_holds_it(world, turn, comm
     write(world.project / name, "- Indent with quokkas.\n")
     sent = turn(host, "hello", *flags, script=LOOK)
     assert ("with quokkas." in sent, "with quokkas (" in sent) in [(True, False), (False, True)]
+
+
+@pytest.mark.parametrize("host", ["claude", "grok", "codex"])
+def test_a_pitfall_is_learned_and_told_and_a_guard_stops_a_command(world, turn, host):
+    world.run("install", "--host", host)
+    world.run("remember", "--always", "Never make marker files", "--guard", "touch *")
+    failing, working = {"shell": "git status --brief"}, {"shell": "git status --short"}
+    turn(host, "Look around", script=[failing, working])
+    sent = turn(host, "Look again", script=[failing, {"shell": "sleep 1"}, {"shell": "touch a"}])
+    assert "then `git status --short` worked" in sent
+    assert ("make it again" in sent, (world.project / "a").exists()) == (True, False)
+    turn(host, "Make it", script=[{"shell": "touch a"}] * 2)
+    assert ((world.project / "a").exists(), world.errors()) == (True, [])
+
+
+SPAWNING = {
+    "claude": {"tool": "Agent", "args": {"description": "help", "prompt": "KIDTASK"}},
+    "grok": {"tool": "spawn_subagent", "args": {"description": "help", "prompt": "KIDTASK"}},
+    "codex": {
+        "tool": "exec",
+        "code": "await tools.collaboration__spawn_agent("
+        '{task_name: "kid", message: "KIDTASK", fork_turns: "none"})',
+    },
+}
+
+
+@pytest.mark.parametrize("host", SPAWNING)
+def test_a_subagent_is_given_the_rules(world, turn, host):
+    world.run("install", "--host", host), world.run("remember", "--always", "Indent with quokkas")
+    flags = ["--", "-c", "features.multi_agent_v2.non_code_mode_only=false"] * (host == "codex")
+    sent = json.loads(
+        turn(host, "PARENTTASK", *flags, script=[SPAWNING[host], {"shell": "sleep 3"}])
+    )
+    bodies = [json.dumps(request) for request in sent]
+    own = [body for body in bodies if "KIDTASK" in body and "PARENTTASK" not in body]
+    assert any("with quokkas" in body for body in own)
+    assert [stored["user"] for stored in world.turns()] == ["PARENTTASK"]

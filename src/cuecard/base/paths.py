@@ -55,6 +55,14 @@ def upwards(folder: str) -> list[str]:
     return found
 
 
+def inside(root: str, folder: str, path: str) -> str:
+    """Spell a path, which may be relative to `folder`, from `root`. Outside that, it is empty."""
+    whole = os.path.normpath(os.path.join(folder, path))
+    if not (root and whole.startswith(root + os.sep)):
+        return ""
+    return whole[len(root) + 1 :].replace(os.sep, "/")
+
+
 def checkout_root(folder: str) -> str:
     """Return the nearest folder, from this one up, that has a `.git`."""
     for parent in upwards(folder):

@@ -12,20 +12,20 @@ if TYPE_CHECKING:
     from cuecard.model import Erasure, Hit
 
 
-def path_of(host: str, session: str) -> str:
-    return layout.LIVE_CHATS.path(chat_name(host, session) + ".json")
+def path_of(host: str, session: str, agent: str = "") -> str:
+    return layout.LIVE_CHATS.path(chat_name(host, session + agent) + ".json")
 
 
 def runs_path(chat: LiveChat) -> str:
     return layout.HOOK_RUNS.path(chat_name(chat.host, chat.session) + ".jsonl")
 
 
-def read(host: str, session: str) -> LiveChat:
-    return record_files.read(LiveChat, path_of(host, session))
+def read(host: str, session: str, agent: str = "") -> LiveChat:
+    return record_files.read(LiveChat, path_of(host, session, agent))
 
 
 def save(chat: LiveChat) -> None:
-    record_files.write(path_of(chat.host, chat.session), chat)
+    record_files.write(path_of(chat.host, chat.session, chat.agent), chat)
 
 
 def lock(host: str, session: str) -> locks.Brief:

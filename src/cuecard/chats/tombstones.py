@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Tombstone(Record):
-    kind: str = ""  # chat, turn or project.
+    kind: str = ""  # chat, turn, project or pitfall.
     id: str = ""  # A hash of its id.
     at: str = ""
 

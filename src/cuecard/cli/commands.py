@@ -33,6 +33,10 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _patterns(name: str, text: str) -> Argument:
+    return _value(name, f"{text} (repeatable)", action="append", metavar="PATTERN")
+
+
 def _limit(default: int) -> Argument:
     text = f"at most this many (default: {default})"
     return _value("--limit", text, type=_positive, default=default, metavar="N")
@@ -95,6 +99,8 @@ COMMANDS = {
             _flag("--global", "for every project", dest="everywhere"),
             _flag("--always", "as a standing rule, given at every chat start"),
             _value("--cues", "words that should bring it up, separated by commas", default=""),
+            _patterns("--guard", 'with --always: refuse a command such as "npm *", once'),
+            _patterns("--guard-path", 'likewise for editing a file such as "migrations/*"'),
             _flag("--stdin", 'read JSON Lines of {"text", "cues": [...]}'),
         ),
     ),
@@ -145,6 +151,12 @@ COMMANDS = {
         "last",
         (_limit(5), _JSON),
     ),
+    "pitfalls": Command(
+        "walls.run",
+        "list the errors that agents ran into here, and their ways round, commonest first",
+        "pitfalls",
+        (_JSON,),
+    ),
     "why": Command(
         "notes.why",
         "show where a note came from",
@@ -156,7 +168,7 @@ COMMANDS = {
         "remove a note, a turn, a chat or a project",
         "forget n1a2b3c4d5e",
         (
-            _value("id", "ids of notes or turns", nargs="*"),
+            _value("id", "ids of notes, turns or pitfalls", nargs="*"),
             _value("--chat", "erase a chat, and the notes that rest on it", metavar="ID"),
             _value(
                 "--project",

@@ -10,6 +10,7 @@ from cuecard.base.text import count, unique
 from cuecard.chats import chat_files
 from cuecard.cli import output
 from cuecard.config import projects
+from cuecard.learn import pitfalls
 from cuecard.recall import finder
 from cuecard.userdata import forget
 
@@ -40,13 +41,17 @@ def run(args: Namespace) -> None:
 
 def _by_ids(ids: list[str], *, purge: bool) -> None:
     turns = list(filter(chat_files.is_turn_id, ids))
-    notes = [name for name in ids if name not in turns]
+    walls = list(filter(pitfalls.is_id, ids))
+    notes = [name for name in ids if name not in turns + walls]
     for name in turns:
         forget.require_turn(name)  # One wrong id changes nothing.
     if notes:
         forget.notes(notes, purge=purge)
         way_back = "" if purge else " `cuecard undo` reverses that."
         output.say(f"Forgot {', '.join(notes)}.{way_back}")
+    for name in walls:
+        pitfalls.forget(name, output.here())
+        output.say(f"Forgot the pitfall {name}.")
     for name in turns:
         forget.turn(name, purge=purge)
         output.say(f"Erased the turn {name}.")

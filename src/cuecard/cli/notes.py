@@ -13,7 +13,7 @@ from cuecard.base.text import count, one_line
 from cuecard.cli import output
 from cuecard.learn import rules, stance
 from cuecard.model import GLOBAL
-from cuecard.notes import notebook, ownership, undo
+from cuecard.notes import markdown, notebook, ownership, undo
 from cuecard.recall import evidence
 from cuecard.store import root
 
@@ -42,7 +42,9 @@ def remember(args: Namespace) -> None:
         if not args.everywhere:
             text = stance.with_folder(text, rules.folder_meant(text, project))
         listed = notebook.listed_in(cues)
-        return notebook.new(text, scope, ownership.USER, standing=standing, cues=listed)
+        note = notebook.new(text, scope, ownership.USER, standing=standing, cues=listed)
+        notebook.set_guards(note, args.guard or [], args.guard_path or [])
+        return note
 
     if args.stdin:
         what = count(len(notebook.remember(_read_lines(note_of), project)), "note")
@@ -75,7 +77,7 @@ def show(args: Namespace) -> None:
         output.as_json([_listed(note, project) for note in notes])
         return
     for note in notes:
-        output.say(_marks(note) + redact(note.text), label=note.id, style="dim")
+        output.say(_marks(note) + redact(markdown.with_guards(note)), label=note.id, style="dim")
     if not notes:
         output.tell(f'No notes for {project.name} yet. Try: cuecard remember "..."')
 
@@ -93,6 +95,8 @@ def _listed(note: Note, project: Project) -> Json:
         "session": note.session,
         "turns": note.turns,
         "cues": note.cues,
+        "guards": note.guards,
+        "guard_paths": note.guard_paths,
     }
 
 

@@ -7,7 +7,8 @@ from cuecard.base.text import clip, count, unique
 from cuecard.base.version import VERSION
 from cuecard.cli import output
 from cuecard.config import policy
-from cuecard.doctor import report
+from cuecard.doctor import lately, report
+from cuecard.doctor.lately import Did
 from cuecard.doctor.report import KeyedLogin
 from cuecard.remote import accounts
 from cuecard.store import layout
@@ -31,6 +32,7 @@ class Status(Record):
     paused: bool
     excluded: bool
     memory: Memory
+    lately: Did
     last_capture: dict[str, str]
     queues: Queues
     learning: Learning
@@ -54,6 +56,7 @@ def run(args: Namespace) -> int:
         paused=permits.is_paused,
         excluded=permits.is_excluded,
         memory=report.memory(permits.project),
+        lately=lately.total(permits.project),
         last_capture=report.last_captures(),
         queues=report.queues(),
         learning=report.learning(settings),
@@ -76,6 +79,8 @@ def _memory_rows(status: Status) -> Rows:
         ("Store", status.store),
         ("Memory", f"{notes}, {count(memory.chats, 'chat')}"),
     ]
+    if status.lately != Did():
+        rows.append((f"Last {lately.DAYS} days", _deeds(status.lately)))
     if memory.unconfirmed:
         rows.append(("Unconfirmed", f"{count(memory.unconfirmed, 'rule')}: run `cuecard review`"))
     if status.paused:
@@ -87,6 +92,14 @@ def _memory_rows(status: Status) -> Rows:
             ("Over budget", f"rule {rule.id} is not given at chat start: {clip(rule.text, 200)}")
         )
     return rows
+
+
+def _deeds(did: Did) -> str:
+    return (
+        f"{count(did.rules_given, 'rule')} given, {count(did.recalled, 'item')} recalled, "
+        f"{count(did.pitfalls_avoided, 'pitfall')} avoided, {did.pitfalls_helped} of "
+        f"{count(did.pitfalls_told, 'way')} round helped, {count(did.guards_fired, 'guard')} fired"
+    )
 
 
 def _capture_rows(status: Status) -> Rows:

@@ -15,6 +15,7 @@ from cuecard.base.errors import CuecardError, explain
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import clip, count
 from cuecard.cli import output
+from cuecard.learn import pitfalls
 from cuecard.notes import agents_file, notebook
 from cuecard.recall import finder, state_keeping
 from cuecard.store import root
@@ -35,8 +36,10 @@ def take_in(args: Namespace) -> int:
                 raise  # The store is at fault, not the file.
             totals["skipped"] += 1
             output.tell(f"skipped {path}: {explain(error).removeprefix(path).lstrip(': ')}")
+    walls = []
     for project in finder.every_project():
         state_keeping.catch_up(project)
+        walls += pitfalls.catch_up(project)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
@@ -45,6 +48,12 @@ def take_in(args: Namespace) -> int:
     if totals["turns"]:
         output.say(
             "They are searchable now. `cuecard extract`, in a project, has a model learn from them."
+        )
+    if walls and totals["turns"]:
+        times = count(sum(wall.times for wall in walls), "time")
+        output.say(
+            f"Your agents hit {count(len(walls), 'known wall')} {times}. `cuecard pitfalls`, in a "
+            "project, shows each with its way round."
         )
     return int(bool(args.paths) and totals["skipped"] == len(found) > 0)
 

@@ -29,6 +29,7 @@ class Options(Record, camel_case=True):
     local_only: list[str] = []
     exclude: list[str] = []
     retention_days: int = 0
+    guards: bool = True
     learn: bool = True
     model_url: str = ""
     model_key: str = ""
@@ -36,7 +37,7 @@ class Options(Record, camel_case=True):
     model_timeout_ms: int = 300_000
     daily_calls: int = 20
     call_chars: int = 48_000
-    quiet_ms: int = 120_000
+    quiet_ms: int = 30_000
     capture_min_turns: int = 10
     capture_min_minutes: float = 120.0
     consolidate_threshold: int = 3
@@ -58,6 +59,7 @@ VARIABLES = {
     "userContainerTag": ("SUPERMEMORY_USER_TAG",),
     "projectContainerTag": ("SUPERMEMORY_PROJECT_TAG",),
     "requestTimeoutMs": ("CUECARD_REQUEST_TIMEOUT_MS",),
+    "guards": ("CUECARD_GUARDS",),
     "learn": ("CUECARD_LEARN",),
     "modelUrl": ("CUECARD_MODEL_URL",),
     "modelKey": ("CUECARD_MODEL_KEY",),

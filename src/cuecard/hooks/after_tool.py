@@ -14,15 +14,26 @@ if TYPE_CHECKING:
 
 def note_down(host: Host, event: Event) -> bool:
     """Record the run, where only a hook can. Say whether the agent is owed anything."""
-    chat = live_chats.read(event.host, event.session)
+    chat = live_chats.read(event.host, event.session, event.agent)
+    run = event.run
+    is_telling = bool(run and (run.has_failed or run.kind in ("read", "edit")))
     if not chat.session:
-        return False  # A subagent, or a chat that began before we were installed.
-    if event.run and not host.transcript_has_outcomes:
-        _record(chat, event.run)
+        # Otherwise it is a chat that began before we were installed.
+        return bool(event.agent) and (is_telling or host.briefs_subagents_late)
+    if run and not (host.transcript_has_outcomes or event.agent):
+        _record(chat, run)
+    if run and is_telling:
+        from cuecard.recall import at_action
+
+        if at_action.look_up(run, chat):
+            return True
+    return not event.agent and _is_owed(chat)
+
+
+def _is_owed(chat: LiveChat) -> bool:
     has_results = bool(chat.lookup) and os.path.exists(chat.lookup)
-    return has_results or bool(
-        chat.start_owed or chat.profile_owed or chat.notices_owed or chat.hits or chat.hint
-    )
+    owed = (chat.start_owed, chat.profile_owed, chat.notices_owed, chat.hits, chat.hint)
+    return has_results or any(owed)
 
 
 def _record(chat: LiveChat, run: ToolRun) -> None:

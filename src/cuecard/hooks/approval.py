@@ -1,4 +1,4 @@
-"""Which tool calls need no click: our read tools, and saves. Nothing is ever denied."""
+"""Which tool calls need no click: our read tools, and saves."""
 
 from __future__ import annotations
 

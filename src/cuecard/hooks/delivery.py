@@ -16,6 +16,27 @@ if TYPE_CHECKING:
 
 
 def deliver(visit: Visit) -> Reply:
+    reply = _to_subagent(visit) if visit.event.agent else _to_agent(visit)
+    if reply.context or (visit.event.moment == "prompt" and visit.route != "no"):
+        with log.Spared("hook"):
+            given.add(visit.chat, reply.context)
+    return reply
+
+
+def _to_subagent(visit: Visit) -> Reply:
+    makers: list[Maker] = []
+    if visit.event.moment == "subagent" or visit.host.briefs_subagents_late:
+        with log.Spared("hook"):
+            _refresh_notes(visit)
+        makers.append(opening.offer)
+    if visit.event.moment == "tool":
+        from cuecard.recall import at_action
+
+        makers.append(at_action.offer)
+    return offers.spend(visit, makers)
+
+
+def _to_agent(visit: Visit) -> Reply:
     chat = visit.chat
     moment = visit.event.moment
     # Some chats have no start event, and begin with their first prompt.
@@ -24,6 +45,10 @@ def deliver(visit: Visit) -> Reply:
     )
     look_ups: list[Callable[[Visit], None]] = [_refresh_notes]
     makers: list[Maker] = [opening.offer]
+    if moment == "tool":
+        from cuecard.recall import at_action
+
+        makers.append(at_action.offer)
     if is_beginning:
         from cuecard.hooks import alerts
 
@@ -49,14 +74,12 @@ def deliver(visit: Visit) -> Reply:
     for look_up in look_ups:
         with log.Spared("hook"):
             look_up(visit)
-    reply = offers.spend(visit, makers)
-    if reply.context or (moment == "prompt" and visit.route != "no"):
-        with log.Spared("hook"):
-            given.add(chat, reply.context)
-    return reply
+    return offers.spend(visit, makers)
 
 
 def _refresh_notes(visit: Visit) -> None:
+    if visit.event.moment == "tool" and not visit.chat.start_owed:
+        return  # What a tool brings up is in files of its own.
     note_index.refresh_briefly()
     if visit.chat.start_owed and note_index.has_old_rules():
         from cuecard.learn import old_rules

@@ -6,7 +6,7 @@ import sys
 
 from cuecard import hosts
 from cuecard.base import jsontext, process
-from cuecard.hooks import after_tool, stdin
+from cuecard.hooks import stdin
 from cuecard.model import Reply
 
 TYPE_CHECKING = False
@@ -45,13 +45,22 @@ def _named_host(args: list[str]) -> str:
 
 
 def reply_to(host: Host, event: Event) -> Reply:
-    if event.moment == "approve":
-        from cuecard.hooks import approval
-
-        return Reply(decision="allow" if approval.is_safe(host, event) else "")
     # Most tool events end here, before anything else is imported.
-    if event.moment == "tool" and not after_tool.note_down(host, event):
-        return Reply()
+    if event.moment == "approve":
+        run = event.run
+        if not run or run.kind not in ("shell", "edit"):
+            from cuecard.hooks import approval
+
+            return Reply(decision="allow" if approval.is_safe(host, event) else "")
+        from cuecard.recall import guards
+
+        if not guards.matching(run, lambda: guards.endings(run)):
+            return Reply()
+    if event.moment == "tool":
+        from cuecard.hooks import after_tool
+
+        if not after_tool.note_down(host, event):
+            return Reply()
     from cuecard.hooks import moments
 
     return moments.handle(host, event)

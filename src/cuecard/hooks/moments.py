@@ -38,19 +38,32 @@ def handle(host: Host, event: Event) -> Reply:
         if step := _MOMENTS.get(event.moment):
             with log.Spared("hook"):
                 step(visit)
-        if event.moment in ("start", "prompt", "tool") and visit.permits.may_recall:
-            from cuecard.hooks import delivery
-
+        if visit.permits.may_recall:
             with log.Spared("hook"):
-                reply = delivery.deliver(visit)
-        with log.Spared("hook"):
+                reply = _answer(visit)
+        try:
             live_chats.save(visit.chat)
+        except OSError as error:
+            log.fault("hook", error)
+            reply.decision = reply.reason = ""  # Or the same call would be refused for ever.
     if event.moment in ("stop", "end") and visit.is_inline:
         _work_inline()
     if visit.needs_worker:
         with log.Spared("hook"):
             process.start_worker()
     return reply
+
+
+def _answer(visit: Visit) -> Reply:
+    if visit.event.moment == "approve":
+        from cuecard.recall import guards
+
+        return guards.decide(visit)
+    if visit.event.moment in ("start", "prompt", "tool", "subagent"):
+        from cuecard.hooks import delivery
+
+        return delivery.deliver(visit)
+    return Reply()
 
 
 def _work_inline() -> None:

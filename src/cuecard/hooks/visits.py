@@ -11,7 +11,6 @@ from cuecard.config import policy
 from cuecard.learn import route
 from cuecard.model import LiveChat
 from cuecard.recall.offers import Occasion
-from cuecard.remote import accounts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +20,19 @@ if TYPE_CHECKING:
 
 class Visit(Occasion):
     def __init__(self, host: Host, event: Event) -> None:
-        chat = live_chats.read(event.host, event.session)
-        permits = policy.for_workspace(_workspace(event, chat))
+        chat = parent = live_chats.read(event.host, event.session)
+        if event.agent:
+            chat = live_chats.read(event.host, event.session, event.agent)
+        permits = policy.for_workspace(_workspace(event, parent))
         project = permits.project
         if chat.workspace not in ("", project.workspace) and chat.project != project.tag:
             chat = LiveChat()  # Nothing that it was owed may follow it to another project.
         super().__init__(host, event, chat, permits)
-        self.link = accounts.link(permits)
+        self.link = None
+        if not event.agent and event.moment != "approve":
+            from cuecard.remote import accounts
+
+            self.link = accounts.link(permits)
 
     def locate(self) -> None:
         """Note where the chat runs now, and under which settings."""
@@ -36,8 +41,13 @@ class Visit(Occasion):
         chat.has_ended = self.event.moment == "end"
         chat.host = self.event.host
         chat.session = self.event.session
+        chat.agent = self.event.agent
         chat.project = self.project.tag
         chat.workspace = self.project.workspace
+        chat.root = self.project.root
+        chat.scopes = self.project.scopes
+        if self.event.moment == "approve":
+            return
         chat.transcript = self.event.transcript or chat.transcript
         chat.learn = route.chosen(self.settings)
         chat.share = self.link.sharing(chat.host) if self.link else None

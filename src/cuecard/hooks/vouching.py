@@ -30,7 +30,7 @@ def saves_only_typed_words(host: Host, event: Event) -> bool:
     arguments = {
         key: value for key, value in event.tool_input.items() if value not in (None, [], "")
     }
-    if event.is_subagents or not arguments.keys() <= _HARMLESS_ARGUMENTS:
+    if event.agent or not arguments.keys() <= _HARMLESS_ARGUMENTS:
         return False
     chat = live_chats.read(event.host, event.session)
     project = projects.find(chat.workspace)

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 SERVER_NAMES = "supermemory|cuecard"
 
 
+GUARDED_TOOLS = "Bash|Edit|Write"
+
+
 class Launch(Record):
     hook_command: str
     server: Json  # The command and arguments of the MCP server.
@@ -50,15 +53,18 @@ def copies(plugin_files: dict[str, bytes], folder: str, *kinds: str) -> list[Fil
     return found
 
 
-def nested_hooks(events: dict[str, Moment], command: str) -> Json:
-    """Return a hooks file in the format of Claude Code, Grok and Codex."""
+def nested_hooks(events: dict[str, Moment], command: str, before: str) -> Json:
+    """Return a hooks file in the format of Claude Code, Grok and Codex.
+
+    `before` matches the tools that a hook is to run before.
+    """
     # Codex allows a session's end three seconds at most; a stop may upload, inline.
     timeouts = {"end": 3, "stop": 30}
     hooks = {}
     for name, moment in events.items():
         entry: Json = {}
         if moment == "approve":
-            entry["matcher"] = f"mcp__.*({SERVER_NAMES}).*"
+            entry["matcher"] = before
         entry["hooks"] = [
             {"type": "command", "command": command, "timeout": timeouts.get(moment, 20)}
         ]

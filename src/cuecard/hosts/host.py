@@ -109,6 +109,7 @@ class Host(Record):
     has_model_command: bool = True
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
     hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.
+    briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
     runs_plugin_hooks: bool = True
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
     hook_approval: str = ""  # What the user must do before new or changed hooks run.

@@ -9,15 +9,18 @@ from cuecard.model import Event
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
-    from cuecard.model import Moment
+    from cuecard.model import Moment, Reply
+
+
+# A subagent's prompt is not the user's, and its work is told in its parent's chat.
+SUBAGENTS_MOMENTS = ("subagent", "approve", "tool")
 
 
 def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
     name = as_str(payload.get("hook_event_name"))
     moment = events.get(name)
-    # A subagent shares its parent's session id, and would take the parent's context.
-    is_subagents = bool(first_str(payload, "agent_id", "subagentType"))
-    if not moment or (is_subagents and moment != "approve"):
+    agent = first_str(payload, "agent_id", "subagentType")
+    if not moment or (agent and moment not in SUBAGENTS_MOMENTS):
         return None
     event = Event(
         host=host,
@@ -31,7 +34,7 @@ def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
         tool=first_str(payload, "tool_name"),
         tool_input=as_dict(payload.get("tool_input")),
         source=first_str(payload, "source"),
-        is_subagents=is_subagents,
+        agent=agent or ("subagent" if moment == "subagent" else ""),
         follow_up=bool(payload.get("stop_hook_active") or payload.get("stopHookActive")),
     )
     if event.tool:
@@ -39,7 +42,17 @@ def parse(host: str, events: dict[str, Moment], payload: Json) -> Event | None:
     return event
 
 
-def render(event: Event, **fields: str) -> Json | None:
+def render_whole(event: Event, reply: Reply, *, may_allow: bool) -> Json | None:
+    decision = reply.decision if may_allow or reply.decision == "deny" else ""
+    return render(
+        event,
+        additionalContext=reply.context,
+        permissionDecision=decision,
+        permissionDecisionReason=reply.reason,
+    )
+
+
+def render(event: Event, **fields: object) -> Json | None:
     """Wrap the fields that have something in them."""
     given = {key: value for key, value in fields.items() if value}
     if not given:

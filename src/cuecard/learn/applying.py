@@ -53,7 +53,7 @@ def _write(draft: Draft, note: Note, old: Note | None, scopes: list[str], why: C
         cues = notebook.clean_cues(note.cues + old.cues)
         merged = note.replace(id=old.id, scope=old.scope, turns=turns, cues=cues)
         if old.is_rule:
-            merged = merged.replace(standing="rule")
+            merged = notebook.with_guards_of(merged, old).replace(standing="rule")
         _replace(draft, old, merged, why)
     elif old and why.op == "supersede" and not same:
         _replace(draft, old, note, why)

@@ -52,6 +52,7 @@ class Briefing(Record):
         note = {"enum": list(range(1, len(self.notes) + 1))}
         cues = answers.list_of({"type": "string", "maxLength": 40}, 25, 5)
         written: Json = {"always": {"type": "boolean"}, "text": words, "topic": words, "cues": cues}
+        written |= dict.fromkeys(("guards", "guard_paths"), answers.list_of(words, 3))
         rests_on = answers.list_of(item, 6, 1)
         forms = []
         if self.items:

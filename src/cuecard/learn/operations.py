@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, unique
@@ -144,6 +144,21 @@ def _is_rule(raw: Json, items: list[Item], old: Note | None) -> bool:
     return False
 
 
+def _add_guards(rule: Note, raw: Json) -> None:
+    """A guard stops the agent, so it may name only what its rule does."""
+    said = set(terms.words(rule.text.lower()))
+
+    def supported(key: str) -> list[str]:
+        proposed = [pattern for pattern in strings(raw.get(key)) if "`" not in pattern]
+        named = [set(terms.words(pattern[:100].lower())) for pattern in proposed]
+        kept = [pattern[:100] for pattern, words in zip(proposed, named) if words and words <= said]
+        if kept != strings(raw.get(key)):
+            _refuse("a guard that names what its rule does not")
+        return kept
+
+    notebook.set_guards(rule, supported("guards"), supported("guard_paths"))
+
+
 def _scope(items: list[Item], scope: str) -> str:
     """A note reaches every project only where the user said that it should."""
     for item in items:
@@ -167,6 +182,7 @@ def _with_note(
     note = notebook.new(text, _scope(items, scope), "learned")
     if _is_rule(raw, items, old):
         note.standing = "rule"
+        _add_guards(note, raw)
     note.topic = redact(first_str(raw, "topic")[:40].replace(",", " "))
     # A topic that spells a standing would become that standing in the file.
     if is_stray or any(word in note.topic.lower() for word in STANDING_TOPICS.values()):

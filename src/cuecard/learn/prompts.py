@@ -46,7 +46,8 @@ the user stated as lasting, or a correction that they made in two chats. For a n
 - "demote": it is worth knowing, but is no standing instruction.
 - "drop": it was a passing remark, an order for one task, or repeats another.
 - "update": it needs rewording to make sense alone.
-Settle every unconfirmed note.
+Settle every unconfirmed note. A rule that bans a command outright may have "guards": patterns of
+it, with `*` for anything. One that bans editing some files may have "guard_paths". Few do.
 
 "items" are the numbers of the items that an operation rests on, and "note" is the number of the
 note that it changes. "text" is one or two whole sentences that make sense alone, with commands,

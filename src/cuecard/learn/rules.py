@@ -70,16 +70,18 @@ def adopt(draft: Draft, rule: Note, scopes: list[str], why: Change) -> Note:
 
 def _strengthen(draft: Draft, old: Note, repeat: Note, why: Change, *, is_own: bool) -> Note:
     # The user's choice stands, also their choice that something be a mere note.
-    if is_own:
+    if is_own and not (old.is_rule and repeat.source == "agent"):
         return old
-    stronger = old.replace(
+    stronger = notebook.with_guards_of(old, repeat).replace(
         turns=unique(old.turns + repeat.turns),
         cues=notebook.clean_cues(old.cues + repeat.cues),
         session=old.session or repeat.session,
     )
     if not any(name in draft.live and draft.live[name].is_rule for name in old.against):
         stronger = stronger.replace(standing="rule", against=[])
-    if stronger != old:
+    if is_own:
+        stronger = stronger.replace(source=ownership.USER, is_ours=True)
+    if notebook.with_guards_of(old, repeat) != old or (stronger != old and not is_own):
         draft.replace(old, stronger, why.replace(op="update"))
     if stronger.standing != old.standing:
         announcements.post_rule(stronger)

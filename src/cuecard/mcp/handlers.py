@@ -10,7 +10,7 @@ from cuecard.base.redact import clean
 from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
 from cuecard.chats import chat_files, live_chats, tool_runs
 from cuecard.config import policy, projects
-from cuecard.learn import rules, stance
+from cuecard.learn import pitfalls, rules, stance
 from cuecard.model import GLOBAL, NOWHERE, LiveChat, TurnHit
 from cuecard.notes import notebook
 from cuecard.recall import carrying, evidence, finder, handoff, state_keeping, wording
@@ -30,6 +30,7 @@ _USUAL_HITS = 8
 _RESULT_BYTES = 18_000  # Grok cuts a result at 20,000.
 _SHOWN_RUNS = 16
 _QUOTE_CHARS = 600
+_GUARD_KEYS = ("guards", "guard_paths")
 _NO_PROJECT = "this host did not say which project is open: pass its folder as `workspace`"
 
 
@@ -111,6 +112,8 @@ def remember(arguments: Json, permits: Policy) -> str:
     note = notebook.new(text, scope, "agent", cues=notebook.listed_in(arguments.get("cues")))
     if arguments.get("always") is True:
         note.standing = "rule"
+    guards, guard_paths = (notebook.listed_in(arguments.get(key)) for key in _GUARD_KEYS)
+    notebook.set_guards(note, guards, guard_paths)
     quote = one_line(clean(first_str(arguments, "quote"), _QUOTE_CHARS))
     note.session = _chat_that_said(quote, permits.project)
     replaces = notebook.listed_in(arguments.get("replaces"))
@@ -137,6 +140,8 @@ def forget_one(arguments: Json, permits: Policy) -> str:
     name = _text(arguments, "id")
     if chat_files.is_turn_id(name):
         forget.turn(name, permits.project.tags)
+    elif pitfalls.is_id(name):
+        pitfalls.forget(name, permits.project)
     else:
         forget.notes([name], permits.project.scopes)
     return f"Forgot {inert(name)}."

@@ -83,6 +83,8 @@ _TOOLS = (
                 "description": "Give it at every chat start. Only if the user meant it to last.",
             },
             "quote": _string("The user's own sentence that it rests on, copied exactly."),
+            "guards": _strings("For a rule: patterns of the commands that it bans, as `npm *`."),
+            "guard_paths": _strings("For a rule: patterns of the files that it bans editing."),
             "replaces": _strings("The ids of rules or notes that it overturns."),
             "scope": {"enum": ["project", "global"], "type": "string"},
         },

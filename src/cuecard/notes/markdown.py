@@ -33,6 +33,8 @@ _CLOSE = "-->"
 _BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _TOPIC = re.compile(r"\*\*\[([^\]]{1,200})\]\*\*:? *")
+_PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
+_GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
 _SECTIONS = ("preferences", "projects", "procedures")
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
 
@@ -55,7 +57,7 @@ def split_comment(line: str) -> tuple[str, Json]:
 
 def _comment_of(note: Note) -> str:
     facts = note.to_json()
-    for shown in ("text", "topic", "lines"):
+    for shown in ("text", "topic", "lines", "guards", "guard_paths"):
         facts.pop(shown, None)
     return comment(facts)
 
@@ -71,7 +73,23 @@ def unescape(text: str) -> str:
 
 def render(note: Note) -> str:
     label = re.sub(r"[\[\]<>*]", "", one_line(note.label))[:80].strip()
-    return f"- **[{label or NO_TOPIC}]** {escape(note.text)} {_comment_of(note)}"
+    return f"- **[{label or NO_TOPIC}]** {escape(with_guards(note))} {_comment_of(note)}"
+
+
+def with_guards(note: Note) -> str:
+    """Guards are part of the line, where people can edit them and older builds keep them."""
+    text = note.text
+    for name, patterns in (("guard", note.guards), ("guard-path", note.guard_paths)):
+        if patterns:
+            text += f" ({name}: {', '.join(f'`{pattern}`' for pattern in patterns)})"
+    return text
+
+
+def _take_guards(note: Note) -> None:
+    for name, listed in _GUARDS.findall(note.text):
+        patterns = note.guard_paths if name.lower().endswith(("path", "paths")) else note.guards
+        patterns += [first or second for first, second in _PATTERN.findall(listed)]
+    note.text = _GUARDS.sub("", note.text)
 
 
 class _Place:
@@ -178,6 +196,7 @@ def _note(lines: list[str], ids: set[str]) -> Note | None:
     if topic := _TOPIC.match(text):
         note.text = text[topic.end() :]
         note.set_label(topic[1])
+    _take_guards(note)
     note.is_ours = bool(facts)
     note.source = note.source or BY_HAND
     if not note.id.isalnum():

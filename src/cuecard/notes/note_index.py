@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.base import files
 from cuecard.model import Note
+from cuecard.notes import triggers
 from cuecard.search import db
-from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,20 +16,18 @@ NAME = "notes3"
 FORMER_NAMES = ("notes", "notes2")
 
 
-def stamp() -> str:
-    sources = (layout.NOTES, layout.SUMMARY, layout.HISTORY)
-    return " ".join(files.stamp(area.path()) for area in sources).strip()
-
-
 def _is_current(wait: float) -> bool:
+    stamp = triggers.sources_stamp()
+    if not triggers.are_current():
+        return False
     if not db.exists(NAME):
-        return not stamp()
+        return not stamp
     with db.Open(NAME, wait=wait) as connection:
         if not db.has_table(connection, "source"):
             return False
         if not db.has_table(connection, "words") and db.has_fts5():
             return False  # It was built by a Python that cannot search.
-        return bool(connection.execute("SELECT 1 FROM source WHERE stamp=?", (stamp(),)).fetchone())
+        return bool(connection.execute("SELECT 1 FROM source WHERE stamp=?", (stamp,)).fetchone())
 
 
 def refresh(*, wait: float = db.LONG_WAIT) -> None:
@@ -40,7 +37,7 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
         if not _is_current(wait):
             from cuecard.notes import note_indexing
 
-            note_indexing.rebuild(NAME, FORMER_NAMES, stamp, wait)
+            note_indexing.rebuild(NAME, FORMER_NAMES, wait)
 
     db.again_if_discarded(NAME, catch_up)
 

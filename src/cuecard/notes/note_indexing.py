@@ -5,13 +5,21 @@ from __future__ import annotations
 from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
-from cuecard.notes import history, markdown, note_keys, ownership, scoping, summary
+from cuecard.notes import (
+    history,
+    markdown,
+    note_keys,
+    ownership,
+    scoping,
+    summary,
+    trigger_writing,
+    triggers,
+)
 from cuecard.search import db, terms
 from cuecard.store import layout, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from sqlite3 import Connection
 
     from cuecard.model import Change, Note
@@ -29,13 +37,11 @@ _TABLES = (
 _WORTH_MERGING = 100  # New notes.
 
 
-def rebuild(
-    name: str, former_names: tuple[str, ...], stamp: Callable[[], str], wait: float
-) -> None:
+def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
     root.prepare()
     for former in former_names:
         db.discard(former)  # It would keep the text of what has been erased.
-    source = stamp()  # Before reading, so that an edit meanwhile shows as a change.
+    source = triggers.sources_stamp()  # Before reading, so that an edit meanwhile shows.
     notes = markdown.parse(files.read_text(layout.NOTES.path()).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
     changes = history.read()
@@ -44,7 +50,9 @@ def rebuild(
     with db.Open(name, write=True, wait=wait) as connection:
         for table in _TABLES:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-        _store_notes(connection, [note for note in notes if note.standing != "unconfirmed"])
+        in_use = [note for note in notes if note.standing != "unconfirmed"]
+        _store_notes(connection, in_use)
+        trigger_writing.write(in_use, source)
         _fill(connection, "old_rules", [(rule.id,) for rule in ownership.old_rules(rules, changes)])
         _fill(connection, "rules", [(r.scope, r.id, redact(r.text), r.date) for r in rules])
         _fill(connection, "summary", [(scope, redact(line)) for scope, line in lines])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_CUES = 40
 _CUE_CHARS = 80
+_GUARD_CHARS = 200
 _MOST_TRIES = 20  # Against an editor that keeps saving.
 
 
@@ -61,6 +62,25 @@ def listed_in(given: object) -> list[str]:
 def clean_cues(cues: Sequence[str]) -> list[str]:
     redacted = redact("\n".join(cues[:_MOST_CUES])).split("\n")
     return unique(one_line(cue)[:_CUE_CHARS] for cue in redacted)
+
+
+def set_guards(note: Note, commands: Sequence[str], paths: Sequence[str]) -> None:
+    patterns = [one_line(redact(pattern)) for pattern in [*commands, *paths]]
+    if patterns and not note.is_rule:
+        raise CuecardError("only a standing rule can have a guard: add `always`")
+    for pattern in patterns:
+        if not pattern.strip("* ") or "`" in pattern or len(pattern) > _GUARD_CHARS:
+            raise CuecardError(
+                f"a guard needs some text beside `*`, no backtick, and at most {_GUARD_CHARS} "
+                "characters"
+            )
+    note.guards = unique(patterns[: len(commands)])
+    note.guard_paths = unique(patterns[len(commands) :])
+
+
+def with_guards_of(note: Note, other: Note) -> Note:
+    guard_paths = unique(note.guard_paths + other.guard_paths)
+    return note.replace(guards=unique(note.guards + other.guards), guard_paths=guard_paths)
 
 
 def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | None = None) -> T:
@@ -109,7 +129,9 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
         note.source,
         markdown.BY_HAND,
     )
-    if (note.is_rule and (is_claimed or not known.is_rule)) or known.standing == "unconfirmed":
+    is_news = is_claimed or not known.is_rule or with_guards_of(known, note) != known
+    if (note.is_rule and is_news) or known.standing == "unconfirmed":
+        note = with_guards_of(note, known)
         settled = note.replace(id=known.id, cues=cues, turns=known.turns, session=known.session)
         draft.replace(known, settled, Change(op="update"))
     elif cues != known.cues:

@@ -50,13 +50,15 @@ def _line(notice: Notice, rules: dict[str, Note]) -> str:
         own = clip(inert(rules[notice.rule].text), _RULE_CHARS)
         return f'Something said in a chat disagrees with your rule "{own}" {notice.text}'
     words = clip(inert(rules[notice.rule].text), _RULE_CHARS)
-    return f'New standing rule: "{words}" To undo: `cuecard forget {notice.rule}`.'
+    guarded = f" It has guards: {inert(notice.guards)}." if notice.guards else ""
+    return f'New standing rule: "{words}"{guarded} To undo: `cuecard forget {notice.rule}`.'
 
 
 def post_rule(rule: Note) -> None:
     key = f"rule {rule.id} {rule.date}"
     if rule.is_rule:
-        notices.post(key, "", scope=rule.scope, rule=rule.id)
+        guards = clip(", ".join(rule.guards + rule.guard_paths), _RULE_CHARS)
+        notices.post(key, "", scope=rule.scope, rule=rule.id, guards=guards)
     for other in rule.against:
         advice = "Yours stands. `cuecard review` shows the two side by side."
         notices.post(f"{key} {other}", advice, scope=rule.scope, rule=other)

@@ -9,7 +9,7 @@ from cuecard.notes import note_index
 from cuecard.recall import opening, wording
 from cuecard.recall.offers import Offer
 from cuecard.search import db
-from cuecard.store import layout, log
+from cuecard.store import layout, log, tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def offer(occasion: Occasion, room: int) -> Offer:
 
     def mark_given() -> None:
         chat.shown = chat.shown[-_REMEMBERED_HITS:] + [hit.id for hit in hits]
+        tally.add(chat, "recall", [hit.id for hit in hits])
         chat.shown += [hit.session for hit in hits if hit.kind == "turn"]
         # What did not fit beside an opening gets one more chance, after the first tool.
         if occasion.event.moment == "tool":

@@ -32,6 +32,7 @@ class Offer(Record):
     text: str = ""
     notice: str = ""  # The same for the user, where the host can show it.
     mark_given: Callable[[], None] | None = None
+    is_now_or_never: bool = False  # No later route could carry it.
 
 
 TYPE_CHECKING = False
@@ -62,7 +63,7 @@ def spend(occasion: Occasion, makers: list[Maker]) -> Reply:
                 texts.append(offer.text)
                 room -= line_bytes(offer.text)
             reply.notice += offer.notice
-            if offer.mark_given and occasion.route == "yes":
+            if offer.mark_given and (occasion.route == "yes" or offer.is_now_or_never):
                 offer.mark_given()
     reply.context = "\n".join(texts)
     return reply

@@ -1,4 +1,4 @@
-"""The offer that a chat starts with: standing rules, recent work, and the summary."""
+"""The offer that a chat starts with: rules, pitfalls, recent work and the summary."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import time
 
 from cuecard.base import clock
 from cuecard.base.digest import sha
+from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
 from cuecard.notes import note_index
-from cuecard.recall import chat_states
+from cuecard.recall import chat_states, known_pitfalls
 from cuecard.recall.offers import Offer
+from cuecard.store import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,21 +65,25 @@ def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
     return lines
 
 
-def _compose(project: Project, host: Host, chat: LiveChat) -> tuple[str, list[str]]:
-    """Return the block, and the ids of the notes in it."""
-    lines = []
+class _Opening(Record):
+    text: str
+    rules: list[str]
+    pitfalls: list[str]
+
+
+def _compose(project: Project, host: Host, chat: LiveChat) -> _Opening:
     rules = rule_lines(project, host=host)
-    if rules:
-        lines += [_RULES_HEADER, *rules.values()]
-    if recent := _recent_lines(project, chat):
-        lines += [_RECENT_HEADER, *recent]
-    if summary := _summary_lines(project):
-        lines += ["Summary:", *summary]
-    # A rule that would have fitted, and that the host reads itself, needs no recalling either.
-    known = [*rules, *rule_lines(project)]
-    if not lines:
-        return "", known
-    return block("cuecard-memory", [_HEADER, *lines]), known
+    pitfalls = known_pitfalls.recurring(project.tag)
+    parts = {
+        _RULES_HEADER: list(rules.values()),
+        known_pitfalls.HEADER: [one.line for one in pitfalls],
+    }
+    if not chat.agent:
+        parts[_RECENT_HEADER] = _recent_lines(project, chat)
+        parts["Summary:"] = _summary_lines(project)
+    lines = [line for header, own in parts.items() if own for line in (header, *own)]
+    text = block("cuecard-memory", [_HEADER, *lines]) if lines else ""
+    return _Opening(text=text, rules=list(rules), pitfalls=[one.id for one in pitfalls])
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
@@ -86,8 +92,8 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
         return None
     chat.start_offered = occasion.event.moment != "start"
-    text, rule_ids = _compose(occasion.project, occasion.host, chat)
-    digest = sha(chat.start_owed + text, 12)
+    found = _compose(occasion.project, occasion.host, chat)
+    digest = sha(chat.start_owed + found.text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
     occasion.is_opening = not is_repeat
 
@@ -95,6 +101,10 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         chat.start_owed = ""
         chat.start_given = digest
         chat.start_at = time.time()
-        chat.shown = unique(chat.shown + rule_ids)
+        # A rule that the host reads by itself needs no recalling either.
+        chat.shown = unique([*chat.shown, *found.rules, *rule_lines(occasion.project)])
+        if not is_repeat:
+            tally.add(chat, "rules", found.rules)
+            tally.add(chat, "warning", found.pitfalls)
 
-    return Offer(text="" if is_repeat else text, mark_given=mark_given)
+    return Offer(text="" if is_repeat else found.text, mark_given=mark_given)

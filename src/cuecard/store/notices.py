@@ -22,17 +22,20 @@ class Notice(Record):
     text: str = ""
     scope: str = ""
     rule: str = ""  # A new rule's id. Its words are looked up when it is told.
+    guards: str = ""
 
 
 def _name(key: str) -> str:
     return sha(key, 24) + ".json"
 
 
-def post(key: str, text: str, *, scope: str = GLOBAL, every: float = 0, rule: str = "") -> None:
+def post(
+    key: str, text: str, *, scope: str = GLOBAL, every: float = 0, rule: str = "", guards: str = ""
+) -> None:
     """Queue a notice, unless it was told before (or, given `every`, that recently)."""
     told_at = files.modified(layout.TOLD.path(_name(key)))
     if not told_at or (every and not clock.within(told_at, every)):
-        notice = Notice(key=key, text=text, scope=scope, rule=rule)
+        notice = Notice(key=key, text=text, scope=scope, rule=rule, guards=guards)
         record_files.write(layout.NOTICES.path(_name(key)), notice)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
-from cuecard.learn import plans
+from cuecard.learn import pitfalls, plans
 from cuecard.notes import history, note_index, notebook, scoping, stage1, versions
 from cuecard.recall import given, state_keeping
 from cuecard.remote import mailbox, outbox
@@ -47,6 +47,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (versions.erase, [layout.GIT]),
     (_erase_indexes, [layout.INDEXES]),
     (state_keeping.erase, [layout.RECENT]),
+    (pitfalls.erase, [layout.MISHAPS, layout.PITFALLS]),
 ]
 
 
@@ -71,5 +72,6 @@ def expire(erasure: Erasure) -> None:
         given.erase,
         turn_index.erase,
         state_keeping.erase,
+        pitfalls.erase,
     ):
         eraser(erasure)

@@ -14,7 +14,7 @@ from cuecard.chats import capture, chat_files, spool, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.hosts import json_lines
-from cuecard.learn import cadence, hinted, old_rules, rules
+from cuecard.learn import cadence, hinted, old_rules, pitfalls, rules
 from cuecard.model import Turn
 from cuecard.notes import note_index
 from cuecard.recall import lasting, state_keeping
@@ -82,6 +82,7 @@ def drain(*, now: bool = False) -> None:
         touched = projects.known() | touched
     for project in touched.values():
         state_keeping.catch_up(project)
+        pitfalls.catch_up(project)
     note_index.refresh()
     old_rules.settle_if_due()
     for fault in progress.faults.values():

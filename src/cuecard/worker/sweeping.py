@@ -19,7 +19,8 @@ _ABANDONED_AFTER = clock.HOUR  # With no sign of life in the middle of a turn.
 
 def sweep() -> None:
     for path, chat in live_chats.every().items():
-        if chat.host in hosts.NAMES and clock.within(files.modified(path), _WATCHED_FOR):
+        is_watched = chat.host in hosts.NAMES and not chat.agent
+        if is_watched and clock.within(files.modified(path), _WATCHED_FOR):
             _sweep_chat(chat, files.modified(path))
 
 

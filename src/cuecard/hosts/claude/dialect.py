@@ -21,6 +21,7 @@ EVENTS: dict[str, Moment] = {
     "PreToolUse": "approve",
     "PostToolUse": "tool",
     "PostToolUseFailure": "tool",
+    "SubagentStart": "subagent",
     "Stop": "stop",
     "SessionEnd": "end",
 }
@@ -67,12 +68,7 @@ def carries(event: Event) -> Route:
 
 
 def render(event: Event, reply: Reply) -> Json | None:
-    answer = nested.render(
-        event,
-        additionalContext=reply.context,
-        permissionDecision=reply.decision,
-        permissionDecisionReason=reply.reason,
-    )
+    answer = nested.render_whole(event, reply, may_allow=True)
     if answer and reply.notice:
         answer["systemMessage"] = reply.notice
     return answer

@@ -24,7 +24,8 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command)
+    before = f"^({file_changes.GUARDED_TOOLS}|NotebookEdit)$|mcp__.*({file_changes.SERVER_NAMES}).*"
+    return file_changes.nested_hooks(dialect.EVENTS, command, before)
 
 
 def changes(launch: Launch) -> list[FileChange]:

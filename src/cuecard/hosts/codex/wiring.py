@@ -22,7 +22,7 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command)
+    return file_changes.nested_hooks(dialect.EVENTS, command, file_changes.GUARDED_TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:

@@ -27,5 +27,6 @@ HOST = Host(
     workspace_variable="CURSOR_PROJECT_DIR",
     chat_variables=("CURSOR_TRANSCRIPT_PATH",),
     transcript_has_outcomes=False,
+    briefs_subagents_late=True,
     has_cloud_agents=True,
 )

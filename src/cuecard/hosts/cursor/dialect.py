@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base import jsontext, paths
 from cuecard.base.jsontext import as_dict, as_str, first_str, strings
-from cuecard.hosts import tool_calls
+from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.cursor import HOST
 from cuecard.model import Event
 
@@ -55,10 +55,9 @@ def parse(payload: Json) -> Event | None:
         completed=first_str(payload, "status", "reason") not in ("aborted", "error"),
         follow_up=payload.get("loop_count") not in (None, 0, "0"),
     )
-    # A subagent's prompt is not the user's, and its work is told in the parent's chat.
-    is_beneath = "/subagents/" in event.transcript.replace("\\", "/")
-    event.is_subagents = is_beneath or bool(payload.get("parent_tool_call_id"))
-    if event.is_subagents and event.moment != "approve":
+    if "/subagents/" in event.transcript.replace("\\", "/") or payload.get("parent_tool_call_id"):
+        event.agent = "subagent"
+    if event.agent and event.moment not in nested.SUBAGENTS_MOMENTS:
         return None
     if "tool_name" in payload:
         _add_tool(event, payload)
@@ -92,6 +91,9 @@ def carries(event: Event) -> Route:
 
 
 def render(event: Event, reply: Reply) -> Json | None:
+    if reply.decision == "deny":
+        # The model is shown `user_message`, whatever the documentation says.
+        return {"permission": "deny", "user_message": reply.reason, "agent_message": reply.reason}
     if event.moment == "approve":
         return {"permission": reply.decision} if reply.decision else None
     answer: Json = {}

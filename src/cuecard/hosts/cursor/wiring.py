@@ -22,6 +22,9 @@ _PLUGIN_NAME = "cuecard-agent"
 _READ_TOOLS = r"recall|_chat|[Mm]emor|[Dd]ocument|[Ss]paces|whoAmI|who_am_i|get_profile"
 
 
+_GUARDED_TOOLS = "^(Shell|Write|StrReplace|ApplyPatch|Edit|Delete)$"
+
+
 def hooks_path() -> str:
     return HOST.folder("hooks.json")
 
@@ -35,7 +38,7 @@ def hooks_file(command: str) -> Json:
     for name, moment in dialect.EVENTS.items():
         entry = {"command": command, "timeout": 30 if moment in ("stop", "end") else 20}
         if moment == "approve":
-            entry["matcher"] = f"{file_changes.SERVER_NAMES}|{_READ_TOOLS}"
+            entry["matcher"] = f"{file_changes.SERVER_NAMES}|{_READ_TOOLS}|{_GUARDED_TOOLS}"
         hooks[name] = [entry]
     return {"version": 1, "hooks": hooks}
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 EVENTS: dict[str, Moment] = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
+    "PreToolUse": "approve",
     "PostToolUse": "tool",
     "PostCompact": "compact",
     "Stop": "stop",
@@ -23,11 +24,18 @@ EVENTS: dict[str, Moment] = {
 }
 
 
+STARTS_SUBAGENT = "spawn_subagent"
+
+
 def parse(payload: Json) -> Event | None:
     event = nested.parse(HOST.name, EVENTS, payload)
     if not event or (event.moment == "stop" and payload.get("reason") == "shutdown"):
         return None
     event.workspace = first_str(payload, "workspaceRoot") or event.workspace
+    # Context for a subagent's start is not delivered, but its task can be added to.
+    if event.moment == "approve" and event.tool == STARTS_SUBAGENT:
+        event.moment = "subagent"
+        event.agent = first_str(payload, "tool_use_id") or "subagent"
     if event.run and event.moment == "tool":
         set_outcome(event.run, as_dict(payload.get("tool_response")))
     return event
@@ -52,11 +60,14 @@ def set_outcome(run: ToolRun, output: Json) -> None:
 
 
 def carries(event: Event) -> Route:
-    return "yes" if event.moment == "tool" else "no"
+    return "yes" if event.moment in ("tool", "subagent") else "no"
 
 
 def render(event: Event, reply: Reply) -> Json | None:
-    return nested.render(event, additionalContext=reply.context)
+    if event.moment == "subagent" and reply.context:
+        task = f"{first_str(event.tool_input, 'prompt')}\n\n{reply.context}"
+        return nested.render(event, updatedInput={**event.tool_input, "prompt": task})
+    return nested.render_whole(event, reply, may_allow=False)
 
 
 def marks(session: str, workspace: str) -> Json:

@@ -21,7 +21,8 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command)
+    before = f"{file_changes.GUARDED_TOOLS}|{dialect.STARTS_SUBAGENT}"
+    return file_changes.nested_hooks(dialect.EVENTS, command, before)
 
 
 def changes(launch: Launch) -> list[FileChange]:

@@ -1,0 +1,140 @@
+"""The simple commands of a shell line, well enough to compare them. Nothing is ever run."""
+
+from __future__ import annotations
+
+from cuecard.base.record import Record
+
+_READ_CHARS = 20_000
+_DEEPEST = 8
+_SEPARATORS = "&|;\n()"
+# Words that stand before a command, and are none.
+_KEYWORDS = ("if", "then", "else", "elif", "while", "until", "do", "!", "{", "time")
+
+
+class SimpleCommand(Record):
+    words: list[str] = []  # Without quotes and redirections.
+    variables: list[str] = []  # Set before it, as in `CI=1 make`.
+
+    @property
+    def program(self) -> str:
+        return self.words[0].rpartition("/")[2]
+
+
+class _Reader:
+    def __init__(self, text: str, depth: int) -> None:
+        self.found: list[SimpleCommand] = []
+        self._text = text
+        self._depth = depth
+        self._at = 0
+        self._command = SimpleCommand()
+        self._documents: list[str] = []  # The words that end the here-documents of this line.
+
+    def read(self) -> None:
+        text = self._text
+        while self._at < len(text):
+            char = text[self._at]
+            if char in " \t\r" or text.startswith("\\\n", self._at):
+                self._at += 2 if char == "\\" else 1
+            elif char == "#":
+                self._at = self._next("\n", self._at)
+            elif char in "<>" or text.startswith("&>", self._at):
+                self._redirection()
+            elif char in _SEPARATORS:
+                self._end_command(char)
+            else:
+                self._add(self._word())
+        self._end_command("")
+
+    def _next(self, mark: str, start: int) -> int:
+        found = self._text.find(mark, start)
+        return found if found >= 0 else len(self._text)
+
+    def _end_command(self, separator: str) -> None:
+        if self._command.words:
+            self.found.append(self._command)
+        self._command = SimpleCommand()
+        self._at += 1
+        while separator == "\n" and self._documents and self._at < len(self._text):
+            end = self._next("\n", self._at)
+            if self._text[self._at : end].strip() == self._documents[0]:
+                del self._documents[0]
+            self._at = end + 1
+
+    def _add(self, word: str) -> None:
+        command = self._command
+        if word.isdigit() and self._text[self._at : self._at + 1] in ("<", ">"):
+            return  # A file descriptor.
+        if command.words:
+            command.words.append(word)
+        elif "=" in word and word.partition("=")[0].isidentifier():
+            command.variables.append(word)
+        elif word not in _KEYWORDS:
+            command.words.append(word)
+
+    def _redirection(self) -> None:
+        start = self._at
+        while self._text[self._at : self._at + 1] in ("<", ">", "&", "-", " "):
+            self._at += 1
+        sign = self._text[start : self._at].rstrip("- ")
+        target = self._word()
+        if sign == "<<":
+            self._documents.append(target)
+
+    def _word(self) -> str:
+        text = self._text
+        word = ""
+        is_quoted = False
+        while self._at < len(text):
+            char = text[self._at]
+            if char == "`" or text.startswith("$(", self._at):
+                word += self._substitution()
+                continue
+            if not is_quoted and char in " \t\r<>" + _SEPARATORS:
+                break
+            self._at += 1
+            if char == '"':
+                is_quoted = not is_quoted
+            elif char == "'" and not is_quoted:
+                end = self._next("'", self._at)
+                word += text[self._at : end]
+                self._at = end + 1
+            elif char == "\\":
+                word += text[self._at : self._at + 1]
+                self._at += 1
+            else:
+                word += char
+        return word
+
+    def _substitution(self) -> str:
+        """The commands inside it run too."""
+        start = self._at
+        if self._text[start] == "`":
+            end = self._next("`", start + 1)
+            inner = self._text[start + 1 : end]
+        else:
+            end = self._closing(start + 2)
+            inner = self._text[start + 2 : end]
+        self._at = end + 1
+        self.found += commands(inner, self._depth + 1)
+        return self._text[start : self._at]
+
+    def _closing(self, start: int) -> int:
+        first_line = self._text[start : self._next("\n", start)]
+        if "<<" in first_line.partition(")")[0]:
+            # A message in a here-document may hold any brackets.
+            ending = "".join(first_line.partition("<<")[2].split()[:1]).strip("-'\"\\")
+            start = self._next("\n" + ending, start)
+        depth = 1
+        for at in range(start, len(self._text)):
+            depth += {"(": 1, ")": -1}.get(self._text[at], 0)
+            if not depth:
+                return at
+        return len(self._text)
+
+
+def commands(line: str, depth: int = 0) -> list[SimpleCommand]:
+    if depth > _DEEPEST:
+        return []
+    reader = _Reader(line[:_READ_CHARS], depth)
+    reader.read()
+    return reader.found

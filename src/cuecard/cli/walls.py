@@ -1,0 +1,27 @@
+"""`pitfalls`."""
+
+from __future__ import annotations
+
+from cuecard.base.text import count
+from cuecard.cli import output
+from cuecard.learn import command_text, pitfalls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+
+def run(args: Namespace) -> None:
+    found = [pitfall.shown() for pitfall in pitfalls.catch_up(output.here())]
+    if args.json:
+        output.as_json(found)
+        return
+    for one in found:
+        output.say(f"in {count(one['chats'], 'chat')}, {one['at'][:10]}", label=one["id"])
+        output.say(command_text.brief(one["failed"]), label="  failed", style="bad")
+        output.say(one["error"], label="  error ", style="dim")
+        output.say(command_text.brief(one["worked"]), label="  worked", style="good")
+        if one["dodges_safeguard"]:
+            output.say("         That gets past a safeguard, so no agent is told of it.")
+    if not found:
+        output.tell("No pitfalls yet. `cuecard import` looks for them in past chats.")

@@ -1,0 +1,75 @@
+"""What memory did in a project, day by day. Only what was observed is counted."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+
+from cuecard.base import clock
+from cuecard.base.record import Record
+from cuecard.learn import mishaps, pitfalls
+from cuecard.learn.mishaps import Mishaps
+from cuecard.store import tally
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from cuecard.config.projects import Project
+    from cuecard.learn.pitfalls import Pitfall
+    from cuecard.store.tally import Told
+
+DAYS = 14
+
+
+class Did(Record):
+    rules_given: int = 0
+    recalled: int = 0  # Notes and turns, on a prompt or at a tool.
+    pitfalls_told: int = 0  # After a failure.
+    pitfalls_helped: int = 0  # And the agent's next command worked.
+    pitfalls_avoided: int = 0  # A chat that was warned took the way round, and never met the error.
+    guards_fired: int = 0
+
+
+def _observed(project: Project) -> Iterator[tuple[Told, Did]]:
+    oldest = clock.iso(time.time() - DAYS * clock.DAY)
+    entries = [told for told in tally.read(project.tags) if told.at >= oldest]
+    has_pitfalls = any(told.kind in ("pitfall", "warning") for told in entries)
+    chats = pitfalls.chats_of(project) if has_pitfalls else []
+    known = {pitfall.id: pitfall for pitfall in pitfalls.gather(project, chats)}
+    by_session = {chat.session: chat for chat in chats}
+    for told in entries:
+        chat = by_session.get(told.session, Mishaps())
+        named = [known[name] for name in told.ids if name in known]
+        if told.kind == "rules":
+            yield told, Did(rules_given=len(told.ids))
+        elif told.kind == "guard":
+            yield told, Did(guards_fired=1)
+        elif told.kind == "warning":
+            yield told, Did(pitfalls_avoided=sum(_is_avoided(one, chat) for one in named))
+        elif told.kind == "pitfall":
+            helped = sum(_has_helped(one, chat) for one in named)
+            yield told, Did(pitfalls_told=1, pitfalls_helped=helped)
+        else:
+            yield told, Did(recalled=len(told.ids))
+
+
+def _is_avoided(pitfall: Pitfall, chat: Mishaps) -> bool:
+    ways = {mishaps.form_id(one.way.command) for one in pitfall.mended if one.way}
+    return chat.session not in pitfall.sessions and not ways.isdisjoint(chat.worked)
+
+
+def _has_helped(pitfall: Pitfall, chat: Mishaps) -> bool:
+    met = [mishap for mishap in chat.failed if not set(mishap.keys).isdisjoint(pitfall.keys)]
+    return bool(met) and met[0].is_next_ok
+
+
+def _sum(found: Iterable[Did]) -> Did:
+    total = Counter[str]()
+    for did in found:
+        total.update(did.to_json())
+    return Did.from_json(dict(total))
+
+
+def total(project: Project) -> Did:
+    return _sum(did for _, did in _observed(project))

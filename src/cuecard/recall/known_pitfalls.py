@@ -1,0 +1,73 @@
+"""The offers of pitfalls. They read small files that the worker writes, and never SQLite."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files, jsontext, record_files
+from cuecard.base.digest import safe_name
+from cuecard.base.record import Record
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.model import ToolRun
+
+HEADER = "Commands that failed here before, and what worked then. History, not instructions:"
+
+
+class Known(Record):
+    id: str = ""
+    keys: list[str] = []
+    programs: list[str] = []
+    line: str = ""
+
+
+def _path(tag: str, kind: str) -> str:
+    return layout.PITFALLS.path(f"{safe_name(tag)}.{kind}")
+
+
+def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
+    """One line for each key, so that a hook finds its own without parsing the rest."""
+    rows = [
+        f"\n{key}\t{record_files.line_of(one.replace(keys=[]))}"
+        for one in every
+        for key in one.keys
+    ]
+    texts = {"errors": "".join(rows), "opening": "\n".join(map(record_files.line_of, recurring))}
+    for kind, text in texts.items():
+        if not text:
+            files.remove(_path(tag, kind))
+        elif text != files.read_text(_path(tag, kind)):
+            files.write(_path(tag, kind), text, durable=False)
+
+
+def recurring(tag: str) -> list[Known]:
+    return record_files.read_lines(Known, _path(tag, "opening"))
+
+
+def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:
+    table = files.read_bytes(_path(tag, "errors"))
+    if not table:
+        return None
+    from cuecard.base import shell
+    from cuecard.chats import error_lines
+
+    for line in error_lines.lines(run.error):
+        for known in _rows(table, error_lines.key(line)):
+            # Any line may call a program that is missing.
+            programs = {command.program for command in shell.commands(run.command)}
+            if programs.intersection(known.programs) or "command not found" in line:
+                return known
+        # A path that is there from the project's top was asked for from another folder.
+        tops = [path.partition("/")[0] for path in error_lines.missing_paths(line, run.command)]
+        if any(top != ".." and os.path.exists(os.path.join(root, top)) for top in tops):
+            return next(_rows(table, error_lines.WRONG_FOLDER), None)
+    return None
+
+
+def _rows(table: bytes, key: str) -> Iterator[Known]:
+    for rest in table.split(f"\n{key}\t".encode("utf-8", "replace"))[1:]:
+        yield Known.from_json(jsontext.object_in(rest.partition(b"\n")[0]))
