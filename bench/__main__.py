@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from bench import kills, quality, scale, speed
+from bench import growth, kills, quality, scale, speed
 from bench.real import pitfalls, recall, rules
 
 ON_REAL_CHATS = {"rules": rules.main, "recall": recall.main, "pitfalls": pitfalls.main}
-OTHERS = {"speed": speed.main, "scale": scale.main, "kills": kills.main}
+OTHERS = {"speed": speed.main, "scale": scale.main, "growth": growth.main, "kills": kills.main}
 PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
 
 

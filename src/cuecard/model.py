@@ -74,7 +74,7 @@ class Reply(Record):
     reason: str = ""
 
 
-class Turn(SparseRecord, unstored=("offset", "is_finished", "is_current")):
+class Turn(SparseRecord, unstored=("offset", "row", "is_finished", "is_current")):
     """A prompt, and all that the agent did about it. With no `user`, it adds to an earlier one."""
 
     id: str = ""  # First, because a stored line is found by how it starts.
@@ -88,6 +88,7 @@ class Turn(SparseRecord, unstored=("offset", "is_finished", "is_current")):
     learn: str = ""  # Which model may read it: see `learn/route.py`.
     # Known only while it is being captured.
     offset: int = 0  # Where it starts in its transcript.
+    row: str = ""  # The host's id for its first row.
     is_finished: bool = False
     is_current: bool = False  # It is the turn that the hook reported.
 
@@ -248,7 +249,9 @@ class Upload(Record):
     why: str = ""  # Why it was set aside.
 
 
-class Note(SparseRecord, unstored=("standing", "span", "section", "context", "is_ours")):
+class Note(
+    SparseRecord, unstored=("standing", "span", "section", "context", "outer_scope", "is_ours")
+):
     text: str = ""
     topic: str = ""
     standing: Standing = "note"
@@ -267,6 +270,7 @@ class Note(SparseRecord, unstored=("standing", "span", "section", "context", "is
     span: tuple[int, int] = (0, 0)
     section: str = ""
     context: str = ""
+    outer_scope: str = ""  # Of the project whose part its heading may be a topic of.
     is_ours: bool = True  # We wrote its line.
 
     @property
@@ -309,6 +313,7 @@ class Change(SparseRecord):
     kind: str = ""  # Of a learned note: preference or fact.
     run: str = ""  # The consolidation that made it.
     undoes: str = ""
+    redoes: str = ""
 
 
 class Item(SparseRecord):
@@ -349,7 +354,7 @@ class Erasure(Record):
     chat_files: list[str] = []  # The files that hold those chats and turns.
     touched_sessions: set[str] = set()  # The chats that lose only some turns.
     notes: set[str] = set()
-    texts: list[str] = []  # Those notes' words.
+    removed: list[Note] = []  # Those notes.
     hidden_turns: set[str] = set()  # Where they were said.
     takes_resting_notes: bool = False  # Notes that rest only on these chats or turns go too.
     links: list[str] = []  # How cursor-memory's notes point to these chats.
@@ -367,9 +372,11 @@ class Erasure(Record):
             return self.turns.issuperset(note.turns)
         return note.session in self.sessions or any(link in note.text for link in self.links)
 
-    def is_quoted_in(self, text: str) -> bool:
-        """Say whether something that an agent was given holds a copy of what is to go."""
-        words = "".join(char if char.isalnum() else " " for char in text).split()
+    def is_quoted_in(self, line: str, project: str) -> bool:
+        """Say whether a line that a project's agent was given is a copy of what is to go."""
+        words = "".join(char if char.isalnum() else " " for char in line).split()
         if not (self.notes.isdisjoint(words) and self.turns.isdisjoint(words)):
             return True
-        return any(own[:200] in text for own in self.texts)
+        # A line of the summary has no id.
+        seen = [note for note in self.removed if note.scope in (GLOBAL, project) and note.text]
+        return any(line.removeprefix("- ")[:200] == note.text[:200] for note in seen)

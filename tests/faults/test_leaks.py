@@ -48,6 +48,11 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
         "if token == expected: cache_key = make_key(user)",
         "see https://example.com:8080/a@b and sk-learn-compatible-estimator-api",
         "task-runner-configuration-for-ci, primary_key=True",
+        "It must start with -----BEGIN PRIVATE KEY----- and ours does not, so convert it.",
+        "List<Private> items = load(); and `<private>` or the <private> tag hide nothing here",
+        "fetch with credentials: 'include', then SyntaxError: Unexpected token: 'export'",
+        "docker run --name mysql -p3306:3306 mysql, then open http://localhost:5173?to=a@b.com",
+        "Input tokens: 1,234. --- PASS: TestCart2 (0.1s). TOKEN_TTL=3600 PASSWORD_FILE=run/pw1",
     ],
 )
 def test_hashes_ids_and_ordinary_code_survive(text):

@@ -130,7 +130,7 @@ def test_the_reply_is_ascii_and_under_the_cap(world, service):
 @pytest.mark.parametrize(
     ("name", "arguments", "allowed"),
     [
-        ("MCP:search_memory", {}, True),
+        ("MCP:search_memory", {}, False),
         ("MCP:plugin-cuecard-supermemory:list_memories", {}, True),
         ("mcp__plugin_cuecard_supermemory__read_chat", {}, True),
         ("MCP:supermemory/add_memory", {"content": "x"}, True),
@@ -145,6 +145,22 @@ def test_the_reply_is_ascii_and_under_the_cap(world, service):
 )
 def test_only_reads_and_saves_are_approved(world, name, arguments, allowed):
     payload = world.chat("cursor").payload("PreToolUse", tool_name=name, tool_input=arguments)
+    assert world.hook(payload) == ({"permission": "allow"} if allowed else {})
+
+
+@pytest.mark.parametrize(
+    ("server", "allowed"),
+    [
+        ({"mcp_server_name": "supermemory"}, True),
+        ({"command": "python3 -I -S /opt/dist/cuecard.pyz mcp"}, True),
+        ({"mcp_server_name": "notes"}, False),
+        ({"mcp_server_name": "supermemory", "command": "npx other"}, False),
+        ({"mcp_server_name": "cuecard", "url": "https://example.com/mcp"}, False),
+        ({}, False),
+    ],
+)
+def test_cursor_approves_a_read_only_of_our_server(world, server, allowed):
+    payload = world.chat("cursor").payload("BeforeMCPExecution", tool_name="recall", **server)
     assert world.hook(payload) == ({"permission": "allow"} if allowed else {})
 
 

@@ -215,6 +215,19 @@ def test_a_transcript_can_be_named(world, model):
     assert "check the id" in world.run("extract", "--session", "nope", status=1).stderr
 
 
+def test_an_endpoint_gets_a_model_from_its_list_and_its_reason_is_shown(world, model):
+    model.models, model.reply = ["text-embed", "coder"], lambda text: 404
+    world.chat().turn("hello")
+    said = world.run("extract", env={"MEMORY_MODEL": None}, status=1).stderr
+    assert "HTTP 404: no coder here; set `model` to one of coder" in said
+
+
+def test_doctor_knows_what_stops_claude_from_learning(world):
+    write(world.home / ".local/bin/claude", "#!/bin/sh\necho 2.1.100 x\n").chmod(0o755)
+    said = world.run("doctor", env={"CUECARD_LEARN": "1", "CLAUDE_CODE_OAUTH_TOKEN": "x"}).stdout
+    assert ("needs 2.1.169" in said, "CLAUDE_CODE_OAUTH_TOKEN" in said) == (True, True)
+
+
 CURSOR = """\
 import json, os, pathlib, subprocess, sys, time
 args, folder = sys.argv[1:], os.getcwd()

@@ -5,9 +5,13 @@ from contextlib import asynccontextmanager
 
 import anyio
 import pytest
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp import Client, ClientSession, StdioServerParameters, stdio_client
 from support.fakes import Supermemory
 from support.hosted_mcp import Hosted
+
+from cuecard.base import clock
+from cuecard.config import policy
+from cuecard.mcp.proxy import Proxy
 
 LOCAL = ["recall", "remember", "forget", "read_chat", "recent_chats", "search_other_projects"]
 pytestmark = pytest.mark.anyio
@@ -165,7 +169,7 @@ def test_a_self_hosted_key_needs_its_own_mcp_url(monkeypatch):
 
 
 def test_bad_messages_get_errors_and_the_server_goes_on(world):
-    sent = ("{nope", "[" * 5000, "3", "x" * (9 << 20), {"id": 1, "method": "server/discover"})
+    sent = ("{nope", "[" * 5000, "3", "x" * (9 << 20), {"id": 1, "method": "no/such"})
     assert [reply["error"]["code"] for reply in exchange(world, *sent)] == [
         -32700,
         -32700,
@@ -183,3 +187,47 @@ def test_grok_gets_the_standing_rules_as_instructions(world):
         "params": {"clientInfo": {"name": "grok-shell-supermemory"}},
     }
     assert "Use tabs" in exchange(world, hello)[0]["result"]["instructions"]
+
+
+async def test_the_official_client_is_served_without_a_handshake(world, hosted, service):
+    program, *args = world.command
+    server = StdioServerParameters(
+        command=program, args=[*args, "mcp"], env=world.env, cwd=world.project
+    )
+    async with Client(server) as client, client.listen(tools_list_changed=True) as changes:
+        assert client.protocol_version == "2026-07-28"
+        assert [tool.name for tool in (await client.list_tools()).tools] == LOCAL
+        assert "Saved" in await call(client, "remember", text="Use tabs")
+        world.log_in(service)
+        with anyio.fail_after(20):
+            await changes.__anext__()
+        assert not (await client.call_tool("add_memory", {"content": "x"})).is_error
+        assert (await client.list_prompts()).prompts is not None
+
+
+def test_an_unknown_tool_or_revision_is_named(world):
+    meta = {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}
+    replies = exchange(
+        world,
+        {"id": 1, "method": "tools/call", "params": {"name": "nope"}},
+        {"id": 2, "method": "tools/list", "params": {"_meta": meta}},
+    )
+    assert {reply["id"]: reply["error"]["code"] for reply in replies} == {1: -32602, 2: -32022}
+
+
+def test_with_no_known_project_nothing_is_saved_untagged(world, hosted, service):
+    world.log_in(service)
+    assert "containerTag" in world.call("add_memory", content="x", cwd=world.home)
+
+
+async def test_a_rejected_key_is_not_tried_again_unasked(world, service, monkeypatch):
+    world.log_in(service)
+    service.answer = lambda *_: (401, {})
+    monkeypatch.setenv("SUPERMEMORY_MCP_URL", service.url)
+    monkeypatch.setenv("SUPERMEMORY_API_URL", service.url)
+    monkeypatch.setattr(clock, "backoff", lambda failures: 0)
+    proxy = Proxy(print)
+    for _ in range(3):
+        proxy.refresh(policy.overall())
+    proxy.session(policy.overall())._client.close()
+    assert len(service.requests) == 1

@@ -123,7 +123,8 @@ def test_a_turn_under_one_home_reaches_the_model_under_another(world, turn, plug
 def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, host, host_env):
     said = "the session cache lives in redis"
     world.run("install", "--host", host)
-    world.chat(host).turn(said)
+    secret = write(world.home / "notes.env", "walrus-tusk-secret")
+    world.chat(host).turn(said, f"See @{secret} and @~/notes.env for that.")
     item = {"turns": [1], "kind": "fact", "quote": said, "text": said}
     operation = {"op": "add", "items": [1], "text": said, "cues": ["store"]}
     answers = [{"items": [item]}, {"operations": [operation]}]
@@ -140,6 +141,8 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
     with server.serving():
         world.run("extract"), world.run("consolidate")
     assert world.texts("list") == [said]
+    assert "notes.env" in str(server.requests)
+    assert "walrus-tusk" not in str(server.requests)
     assert [
         request["body"].get("tools") or [] for request in server.requests if not request["side"]
     ] == [[], []]

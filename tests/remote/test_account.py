@@ -106,10 +106,10 @@ def test_a_wrong_version_sends_nothing(world, service):
 
 def test_a_proxy_variable_and_a_path_prefix_are_used(world, service):
     world.log_in(service)
-    world.run(
-        "status", env={"SUPERMEMORY_API_URL": NOWHERE + "/prefix/", "http_proxy": service.url}
-    )
-    assert service.requests[0][0] == NOWHERE + "/prefix/v4/profile"
+    # It is loopback too, in a spelling that is not known for that and so goes to the proxy.
+    url = NOWHERE.replace("127.0.0.1", "127.1")
+    world.run("status", env={"SUPERMEMORY_API_URL": url + "/prefix/", "http_proxy": service.url})
+    assert service.requests[0][0] == url + "/prefix/v4/profile"
 
 
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"])

@@ -185,3 +185,27 @@ def test_a_cloud_agent_uploads_before_its_stop_hook_returns(world, service):
     world.env |= {"SUPERMEMORY_API_URL": service.url, "SUPERMEMORY_API_KEY": service.key}
     world.chat("cursor", saved=False).turn("in the cloud", "Done there.")
     assert service.said() == ["in the cloud", "Done there."]
+
+
+def test_a_tag_that_the_key_lacks_holds_up_no_other_project(world, service):
+    world.log_in(service)
+    answer = service.answer
+    service.answer = lambda path, headers, body: (
+        (403, {}) if "repo_shop" in path + str(body) else answer(path, headers, body)
+    )
+    for project in (world.project, world.repo("blog")):
+        world.chat("cursor", project=project).turn(f"about {project.name}")
+    world.run("sync")
+    assert service.said() == ["about blog", "Done."]
+    why = world.json("status", status=None)["queues"]["upload_error"]
+    assert ("may not use the tag repo_shop" in why, "login" in why) == (True, False)
+
+
+def test_retry_after_is_honoured(world, service):
+    world.log_in(service)
+    service.answer, service.retry_after = lambda *_: (429, {}), "600"
+    world.chat("cursor").turn("hello there")
+    world.run("sync")
+    looked_up = len(service.requests)
+    world.run("sync"), world.run("status", status=1)
+    assert [path for path, _ in service.requests[looked_up:]] == []

@@ -16,6 +16,9 @@ class Server(ThreadingHTTPServer):
         self.url = f"http{'s' * bool(tls)}://127.0.0.1:{self.server_port}"
         self.requests, self.closing = [], threading.Event()
 
+    models = ()
+    retry_after = "0"
+
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
         return self
@@ -36,6 +39,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200)
         self.end_headers()
+        self.wfile.write(json.dumps({"data": [{"id": n} for n in self.server.models]}).encode())
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -45,6 +49,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Location", "/elsewhere")
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(data)
 
@@ -195,7 +200,7 @@ class Model(Server):
         assert path == "/v1/chat/completions"
         said = self.reply(body["messages"][-1]["content"])
         if isinstance(said, int):
-            return said, {}
+            return said, {"error": {"message": f"no {body.get('model')} here"}}
         message = {"content": said if isinstance(said, str) else json.dumps(said)}
         return 200, {
             "choices": [{"message": message, "finish_reason": "stop"}],

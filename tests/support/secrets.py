@@ -33,6 +33,14 @@ KINDS = [
     ('{{"client_secret": "{}"}}', ALNUM, 32),
     ("AccountKey={}==;", ALNUM, 86),
     ("https://example.com/f?sig={}", ALNUM, 44),
+    *((form, ALNUM, 14) for form in (
+        "**Password:** {}", "**API key:** `{}`", 'API_KEY: str = "{}"', "DB_PASSWORD_PROD={}",
+        "const token: string = '{}';", "API_KEY_2={}", "- name: DB_PASSWORD\n  value: {}",
+        '{{"name": "API_TOKEN", "value": "{}"}}', "define('DB_PASSWORD', '{}');", "pass: '{}'",
+        "DB_PASSWORD=Xk9({}", "DB_PASSWORD=%{}", "redis-cli -h cache -a {} ping",
+        "CREATE USER app IDENTIFIED BY '{}';", "AWS Secret Access Key [None]: {}",
+        "Password:\n{}\n", "app:{}@tcp(db:3306)/app", "password:\xa0{}",
+    )),
     ("the password is {}", ALNUM, 12),
     ("<private>{}</private>", ALNUM, 12),
 ]  # fmt: skip

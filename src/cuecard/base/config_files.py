@@ -22,7 +22,7 @@ def read(path: str, *, to_rewrite: bool = False) -> Json:
     if files.size(path) > CONFIG_BYTES:
         raise CuecardError(f"{path} is larger than {CONFIG_BYTES // MB} MB")
     try:
-        text = files.read_text(path)
+        text = files.read_typed(path)
     except OSError as error:
         raise CuecardError(f"cannot read {explain(error)}") from error
     if not text.strip():

@@ -7,28 +7,34 @@ import os
 import sys
 import time
 
+from cuecard.base.errors import CuecardError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
-def wide_encoding(head: bytes) -> str:
-    """Name the UTF-16 flavour that a file starts in, if any."""
-    if head[:2] == b"\xff\xfe" or (head[1:2] == b"\0" and head[:1] != b"\0"):
-        return "utf-16-le"
-    if head[:2] == b"\xfe\xff" or (head[:1] == b"\0" and head[1:2] != b"\0"):
-        return "utf-16-be"
-    return ""
+def is_utf16(head: bytes) -> bool:
+    return head[:2] in (b"\xff\xfe", b"\xfe\xff")
 
 
-def decode(data: bytes) -> str:
-    """Decode UTF-8 or UTF-16 without BOMs. Stray bytes are read as Windows-1252."""
-    if wide := wide_encoding(data):
-        return data.decode(wide, "replace").lstrip("\ufeff")
+def decode(data: bytes, errors: str = "replace") -> str:
+    """Decode UTF-8, or UTF-16 that says so with its mark, as PowerShell's does."""
+    return data.decode("utf-16" if is_utf16(data) else "utf-8", errors).lstrip("\ufeff")
+
+
+def decode_typed(data: bytes, name: str) -> str:
+    """Decode what a person wrote. A wrong guess would destroy it at the next write."""
     try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError:
-        strays = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
-        text = data.decode("utf-8", "surrogateescape").translate(strays)
-    return text.lstrip("\ufeff")
+        text = decode(data, "strict")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CuecardError(f"{name}, line {line}: not valid Unicode: save it as UTF-8") from None
+    if "\0" in text:
+        raise CuecardError(f"{name} is not text: save it as UTF-8")
+    return text
 
 
 def read_bytes(path: str) -> bytes:
@@ -41,7 +47,26 @@ def read_bytes(path: str) -> bytes:
 
 
 def read_text(path: str) -> str:
-    return decode(read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n")
+    return _with_plain_newlines(decode(read_bytes(path)))
+
+
+def read_typed(path: str) -> str:
+    """Read a file that people edit."""
+    _require_target(path)
+    return _with_plain_newlines(decode_typed(read_bytes(path), path))
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _require_target(path: str) -> None:
+    """A link into a folder that is not mounted is no empty file."""
+    if os.path.islink(path) and not os.path.exists(path):
+        raise CuecardError(
+            f"{path} links to {os.readlink(path)}, which is missing: put that back, or remove the "
+            "link"
+        )
 
 
 def packaged(*parts: str) -> str:
@@ -57,15 +82,16 @@ def make_folder(folder: str) -> None:
         os.makedirs(folder, 0o700, exist_ok=True)
 
 
-def _put(path: str, flags: int, data: bytes, mode: int, durable: bool) -> None:
+def _put(path: str, flags: int, chunks: Iterable[str | bytes], mode: int, durable: bool) -> None:
     make_folder(os.path.dirname(path))
     with open(os.open(path, os.O_CREAT | _BINARY | flags, mode), "r+b") as file:
         # A writer killed in mid-line must not take the next record with it.
         if file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":
-                data = b"\n" + data
-        file.write(data)
+                file.write(b"\n")
+        for chunk in chunks:
+            file.write(chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk)
         if durable:
             file.flush()
             os.fsync(file.fileno())
@@ -73,32 +99,33 @@ def _put(path: str, flags: int, data: bytes, mode: int, durable: bool) -> None:
 
 def write(
     path: str,
-    content: str | bytes,
+    content: str | bytes | Iterable[str],
     *,
     durable: bool = True,
     mode: int = 0o600,
     unless_changed: str | None = None,
 ) -> bool:
     """Replace a file in one step, through any symlink, unless its stamp is not the given one."""
+    _require_target(path)
     target = os.path.realpath(path) if os.path.islink(path) else path
     draft = f"{target}.{os.getpid()}-{_thread.get_ident()}.tmp"
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    chunks: Iterable[str | bytes] = [content] if isinstance(content, (str, bytes)) else content
     try:
-        _put(draft, os.O_RDWR | os.O_TRUNC, data, mode, durable)
+        _put(draft, os.O_RDWR | os.O_TRUNC, chunks, mode, durable)
         if unless_changed is not None and unless_changed != stamp(path):
-            remove(draft)
             return False
         replace(draft, target)
     except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+    finally:
         if os.path.exists(draft):
             remove(draft)
-        raise OSError(error.errno, error.strerror, path) from error
     return True
 
 
 def append(path: str, lines: list[str], *, durable: bool = True) -> None:
-    data = "".join(line + "\n" for line in lines).encode("utf-8", "replace")
-    _put(path, os.O_RDWR | os.O_APPEND, data, 0o600, durable)
+    text = "".join(line + "\n" for line in lines)
+    _put(path, os.O_RDWR | os.O_APPEND, [text], 0o600, durable)
 
 
 def replace(source: str, target: str) -> None:
@@ -147,7 +174,8 @@ def listing(folder: str, suffix: str = "") -> list[str]:
         names = sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
         return []
-    return [os.path.join(folder, n) for n in names if n.endswith(suffix) and n[0] != "."]
+    start = os.path.join(folder, "")
+    return [start + n for n in names if n.endswith(suffix) and n[0] != "."]
 
 
 def beneath(folder: str) -> list[str]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import email.utils
 import functools
 import os
 import queue
 import ssl
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
 import httpx
 
-from cuecard.base import paths
+from cuecard.base import clock, paths, urls
 from cuecard.base.errors import CuecardError
 
 T = TypeVar("T")
@@ -42,7 +44,11 @@ def client(url: str, timeout: float) -> httpx.Client:
     else:
         verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading certificates is slow.
     try:
-        return httpx.Client(timeout=timeout, verify=verify, follow_redirects=False)
+        # What is meant for this machine must not reach a proxy.
+        is_local = urls.is_loopback(url)
+        return httpx.Client(
+            timeout=timeout, verify=verify, follow_redirects=False, trust_env=not is_local
+        )
     except (ImportError, ValueError, httpx.InvalidURL) as error:
         raise CuecardError("the proxy variables must name an http:// or https:// proxy") from error
 
@@ -65,6 +71,15 @@ def within(seconds: float, call: Callable[[], T]) -> T:
     if isinstance(result, Exception):
         raise result
     return result[0]
+
+
+def retry_after(response: httpx.Response) -> float:
+    """Return how many seconds a server has asked us to wait, up to a day."""
+    asked = response.headers.get("Retry-After", "").strip()
+    if asked.isdecimal():
+        return float(min(int(asked[:9]), clock.DAY))
+    date = email.utils.parsedate_tz(asked)
+    return min(max(0, email.utils.mktime_tz(date) - time.time()), clock.DAY) if date else 0
 
 
 def explain(error: Exception) -> str:

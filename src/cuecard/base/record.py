@@ -72,6 +72,11 @@ class Record:
         copy._unknown = self._unknown
         return copy
 
+    def with_unknown_of(self, other: Record) -> Self:
+        copy = self.replace()
+        copy._unknown = {**other._unknown, **self._unknown}
+        return copy
+
     @classmethod
     def from_json(cls, data: Json) -> Self:
         """A damaged field gets its default. A field from a newer release is kept for `to_json`."""

@@ -45,18 +45,38 @@ _KEY_FORMATS = {
 }
 _KEY_STARTS = [(start, rest) for starts, rest in _KEY_FORMATS.items() for start in starts.split()]
 _NAME = "(?:" + "|".join(SECRET_NAMES) + r")(?:s|_?key|_base|_value)?"
+# As in DB_PASSWORD_PROD. `secret_values.py` knows the endings that name something else.
+_ENDING = r"(?P<ending>(?:[_-][a-z0-9]{1,12}){0,2}|\d{1,2})"
 _VALUE = r"""(?P<value>"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|[^\s"'`]+)"""
+_GAP = r"[ \t\xa0]{0,20}"
+_BASE64_LINES = (
+    r"(?:(?:\s|\\[nr]|[>\"',+]){1,40}(?:[A-Za-z0-9+/=]{16,}|[\w-]{1,20}: [\w,-]{1,80}))+"
+)
 
 # Lower-case triggers, a pattern whose `value` group goes, and a last check on the match.
 _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...] = (
-    (("<private>",), r"(?is)(?P<value><private>.*?(?:</private>|\Z))", always),
+    # Not `List<Private>`, `<private>` in backticks, or "the <private> tag".
     (
-        ("private key",),
-        r"(?s)(?P<value>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:.*?-----END [A-Z0-9 ]{0,50}-----|.*))",
+        ("<private>",),
+        r"(?s)(?<!`)(?P<value>(?:<private>|<PRIVATE>|(?<!\w)<Private>(?=.{0,2000}?</(?i:private)>))"
+        r"(?! (?:tags?|blocks?|elements?|markers?)\b).*?(?:</(?i:private)>|\Z))",
         always,
     ),
-    (("://",), r"://[^\s:/@]{0,200}:(?P<value>[^\s/@][^\s/]{0,200})@", is_given),
+    (
+        ("private key",),
+        r"(?P<value>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        rf"(?:[A-Za-z0-9+/=]{{16,}}|{_BASE64_LINES})"
+        rf"(?:{_BASE64_LINES})?(?:[\w+/=\s\\>]{{0,80}}-----END [A-Z0-9 ]{{0,50}}-----)?)",
+        always,
+    ),
+    (("://",), r"://[^\s:/@\"\[]{0,200}:(?!\d{1,5}[?#])(?P<value>[^\s/@][^\s/]{0,200})@", is_given),
+    (
+        ("@tcp(", "@unix("),
+        r"(?<![\w-])[\w-]{1,64}:(?P<value>[^\s/@]{1,200})@(?:tcp|unix)\(",
+        is_given,
+    ),
+    (("redis-cli",), r"redis-cli[^\n]{0,200}? (?:-a|--pass) " + _VALUE, is_given),
+    (("identified ",), r"(?i)identified (?:with \w{1,40} )?by " + _VALUE, is_credential),
     (("://",), r"://(?P<value>[A-Za-z0-9_-]{20,200})@", is_generated),
     (
         ("hooks.slack.com/", "/api/webhooks/"),
@@ -80,8 +100,8 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     (("curl ",), r" (?:-u|--user)[ =][\"']?[^\s:]{1,100}:(?P<value>[^\s\"']+)", is_given),
     (
         ("mysql", "mariadb", "sshpass", "docker login"),
-        r"(?:(?:mysql|mariadb)[^\n]{0,200}? -p|(?:sshpass|docker login)[^\n]{0,200}? -p ?)"
-        + _VALUE,
+        r"(?:(?:mysql|mariadb)[^\n]{0,200}? -p(?![\d.:]{1,24}:\d)|(?:sshpass"
+        r"|docker login)[^\n]{0,200}? -p ?)" + _VALUE,
         is_given,
     ),
     (
@@ -93,8 +113,12 @@ _RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...]
     (('"auth"',), r'"auth": ?"(?P<value>[A-Za-z0-9+/=]{12,})"', is_generated),
 )
 _ASSIGNMENT = (
-    rf"(?i)(?P<name>{_NAME})\\?[\"'\]*]{{0,2}}"
-    rf"(?P<sign>[ \t]{{0,20}}(?::=|=>|=(?!=)|:)[ \t]{{0,20}})\\?{_VALUE}"
+    rf"(?i)(?P<name>{_NAME}){_ENDING}\\?[\"'`\]*]{{0,2}}"
+    # A type, or a prompt's default, may stand between.
+    r"(?:: ?[\w.\[\]| ]{2,30}?(?= =[^=])| \[[^\]\n]{0,30}\](?=:))?"
+    rf"(?P<sign>{_GAP}(?::=|=>|=(?!=)|:\**(?:{_GAP}\n(?=\S+(?:\n|\Z)))?){_GAP}"
+    # A name and a value side by side: in a call, in YAML, and in JSON.
+    rf"|,?\s{{0,40}}\"?\bvalue\"?: ?|(?<=[\"']), ?(?=[\"']))\\?{_VALUE}"
 )
 _SPOKEN = (
     rf"(?i)(?P<name>{_NAME})(?:(?: (?:for|of|on)(?: [\w.-]{{1,30}}){{1,3}}?)?"
@@ -129,7 +153,7 @@ def _may_name_a_secret(lowered: str) -> bool:
         position = lowered.find(name)
         while position >= 0:
             after = lowered[position + len(name) : position + len(name) + 100]
-            if "=" in after[:32] or ":" in after[:32]:
+            if "=" in after[:48] or ":" in after[:48] or "," in after[:16]:
                 return True
             words = (word.rstrip(".,;?!") for word in after.split()[:7])
             if any(len(word) >= 16 or (len(word) >= 6 and not word.isalpha()) for word in words):

@@ -7,12 +7,21 @@ if TYPE_CHECKING:
     import re
 
 SECRET_NAMES = (
-    "password", "passwd", "passphrase", "pwd", "_pass", "secret", "token", "credential",
-    "apikey", "api key", "_key", "-key", "accesskey", "accountkey", "privatekey", "_auth",
+    "password", "passwd", "passphrase", "pwd", "pass", "access key", "secret", "token",
+    "credential", "apikey", "api key", "_key", "-key", "accesskey", "accountkey", "privatekey",
+    "_auth",
 )  # fmt: skip
 _PLACEHOLDERS = (
     "none", "null", "nil", "true", "false", "undefined", "str", "string", "int", "bool", "bytes",
     "required", "optional", "await", "new", "self", "any", "bearer", "basic", "number", "text",
+    "include", "omit", "same-origin", "yes", "off", "all",
+)  # fmt: skip
+# A name that ends so is about a secret, and holds none.
+_ABOUT = (
+    "id", "ids", "name", "file", "path", "dir", "url", "uri", "type", "length", "len", "count",
+    "ttl", "expiry", "expires", "limit", "usage", "used", "field", "header", "env", "var",
+    "prefix", "size", "min", "max", "policy", "reset", "endpoint", "arn", "ref", "mode", "method",
+    "provider", "enabled",
 )  # fmt: skip
 _KEY_OWNERS = (
     "api", "access", "secret", "private", "signing", "encryption", "license", "master", "auth",
@@ -34,6 +43,10 @@ def _is_mixed(run: str) -> bool:
 def _is_code(value: str) -> bool:
     """Say whether an unquoted value is a reference or a call rather than a literal."""
     name = value.replace("[", "(").replace("<", "(").split("(")[0].rstrip("!?")
+    if value[:1] == "!" and value[1:].isalpha():
+        return True
+    value = value.replace("?.", ".")
+    name = name.replace("?.", ".")
     dotted = all(part.isidentifier() and len(part) < 25 for part in name.split("."))
     return dotted and (name != value.rstrip("!?") or ("." in name and not _has_digit(name)))
 
@@ -42,23 +55,41 @@ def _has_digit(value: str) -> bool:
     return any(c.isdigit() for c in value)
 
 
+def _is_variable_name(name: str) -> bool:
+    return name.replace("_", "A").isupper() or (name.islower() and not _has_digit(name))
+
+
 def _is_literal(value: str) -> bool:
-    variable = value[:1] == "$" and (value[1:2] in "{(" or value[1:].replace("_", "A").isupper())
-    return not (variable or value.startswith(("<", "{", "%", "[", "(", "***", "...", "…")))
+    variable = value[:1] == "$" and (value[1:2] in "{(" or _is_variable_name(value[1:]))
+    is_format = value[:1] == "%" and (len(value) < 5 or value[1] in "({" or value.endswith("%"))
+    return not (
+        variable or is_format or value.startswith(("<", "{", "[", "(", "&[", "***", "...", "…"))
+    )
 
 
 def is_assigned_secret(match: re.Match[str]) -> bool:
     name = match["name"].lower()
-    value = match["value"].strip("\"'`").rstrip(",;)}")
+    value = match["value"].strip("\"'`").rstrip(",;:)}")
     quoted = match["value"][0] in "\"'`"
-    if len(value) < 3 or value.lower() in _PLACEHOLDERS or not _is_literal(value):
+    # The quote closes a string that ends in the name, or `NAME= command` sets it to nothing.
+    if value.startswith((", ", " ")) or (match["sign"] == "= " and match["name"].isupper()):
         return False
-    if not quoted and _is_code(value):
+    if len(value.strip("*")) < 3 or value.lower() in _PLACEHOLDERS or not _is_literal(value):
         return False
     owner = match.string[max(0, match.start() - 12) : match.start()].lower()
+    # In `NAME=value`, as shells and .env files have it, a bracket that is never closed is no call.
+    is_plain = match["name"].isupper() and match["sign"] == "=" and ")" not in match["value"]
+    if not quoted and _is_code(value) and not (is_plain and _has_digit(value)):
+        return False
+    if owner.endswith("unexpected ") or not _may_hold_one(match, owner):
+        return False
+    if _is_loosely_labelled(match):
+        return _is_generated_value(value)
     if name.endswith("key") and name[0] in "_-" and not owner.endswith(_KEY_OWNERS):
         return (match["name"].isupper() and _looks_random(value)) or _is_long_key(value)
-    if name in ("tokens", "pwd") and (value.isdigit() or value.startswith("/")):
+    if name == "tokens":  # Nearly always a count.
+        return _is_long_key(value.replace("-", "").replace("_", ""))
+    if name == "pwd" and (value.isdigit() or value.startswith("/")):
         return False
     # `name=name` passes a variable on; `NAME=value` and `"name": "value"` hold the thing itself.
     wordy = value.replace("_", "").rstrip(".").isalpha() and not _looks_random(value)
@@ -70,6 +101,38 @@ def is_assigned_secret(match: re.Match[str]) -> bool:
     return match["sign"] == "=" or match["name"].isupper() or ("pass" in name and ends_line)
 
 
+def _may_hold_one(match: re.Match[str], owner: str) -> bool:
+    if match["name"].lower() == "pass" and owner[-1:].isalpha():
+        return False  # bypass, compass
+    return match["ending"].lower().replace("-", "_").rpartition("_")[2] not in _ABOUT
+
+
+def _is_loosely_labelled(match: re.Match[str]) -> bool:
+    """Say whether the label is one that prose and lists have too, as in `--- PASS: TestCart`."""
+    is_bare_pass = match["name"].lower().startswith("pass") and len(match["name"]) < 6
+    is_after_mark = match.string[max(0, match.start() - 1) : match.start()] == "_"
+    is_beside = "\n" in match["sign"] or "," in match["sign"] or "*" in match["sign"]
+    is_other = bool(match["ending"]) and not match["name"].isupper()
+    return (
+        (is_bare_pass and not is_after_mark)
+        or is_other
+        or (is_beside and "value" not in match["sign"])
+    )
+
+
+def _is_generated_value(value: str) -> bool:
+    if value.startswith("Test"):
+        return False
+    is_name = "/" in value or "_" in value or " " in value
+    has_letters = any(char.isalpha() for char in value)
+    return (
+        _has_digit(value)
+        and has_letters
+        and len(value) >= 7
+        and (not is_name or _is_long_key(value.replace("_", "")))
+    )
+
+
 def _is_long_key(value: str) -> bool:
     return len(value) >= 24 and value.isalnum() and _has_digit(value)
 
@@ -79,6 +142,9 @@ def is_spoken_secret(match: re.Match[str]) -> bool:
     value = raw.strip("\"'`")
     if not _is_literal(value) or _is_code(value) or not value.isascii() or "/" in value[:2]:
         return False
+    word = match.string[max(0, match.start() - 60) : match.start()].rpartition(" ")[2]
+    if match["name"].lower() in ("pass", "passs") or "/" in word:
+        return False  # "Pass" is a verb, and `~/.ssh/deploy-key` a file.
     if "pass" in match["name"].lower():
         return len(value) >= 6 and (raw[0] in "\"'" or _has_digit(value) or _looks_random(value))
     return len(value) >= 12 and _has_digit(value) and _looks_random(value)

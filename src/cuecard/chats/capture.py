@@ -13,7 +13,7 @@ from cuecard import hosts
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.redact import clean
-from cuecard.chats import bookmarks, chat_files, likeness, tool_runs
+from cuecard.chats import bookmarks, chat_files, likeness, tool_runs, turn_marks
 from cuecard.model import Turn
 
 TYPE_CHECKING = False
@@ -87,7 +87,8 @@ class Reading:
             turn.id = self._id(prompt_hash, counts[prompt_hash])
             counts[prompt_hash] += 1
             mark.offset = turn.offset
-            yield turn
+            if turn.id in self._stored or turn_marks.claim(self._chat, turn):
+                yield turn
         # The last turn may still grow, so the next pass starts with it again.
         counts[prompt_hash] -= 1
         mark.counts = dict(+counts)
@@ -117,6 +118,7 @@ class Reading:
         live.id = self._id_as_stored(live) or self._free_id(live, recent)
         if not live.id:
             return None
+        turn_marks.claim(self._chat, live)
         recent.append(live)
         return live
 

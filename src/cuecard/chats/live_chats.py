@@ -9,7 +9,7 @@ from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure, Hit
+    from cuecard.model import Erasure
 
 
 def path_of(host: str, session: str, agent: str = "") -> str:
@@ -40,22 +40,22 @@ def every() -> dict[str, LiveChat]:
 
 def erase(erasure: Erasure) -> None:
     for path, chat in every().items():
-        is_expired = "" < chat.at < erasure.before
-        is_touched = chat.session in erasure.touched_sessions
-        if is_expired or is_touched or erasure.takes_chat(chat.session, chat.project):
+        is_expired = "" < chat.at < erasure.before and not chat.open
+        if is_expired or erasure.takes_chat(chat.session, chat.project):
             files.remove(path)
-        else:
-            _drop_hits(chat, erasure)
+        elif _cleared(chat, erasure) != chat:
+            with lock(chat.host, chat.session):
+                save(_cleared(read(chat.host, chat.session, chat.agent), erasure))
 
 
-def _drop_hits(chat: LiveChat, erasure: Erasure) -> None:
-    """Take back what the chat is about to be given."""
-
-    def kept(hits: list[Hit]) -> list[Hit]:
-        return [hit for hit in hits if not erasure.is_quoted_in(f"{hit.id} {hit.text}")]
-
-    if kept(chat.hits) != chat.hits:
-        with lock(chat.host, chat.session):
-            chat = read(chat.host, chat.session)
-            chat.hits = kept(chat.hits)
-            save(chat)
+def _cleared(chat: LiveChat, erasure: Erasure) -> LiveChat:
+    """Take back what the chat is about to be given. A turn in progress is yet to be stored."""
+    hits = [hit for hit in chat.hits if not erasure.is_quoted_in(hit.id, chat.project)]
+    cleared = chat.replace(hits=hits)
+    if erasure.is_quoted_in(chat.hint, chat.project):
+        cleared.hint = ""
+    if chat.session in erasure.touched_sessions:
+        cleared.topics = ["…"] if chat.topics else []
+        if not chat.open:
+            cleared.prompt = cleared.reply = ""
+    return cleared

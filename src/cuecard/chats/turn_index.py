@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _PASSAGE_CHARS = 700  # Words within one passage are likelier to be about one thing.
 _BATCH_BYTES = 8 * MB  # A transaction is held in memory.
+_MERGED_AT_ONCE_BYTES = 50 * MB  # A larger index takes seconds, and is left to the worker.
+_UNMERGED = ".unmerged"
 _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
     " host, turns, at)",
@@ -68,17 +70,75 @@ def latest_chats(name: str, most: int) -> list[str]:
         return [layout.CHATS.path(*file.split("/")) for (file,) in rows]
 
 
-def erase(erasure: Erasure) -> None:
-    """Index again each project that has lost a turn."""
+def _lineages(erasure: Erasure) -> dict[str, list[str]]:
+    """Return the tags of each project that is losing a turn."""
     changed = {os.path.basename(os.path.dirname(path)) for path in erasure.chat_files}
     lineages = {tag: [tag] for tag in changed}
     lineages |= {tag: project.tags for tag, project in projects.known().items()}
-    for tag, lineage in lineages.items():
-        if not changed.isdisjoint(lineage):
-            db.discard(tag)
-            refresh(lineage)
+    return {tag: tags for tag, tags in lineages.items() if not changed.isdisjoint(tags)}
+
+
+def take_out(erasure: Erasure) -> None:
+    """Take whole chats out of the indexes. What is left of them is added again afterwards."""
+    for tag in filter(db.exists, _lineages(erasure).keys() - erasure.projects):
+        with locks.lane("index-" + safe_name(tag), wait=600):
+            try:
+                with db.Open(tag, write=True, wait=db.LONG_WAIT) as connection:
+                    for path in filter(os.path.exists, erasure.chat_files):
+                        _remove_chat(connection, path)
+                    _count(connection)
+                files.write(db.path(tag) + _UNMERGED, "")
+            except (_Outdated, db.IndexFault):
+                db.discard(tag)
+
+
+def _remove_chat(connection: Connection, path: str) -> None:
+    run = connection.execute
+    found = run(
+        "SELECT number, inode, offset FROM chats WHERE file=?", (_file_key(path),)
+    ).fetchone()
+    if not found:
+        return
+    number, inode, end = found
+    bounds = (turn_keys.of_turn(number, 0), turn_keys.of_turn(number + 1, 0) - 1)
+    keys = dict(run("SELECT id, key FROM turns WHERE key BETWEEN ? AND ?", bounds).fetchall())
+    used = dict.fromkeys(keys, 0)
+    for offset, line in chat_files.at(path).lines():
+        if offset > end:
+            break
+        if inode != files.stamp(path).partition(":")[0] or line.id not in keys:
+            raise _Outdated
+        for row in _rows(line, keys[line.id], used[line.id]):
+            run("INSERT INTO words(words, rowid, text) VALUES('delete', ?, ?)", row)
+            used[line.id] += 1
+    run("DELETE FROM turns WHERE key BETWEEN ? AND ?", bounds)
+    run("DELETE FROM chats WHERE number=?", (number,))
+
+
+def erase(erasure: Erasure) -> None:
     for tag in erasure.projects:
         db.discard(tag)
+    for tag, lineage in _lineages(erasure).items():
+        db.discard_older(tag)
+        if any(map(os.path.exists, erasure.chat_files)) or not db.exists(tag):
+            refresh(lineage)
+        if erasure.purge or files.size(db.path(tag)) < _MERGED_AT_ONCE_BYTES:
+            merge(tag)
+
+
+def holds_erased_words(tag: str) -> bool:
+    """A deleted word is no longer found, but stays in the file until its parts are merged."""
+    return os.path.exists(db.path(tag) + _UNMERGED)
+
+
+def merge(tag: str) -> None:
+    if not holds_erased_words(tag):
+        return
+    with locks.lane("index-" + safe_name(tag), wait=600):
+        if db.exists(tag):
+            with db.Open(tag, write=True, wait=db.LONG_WAIT) as connection:
+                connection.execute("INSERT INTO words(words) VALUES('optimize')")
+        files.remove(db.path(tag) + _UNMERGED)
 
 
 def _catch_up(name: str, stored: list[str]) -> None:
@@ -133,22 +193,32 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
                 break
         room -= offset - part.offset
         run("UPDATE chats SET offset=?, turns=? WHERE number=?", (offset, turns, number))
-    run("DELETE FROM totals")
-    run("INSERT INTO totals SELECT count(*), sum(turns) FROM chats")
+    _count(connection)
+
+
+def _count(connection: Connection) -> None:
+    connection.execute("DELETE FROM totals")
+    connection.execute("INSERT INTO totals SELECT count(*), sum(turns) FROM chats")
+
+
+def _rows(line: Turn, key: int, used: int) -> list[tuple[int, str]]:
+    """Return a line's passages with their rows, after the `used` ones of its turn."""
+    asked = _passages(line.user)
+    rest = _passages("".join(text + "\n" for text in line.replies + line.trace))
+    return [
+        (turn_keys.of_passage(key, used + place, by_user=place < len(asked)), terms.for_index(text))
+        for place, text in enumerate((asked + rest)[: turn_keys.MOST_PASSAGES - used])
+    ]
 
 
 def _add_line(connection: Connection, line: Turn, next_key: int) -> bool:
     """Index a line, and say whether it opened a turn."""
     run = connection.execute
-    reply = "".join(text + "\n" for text in line.replies)
     trace = "".join(step + "\n" for step in line.trace)
     found = run("SELECT key, passages FROM turns WHERE id=?", (line.id,)).fetchone()
     key, used = found or (next_key, 0)
-    asked = _passages(line.user)
-    passages = (asked + _passages(reply + trace))[: turn_keys.MOST_PASSAGES - used]
-    for place, text in enumerate(passages):
-        row = turn_keys.of_passage(key, used + place, by_user=place < len(asked))
-        run("INSERT INTO words(rowid, text) VALUES(?, ?)", (row, terms.for_index(text)))
+    passages = _rows(line, key, used)
+    connection.executemany("INSERT INTO words(rowid, text) VALUES(?, ?)", passages)
     # `reply` holds the narration, and `ending` the last message, which is the conclusion.
     earlier = "".join(text + "\n" for text in line.replies[:-1])
     ending = line.replies[-1] if line.replies else ""

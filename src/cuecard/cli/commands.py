@@ -178,9 +178,17 @@ COMMANDS = {
                 metavar="TAG",
             ),
             _flag("--purge", "clear the store's git history too"),
+            _flag("--yes", "do not ask before erasing"),
         ),
     ),
     "undo": Command("notes.reverse", "reverse the last change to this project's notes", "undo"),
+    "redo": Command("notes.repeat", "make the change that `undo` reversed again", "redo"),
+    "adopt": Command(
+        "adopt.run",
+        "give this project the memory that it had before it was renamed or moved",
+        "adopt old-name",
+        (_value("old", "its former name, folder or tag"),),
+    ),
     "import": Command(
         "transfer.take_in",
         "take in past transcripts, an export, or a Markdown file's bullets as notes",

@@ -13,8 +13,8 @@ from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.cli import output
-from cuecard.config import options, trust
-from cuecard.config.settings import PROJECT_FILE, Settings, global_path
+from cuecard.config import options, policy, trust
+from cuecard.config.settings import PROJECT_FILE, Settings, global_path, is_relative
 from cuecard.remote import accounts, sister_plugins
 from cuecard.store import root
 
@@ -30,7 +30,7 @@ def config(args: Namespace) -> None:
         _set(project, words[0], None, in_project=args.project)
     elif len(words) == 2:
         _set(project, words[0], words[1], in_project=args.project)
-    settings = Settings(project.workspace)
+    settings = Settings(project.workspace, project.base)
     shown = {key: _effective(settings, key) for key in words[:1] or options.KEYS}
     if args.json:
         output.as_json({key: found.to_json() for key, found in shown.items()})
@@ -38,6 +38,8 @@ def config(args: Namespace) -> None:
         output.table(
             [(key, f"{jsontext.dumps(f.value)}  ({f.source})") for key, f in shown.items()]
         )
+    if not words or words[0] in options.PRIVACY:
+        output.tell(f"This project, {project.name}: {policy.for_project(project).summary}.")
     for problem in unique([*accounts.problems(settings), settings.trust_notice]):
         output.tell(problem)
 
@@ -51,7 +53,9 @@ def _verb_and_words(typed: list[str]) -> tuple[str, list[str]]:
     if len(words) > 2 or (verb and len(words) != word_counts[verb]):
         raise CuecardError("expected KEY, KEY VALUE or unset KEY")
     if words and words[0] not in options.KEYS:
-        raise CuecardError(f"there is no setting {words[0][:40]!r}: `cuecard config` lists them")
+        meant = options.meant_by(words[0])
+        advice = f"did you mean {meant}?" if meant else "`cuecard config` lists them"
+        raise CuecardError(f"there is no setting {words[0][:40]!r}: {advice}")
     return verb, words
 
 
@@ -108,6 +112,8 @@ def _parsed(key: str, text: str) -> object:
         raise CuecardError(
             f"{key} must be {expected}".replace("not valid JSON", "a list")
         ) from None
+    if key in options.CUMULATIVE:
+        return [os.path.abspath(one) if is_relative(one) else one for one in strings(value)]
     if key == "apiVersion" and value not in ("v5", "legacy"):
         raise CuecardError("apiVersion must be v5 or legacy")
     if key == "uploadHosts" and set(strings(value)) - set(hosts.NAMES):

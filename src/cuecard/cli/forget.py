@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
+import sys
 
+from cuecard.base import process
 from cuecard.base.errors import CuecardError
-from cuecard.base.text import count, unique
-from cuecard.chats import chat_files
+from cuecard.base.redact import redact
+from cuecard.base.text import clip, count, unique
+from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
 from cuecard.learn import pitfalls
@@ -16,21 +18,25 @@ from cuecard.userdata import forget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Callable
+
     from cuecard.config.projects import Project
+    from cuecard.model import Erasure, Note
+
+_SHOWN_NOTES = 20
 
 
 def run(args: Namespace) -> None:
     if sum(map(bool, (args.id, args.chat, args.project))) != 1:
-        raise CuecardError("give one of: an id, --chat ID, --project")
+        raise CuecardError("give one of: ids, --chat ID, --project")
     if args.project:
         project = _named(args.project)
-        chats, notes = forget.whole_project(project, purge=args.purge)
-        output.say(f"Erased {project.name}: {count(chats, 'chat')} and {count(notes, 'note')}.")
+        _erase(f"the project {project.name}", lambda: forget.of_project(project), args)
     elif args.chat:
-        notes = forget.chat(args.chat, purge=args.purge)
-        output.say(f"Erased the chat, and {count(notes, 'note')} that rested on it.")
+        _erase("the chat", lambda: forget.of_chat(args.chat), args)
     else:
-        _by_ids(unique(args.id), purge=args.purge)
+        _by_ids(unique(args.id), args)
     if not args.purge:
         output.say(
             "The store's git history still holds what was in notes: repeat this with --purge to "
@@ -39,22 +45,47 @@ def run(args: Namespace) -> None:
     output.say(forget.ELSEWHERE)
 
 
-def _by_ids(ids: list[str], *, purge: bool) -> None:
+def _by_ids(ids: list[str], args: Namespace) -> None:
     turns = list(filter(chat_files.is_turn_id, ids))
     walls = list(filter(pitfalls.is_id, ids))
     notes = [name for name in ids if name not in turns + walls]
-    for name in turns:
-        forget.require_turn(name)  # One wrong id changes nothing.
-    if notes:
-        forget.notes(notes, purge=purge)
-        way_back = "" if purge else " `cuecard undo` reverses that."
-        output.say(f"Forgot {', '.join(notes)}.{way_back}")
+    forget.of_turns(turns)  # One wrong id changes nothing.
+    if notes and args.purge:
+        _erase(", ".join(notes), lambda: forget.of_notes(notes), args)
+    elif notes:
+        forget.notes(notes)
+        output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
     for name in walls:
         pitfalls.forget(name, output.here())
         output.say(f"Forgot the pitfall {name}.")
-    for name in turns:
-        forget.turn(name, purge=purge)
-        output.say(f"Erased the turn {name}.")
+    if turns:
+        _erase(count(len(turns), "turn"), lambda: forget.of_turns(turns), args)
+
+
+def _erase(what: str, plan: Callable[[], Erasure], args: Namespace) -> None:
+    erasure = plan()
+    notes = forget.notes_going_with(erasure)
+    size = f"{count(len(erasure.chat_files), 'chat')} and {count(len(notes), 'note')}"
+    if not (erasure.sessions or erasure.projects):
+        size = f"{count(len(erasure.turns), 'turn')} and {count(len(notes), 'note')}"
+    if sys.stdin.isatty() and sys.stdout.isatty() and not args.yes:
+        _list(notes)
+        output.tell(f"Erase {what}: {size}? This cannot be undone. [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise CuecardError("not confirmed, so nothing was erased")
+        notes = []
+    erased = forget.erase(plan, purge=args.purge)
+    output.say(f"Erased {what}: {size}.")
+    _list(notes)
+    if any(map(turn_index.holds_erased_words, chat_files.tags())) and erased.chat_files:
+        process.start_worker()
+
+
+def _list(notes: list[Note]) -> None:
+    for note in notes[:_SHOWN_NOTES]:
+        output.say(clip(redact(note.text), 200), label=f"  {note.standing} {note.id}", style="dim")
+    if len(notes) > _SHOWN_NOTES:
+        output.say(f"  and {len(notes) - _SHOWN_NOTES:,} more")
 
 
 def _named(name: str) -> Project:

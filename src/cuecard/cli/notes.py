@@ -1,4 +1,4 @@
-"""`remember`, `list`, `why` and `undo`."""
+"""`remember`, `list`, `why`, `undo` and `redo`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
-    from cuecard.model import Note, Standing
+    from cuecard.model import Change, Note, Standing
 
 
 _SHOWN_CHANGES = 20
@@ -55,7 +55,8 @@ def remember(args: Namespace) -> None:
 
 def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
     found = []
-    for number, line in enumerate(re.split("\r\n?|\n", files.decode(sys.stdin.buffer.read())), 1):
+    given = files.decode_typed(sys.stdin.buffer.read(), "standard input")
+    for number, line in enumerate(re.split("\r\n?|\n", given), 1):
         fields = jsontext.object_in(line)
         try:
             if text := first_str(fields, "text"):
@@ -72,7 +73,12 @@ def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
 def show(args: Namespace) -> None:
     project = output.here()
     scopes = project.scopes
-    notes = [note for note in notebook.load() if note.scope in scopes]
+    try:
+        notes = [note for note in notebook.load() if note.scope in scopes]
+    except CuecardError:
+        if args.json:
+            output.as_json([])  # What reads it still gets JSON, beside the error and its status.
+        raise
     if args.json:
         output.as_json([_listed(note, project) for note in notes])
         return
@@ -132,7 +138,14 @@ def why(args: Namespace) -> None:
 
 
 def reverse(args: Namespace) -> None:
-    changes = undo.undo(output.here().scopes)
+    _show_changes(undo.undo(output.here().scopes))
+
+
+def repeat(args: Namespace) -> None:
+    _show_changes(undo.redo(output.here().scopes))
+
+
+def _show_changes(changes: list[Change]) -> None:
     for change in changes[:_SHOWN_CHANGES]:
         if change.new:
             output.say(change.new.text, label="restored")

@@ -12,6 +12,7 @@ from cuecard.doctor.lately import Did
 from cuecard.doctor.report import KeyedLogin
 from cuecard.remote import accounts
 from cuecard.store import layout
+from cuecard.userdata import adopting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Status(Record):
     tag: str
     paused: bool
     excluded: bool
+    privacy: str
+    adoptable: list[str]
     memory: Memory
     lately: Did
     last_capture: dict[str, str]
@@ -48,14 +51,18 @@ class Status(Record):
 def run(args: Namespace) -> int:
     permits = policy.for_project(output.here())
     settings = permits.settings
+    memory = report.memory(permits.project)
+    is_empty = not (memory.chats > 1 or memory.own_notes)
     status = Status(
+        privacy=permits.summary,
+        adoptable=[one.tag for one in adopting.orphans(permits.project)[:3]] if is_empty else [],
         version=VERSION,
         store=layout.root(),
         project=permits.project.name,
         tag=accounts.canonical_tag(settings, permits.project),
         paused=permits.is_paused,
         excluded=permits.is_excluded,
-        memory=report.memory(permits.project),
+        memory=memory,
         lately=lately.total(permits.project),
         last_capture=report.last_captures(),
         queues=report.queues(),
@@ -83,10 +90,9 @@ def _memory_rows(status: Status) -> Rows:
         rows.append((f"Last {lately.DAYS} days", _deeds(status.lately)))
     if memory.unconfirmed:
         rows.append(("Unconfirmed", f"{count(memory.unconfirmed, 'rule')}: run `cuecard review`"))
-    if status.paused:
-        rows.append(("Paused", "yes, until `cuecard resume`"))
-    if status.excluded:
-        rows.append(("Excluded", "this folder is not recorded"))
+    rows.append(("Paused" if status.paused else "Privacy", status.privacy))
+    for tag in status.adoptable:
+        rows.append(("Renamed?", f"if this project was {tag}, run `cuecard adopt {tag}`"))
     for rule in memory.rules_over_budget:
         rows.append(
             ("Over budget", f"rule {rule.id} is not given at chat start: {clip(rule.text, 200)}")

@@ -95,5 +95,5 @@ def give_out(args: Namespace) -> None:
     path = os.path.abspath(args.path or platformdirs.user_documents_dir())
     if os.path.isdir(path) or not args.path:
         path = os.path.join(path, time.strftime("cuecard-%Y%m%d-%H%M%S.jsonl"))
-    files.write(path, "".join(lines))
+    files.write(path, lines)
     output.say(f"Exported to {path}. `cuecard import` reads it back.")

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files, git, record_files
+from cuecard.base import files, git, paths, record_files
 from cuecard.base.text import unique
 from cuecard.config import projects, tags
 from cuecard.config.projects import Checkout, Project
 from cuecard.store import layout, locks
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.config.projects import Registry
+
 
 def of_folder(workspace: str, root: str, *, isolate: bool) -> Project:
-    common = git.ask(root, "rev-parse", "--git-common-dir")
+    is_checkout = os.path.exists(os.path.join(root, ".git")) or not paths.checkout_root(root)
+    common = git.ask(root, "rev-parse", "--git-common-dir") if is_checkout else None
     config = os.path.join(root, common or ".git", "config")
     if common:
         base = tags.base_path(workspace, isolate=isolate)
@@ -54,17 +59,41 @@ def register(project: Project, *, inherit: bool) -> None:
         if before and (before == now or not inherit):
             return
         # With no time of creation, it was a plain folder before `git init`.
-        if before and before.tag != now.tag and before.birth in (now.birth, [inode, ""]):
-            former = registry.former
+        is_same_checkout = before and before.birth in (now.birth, [inode, ""])
+        former = registry.former
+        if before and is_same_checkout and before.tag != now.tag and _leaves(project, registry):
             inherited = [*former.get(now.tag, []), before.tag, *former.get(before.tag, [])]
             former[now.tag] = [tag for tag in unique(inherited) if tag != now.tag]
+        # The project that had this tag was a clone of this one, and no new name for it.
+        registry.former = {
+            tag: [old for old in olds if old != now.tag] for tag, olds in former.items()
+        }
         registry.checkouts[project.base] = now
         record_files.write(layout.PROJECTS.path(), registry, durable=True)
 
 
-def add_former(former: dict[str, list[str]]) -> None:
+def _leaves(project: Project, registry: Registry) -> bool:
+    """Say whether a checkout is the last with its old tag, and strike off those that are gone."""
+    old = registry.checkouts[project.base].tag
+    for base, checkout in list(registry.checkouts.items()):
+        if checkout.tag == old and base != project.base:
+            if os.path.isdir(base) and of_folder(base, base, isolate=False).tag == old:
+                return False
+            del registry.checkouts[base]
+    return True
+
+
+def adopt(project: Project, scopes: list[str]) -> None:
+    with locks.Brief("projects"):
+        registry = projects.read_registry()
+        registry.adopted[project.tag] = unique([*registry.adopted.get(project.tag, []), *scopes])
+        record_files.write(layout.PROJECTS.path(), registry, durable=True)
+
+
+def add_former(other: Registry) -> None:
     """Take in another machine's former tags. Our own win."""
     with locks.Brief("projects"):
         registry = projects.read_registry()
-        registry.former = {**former, **registry.former}
+        registry.former = {**other.former, **registry.former}
+        registry.adopted = {**other.adopted, **registry.adopted}
         record_files.write(layout.PROJECTS.path(), registry, durable=True)

@@ -28,7 +28,7 @@ class Options(Record, camel_case=True):
     upload_hosts: list[str] = []  # Unless it is set, every host: see `remote/accounts.py`.
     local_only: list[str] = []
     exclude: list[str] = []
-    retention_days: int = 0
+    retention_days: float = 0
     guards: bool = True
     learn: bool = True
     model_url: str = ""
@@ -90,6 +90,9 @@ PER_PROJECT = (
     "signalTurnsBefore", "remoteWaitMs", "requestTimeoutMs",
 )  # fmt: skip
 
+# If one of these cannot be read, nothing leaves the machine.
+PRIVACY = (*CUMULATIVE, "uploadHosts", "learn", "retentionDays")
+EVERY_PROJECT = "*"
 _ZERO_IS_DEFAULT = ("captureMinTurns", "captureMinMinutes", "requestTimeoutMs", "modelTimeoutMs")
 _FLOORS = {"similarityThreshold": 0.55, "signalTurnsBefore": 1, "callChars": 4000}
 _TRUE = ("true", "1", "on", "yes")
@@ -106,6 +109,21 @@ def server_variables() -> list[str]:
 
 def default_of(key: str) -> object:
     return getattr(Options, KEYS[key])
+
+
+def meant_by(typed: str) -> str:
+    """Return the key that was meant: in any case or style, and a privacy one even with a typo."""
+
+    def letters(name: str) -> list[str]:
+        return [char for char in name.lower() if char.isalnum()]
+
+    own = letters(typed)
+    for key in KEYS:
+        other = letters(key)
+        differences = sum(abs(own.count(char) - other.count(char)) for char in {*own, *other})
+        if own == other or (key in PRIVACY and differences <= len(other) // 3):
+            return key
+    return ""
 
 
 def host_name(typed: str) -> str:
@@ -136,22 +154,30 @@ def _boolean(value: object) -> bool:
 
 def _number(key: str, value: object, default: float) -> float:
     try:
-        number = max(float(str(value)), _FLOORS.get(key, float("-inf")))
+        number = float(max(float(str(value)), _FLOORS.get(key, float("-inf"))))
     except ValueError:
         raise ValueError("a number") from None
     if not 0 <= number < 1e12:
         raise ValueError("a number, zero or more")
     if number == 0 and key in _ZERO_IS_DEFAULT:
         return default
-    return type(default)(number)
+    if key == "retentionDays":
+        return int(number) if number.is_integer() else number
+    # Rounding a half down would make it zero, which means something else.
+    return type(default)(max(number, 1) if isinstance(default, int) and number else number)
 
 
 def _list(key: str, value: object) -> list[str]:
+    if key in CUMULATIVE and isinstance(value, bool):
+        value = str(value)
     if isinstance(value, str) and key != "signalKeywords":
         value = value.split(",")
-    if not isinstance(value, list):
+    if not isinstance(value, list) or (key in PRIVACY and strings(value) != value):
         raise ValueError("a list of strings")
     items = [item.strip() for item in strings(value) if item.strip()]
     if key == "uploadHosts":
         return [host_name(item) for item in items]
+    if key in CUMULATIVE:
+        items = [item for item in items if item.lower() not in _FALSE]
+        return [EVERY_PROJECT if item.lower() in _TRUE else item for item in items]
     return items

@@ -57,7 +57,7 @@ _LEARNING_OFF = Verdict(cause="off", reason="model learning is turned off")
 class Policy:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.settings = Settings(project.workspace)
+        self.settings = Settings(project.workspace, project.base)
         self.is_paused = os.path.exists(layout.PAUSED.path())
         self.is_excluded = project.matches(self.settings.exclude)
 
@@ -67,6 +67,8 @@ class Policy:
             return _EXCLUDED
         if self.is_paused:
             return _PAUSED
+        if self.settings.may_hide_exclude:
+            return self._readable
         return _ALLOWED
 
     @property
@@ -106,13 +108,27 @@ class Policy:
         return self.may_learn
 
     @property
+    def is_out_of_bounds(self) -> bool:
+        """Unlike a pause, this leaves no trace of a chat, and marks no turn as skipped."""
+        return self.may_record.cause in ("excluded", "unreadable")
+
+    @property
+    def summary(self) -> str:
+        """Say what applies to this project."""
+        if not self.may_record:
+            return f"nothing is recorded, recalled or sent: {self.may_record.reason}"
+        if not self.may_send:
+            return f"recorded on this machine alone: {self.may_send.reason}"
+        return "recorded; it is neither excluded nor localOnly"
+
+    @property
     def _is_local_only(self) -> bool:
         return self.project.matches(self.settings.local_only)
 
     @property
     def _readable(self) -> Verdict:
         if self.settings.is_unreadable:
-            return Verdict(cause="unreadable", reason=self.settings.problems[0])
+            return Verdict(cause="unreadable", reason=self.settings.unreadable)
         return _ALLOWED
 
 

@@ -7,8 +7,11 @@ import os
 from cuecard.base import files, paths, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.model import GLOBAL, NOWHERE
 from cuecard.store import layout
+
+_NAME = "name:"
 
 
 class Project(Record, unstored=("workspace", "root")):
@@ -24,13 +27,33 @@ class Project(Record, unstored=("workspace", "root")):
     @property
     def tags(self) -> list[str]:
         """The tag, then those that its checkouts had before their remote changed."""
-        return [self.tag, *read_registry().former.get(self.tag, [])]
+        registry = read_registry()
+        in_use = {checkout.tag for checkout in registry.checkouts.values()}
+        former = [tag for tag in registry.former.get(self.tag, []) if tag not in in_use]
+        adopted = [tag for tag in registry.adopted.get(self.tag, []) if not tag.startswith(_NAME)]
+        return unique([self.tag, *former, *adopted])
+
+    @property
+    def names(self) -> list[str]:
+        return unique([self.name.lower(), paths.last_part(self.base).lower()])
 
     @property
     def own_scopes(self) -> list[str]:
         if self.tag == NOWHERE:
             return []
-        return [*self.tags, name_scope(self.name), name_scope(paths.last_part(self.base))]
+        registry = read_registry()
+        tags = self.tags
+        # A name that two projects share means neither, until one of them adopts it.
+        others = [one for one in known(registry).values() if one.tag not in tags]
+        taken = {
+            name for one in others if set(one.names) & set(self.names) for name in one.live_names
+        }
+        named = [name_scope(name) for name in self.names if name not in taken]
+        return unique([*tags, *named, *registry.adopted.get(self.tag, [])])
+
+    @property
+    def live_names(self) -> list[str]:
+        return self.names if os.path.isdir(self.base) else []
 
     @property
     def scopes(self) -> list[str]:
@@ -52,6 +75,7 @@ class Project(Record, unstored=("workspace", "root")):
         return bool(self.workspace) and any(map(self._matches, patterns))
 
     def _matches(self, pattern: str) -> bool:
+        pattern = os.path.expandvars(pattern) if "$" in pattern or "%" in pattern else pattern
         if pattern.startswith(("/", "~", "*")) or paths.is_windows_path(pattern):
             folder = pattern if pattern[0] == "*" else paths.normalise(pattern)
             forms = [folder, os.path.realpath(folder)]
@@ -59,8 +83,8 @@ class Project(Record, unstored=("workspace", "root")):
         else:
             from cuecard.config.tags import normalise_remote
 
-            forms = [pattern.removesuffix(".git"), normalise_remote(pattern, "/")]
-            values = [self.remote, self.remote.partition("/")[2]]
+            forms = [pattern.removesuffix(".git"), normalise_remote(pattern, "/"), f"*/{pattern}"]
+            values = [self.remote, self.remote.partition("/")[2], self.workspace, self.base]
         return any(paths.matches(form, value) for form in forms for value in values if value)
 
 
@@ -74,21 +98,22 @@ class Checkout(Record):
 class Registry(Record):
     checkouts: dict[str, Checkout] = {}  # By folder.
     former: dict[str, list[str]] = {}  # The tags that a project had before, by its tag now.
+    adopted: dict[str, list[str]] = {}  # The tags and names that the user has given it.
 
 
 def name_scope(name: str) -> str:
     """Return the scope of notes that name their project but no folder that exists."""
-    return "name:" + name.lower()
+    return _NAME + name.lower()
 
 
 def read_registry() -> Registry:
     return record_files.read(Registry, layout.PROJECTS.path())
 
 
-def known() -> dict[str, Project]:
+def known(registry: Registry | None = None) -> dict[str, Project]:
     """Return every project seen so far, by tag."""
     found = {}
-    for base, checkout in read_registry().checkouts.items():
+    for base, checkout in (registry or read_registry()).checkouts.items():
         found[checkout.tag] = Project(
             tag=checkout.tag,
             name=checkout.name,
@@ -105,7 +130,10 @@ def find(workspace: str) -> Project:
         return Project()
     workspace = paths.normalise(workspace)
     isolate = os.environ.get("SUPERMEMORY_ISOLATE_WORKTREES") == "true"
-    root = paths.checkout_root(workspace) or workspace
+    root = paths.checkout_root(workspace)
+    # A home folder may be a repository of dotfiles. The folders in it are no part of that.
+    if not root or root in [*paths.upwards(paths.home()), os.path.realpath(paths.home())]:
+        root = workspace
     cache = layout.PROJECT_CACHE.path(sha(f"{workspace}\n{isolate}", 32) + ".json")
     project = record_files.read(Project, cache)
     if project.tag in ("", NOWHERE) or project.stamp != _stamp(root, project.config):

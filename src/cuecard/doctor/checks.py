@@ -6,14 +6,15 @@ import os
 import sys
 import tempfile
 
+from cuecard import hosts
 from cuecard.base import clock, files, paths, process
 from cuecard.base.errors import CuecardError, explain
 from cuecard.chats import spool
 from cuecard.config import policy
 from cuecard.config.settings import Settings
-from cuecard.doctor import host_checks, report
+from cuecard.doctor import host_checks, note_checks, report
 from cuecard.doctor.findings import REINSTALL, fail, ok, warn
-from cuecard.learn import cadence
+from cuecard.learn import cadence, host_cli
 from cuecard.notes import stage1
 from cuecard.recall import finder
 from cuecard.remote import accounts
@@ -55,6 +56,7 @@ def _store(permits: Policy) -> Iterator[Finding]:
             "free some space or mend its permissions, or set CUECARD_HOME",
         )
         return
+    yield from note_checks.run()
     finder.catch_up(permits.project)
     if permits.is_paused:
         yield warn("store", f"{layout.root()} (paused)", "run `cuecard resume`")
@@ -143,12 +145,24 @@ def _learning(permits: Policy) -> Iterator[Finding]:
         )
 
 
+def _model_commands(permits: Policy) -> Iterator[Finding]:
+    if permits.settings.learn and not permits.settings.model_url:
+        for host in hosts.every():
+            for caveat in host_cli.caveats(host.model) if host.model else []:
+                problem, _, fix = caveat.rpartition(": ")
+                yield warn("model", problem, fix)
+
+
 def _login(permits: Policy) -> Iterator[Finding]:
     found = report.login(permits)
     fixes = {
         "rejected": "run `cuecard logout`, then `cuecard login`",
         "quota": "see your Supermemory plan",
     }
+    if "HTTP 403" in found.detail:
+        fixes["rejected"] = (
+            "give the key this tag in Supermemory, or set localOnly for this project"
+        )
     fix = fixes.get(found.state, "check the network, and `cuecard config`")
     yield fail("login", found.detail, fix, unless=found.ok)
 
@@ -162,6 +176,7 @@ _CHECKS: dict[str, Callable[[Policy], Iterator[Finding]]] = {
     "queues": _queues,
     "locks": _locks,
     "learning": _learning,
+    "models": _model_commands,
     "login": _login,
 }
 

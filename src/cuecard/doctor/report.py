@@ -12,6 +12,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
 from cuecard.learn import backlog, cadence, consolidate, models, refusals, route, schedule, usage
+from cuecard.model import GLOBAL
 from cuecard.notes import note_index, notebook
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
@@ -31,6 +32,7 @@ class LeftOut(Record):
 
 class Memory(Record):
     notes: int
+    own_notes: int  # Those that are not global.
     rules: int
     unconfirmed: int
     rules_over_budget: list[LeftOut]
@@ -84,6 +86,7 @@ def memory(project: Project) -> Memory:
     notes = [note for note in notebook.load() if note.scope in scopes]
     return Memory(
         notes=len(notes),
+        own_notes=sum(note.scope != GLOBAL for note in notes),
         unconfirmed=sum(note.standing == "unconfirmed" for note in notes),
         rules=len(rules),
         rules_over_budget=[
@@ -95,20 +98,22 @@ def memory(project: Project) -> Memory:
 
 def last_captures() -> dict[str, str]:
     latest: dict[str, float] = {}
-    for path in chat_files.paths_of():
-        host = os.path.basename(path).partition("-")[0]
-        latest[host] = max(latest.get(host, 0), files.modified(path))
+    for tag in chat_files.tags():
+        with os.scandir(chat_files.folder(tag)) as entries:
+            for entry in entries:
+                host = entry.name.partition("-")[0]
+                latest[host] = max(latest.get(host, 0), files.modified(entry.path))
     return {name: clock.iso(latest[name]) for name in hosts.NAMES if name in latest}
 
 
 def queues() -> Queues:
     waiting = outbox.waiting()
-    owners = {outbox.read(path).account for path in waiting}
+    names = [name for path in waiting for name in upload.health_names(outbox.read(path))]
     return Queues(
         captures=len(spool.waiting()),
         failed_captures=len(spool.failed()),
         uploads=len(waiting),
-        upload_error=as_str(*(health.of(upload.health_name(owner)).why for owner in owners)),
+        upload_error=as_str(*(health.of(name).why for name in unique(names))),
         set_aside=[
             SetAside(file=path, why=outbox.read(path).why or "its file is damaged")
             for path in outbox.refused()
@@ -131,24 +136,24 @@ def _why_route_waits(workspace: str, host: str, mark: str) -> str:
 
 
 def learning(settings: Settings) -> Learning:
-    pieces = backlog.unread()
+    unread = backlog.stock()
     batches = consolidate.batches()
     used = usage.today()
     reasons = [schedule.why_waiting()]
     if not reasons[0]:
-        routes = {(piece.chat.workspace, piece.chat.host, piece.turn.learn) for piece in pieces}
+        routes = {(one.workspace, one.host, one.mark) for one in unread.routes}
         routes |= {(batch.workspace, batch.host, batch.mark) for batch in batches}
         reasons += [_why_route_waits(*wanted) for wanted in sorted(routes)]
     if used.calls >= settings.daily_calls:
         reasons.append("the daily cap is reached")
-    if pieces:
+    if unread.turns:
         reasons.append(cadence.why_not_due(settings))
     return Learning(
         models=model_accounts(settings),
         calls_today=used.calls,
         tokens_today=used.tokens,
         daily_cap=settings.daily_calls,
-        unlearned_turns=len({piece.turn.id for piece in pieces}),
+        unlearned_turns=unread.turns,
         pending_extractions=sum(len(batch.extractions) for batch in batches),
         refused=sum(refusals.counts().values()),
         refusals=refusals.counts(),
@@ -182,6 +187,6 @@ def login(permits: Policy) -> Login:
         rest.Service(account).profile(found.tag, "connectivity probe")
     except CuecardError as error:
         cause = rest.cause_of(error)
-        state = {"slow": "unreachable", "busy": "quota"}.get(cause, cause)
+        state = {"slow": "unreachable", "busy": "quota", "forbidden": "rejected"}.get(cause, cause)
         return found.replace(state=state, ok=False, detail=str(error))
     return found

@@ -32,4 +32,4 @@ def is_safe(host: Host, event: Event) -> bool:
         return is_ours and vouching.saves_only_typed_words(host, event)
     if tool == "add_memory":
         return is_ours and bool(arguments) and arguments.get("action") in (None, "save")
-    return is_ours or words <= {"mcp"}
+    return is_ours

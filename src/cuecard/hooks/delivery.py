@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from cuecard.base import clock
+from cuecard.base.errors import CuecardError
 from cuecard.notes import note_index
 from cuecard.recall import announcements, given, hints, memories, offers, opening
-from cuecard.store import log
+from cuecard.search import db
+from cuecard.store import log, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,7 +83,12 @@ def _to_agent(visit: Visit) -> Reply:
 def _refresh_notes(visit: Visit) -> None:
     if visit.event.moment == "tool" and not visit.chat.start_owed:
         return  # What a tool brings up is in files of its own.
-    note_index.refresh_briefly()
+    try:
+        note_index.refresh_briefly()
+    except CuecardError as error:
+        if not isinstance(error, db.IndexFault):
+            notices.post(str(error), str(error), every=clock.DAY)
+        raise
     if visit.chat.start_owed and note_index.has_old_rules():
         from cuecard.learn import old_rules
 

@@ -32,7 +32,9 @@ def handle(host: Host, event: Event) -> Reply:
     with live_chats.lock(event.host, event.session):
         visit = Visit(host, event)
         # An excluded chat leaves no trace. A paused one is followed, to know which turns to skip.
-        if visit.permits.may_record.cause == "excluded" or repeats.is_repeat(event, visit.chat):
+        if visit.permits.is_out_of_bounds:
+            return _why_silent(visit)
+        if repeats.is_repeat(event, visit.chat):
             return reply
         visit.locate()
         if step := _MOMENTS.get(event.moment):
@@ -52,6 +54,15 @@ def handle(host: Host, event: Event) -> Reply:
         with log.Spared("hook"):
             process.start_worker()
     return reply
+
+
+def _why_silent(visit: Visit) -> Reply:
+    verdict = visit.permits.may_record
+    if verdict.cause != "unreadable" or visit.event.moment != "start":
+        return Reply()
+    from cuecard.recall import announcements
+
+    return announcements.at_once(verdict.reason)
 
 
 def _answer(visit: Visit) -> Reply:

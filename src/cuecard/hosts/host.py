@@ -73,6 +73,9 @@ if TYPE_CHECKING:
         def program(self) -> list[str]:
             """Return the start of the command, if it is on this machine."""
 
+        def caveats(self, ask_program: Callable[[list[str]], str]) -> list[str]:
+            """Return what `doctor` should say of it here."""
+
         def arguments(self, call: ModelCall) -> list[str]:
             """Prepare the call's empty folder, and return the rest of the command."""
 

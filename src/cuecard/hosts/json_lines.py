@@ -48,6 +48,7 @@ class Row(Record):
 class RowFacts(Record):
     at: str = ""
     key: str = ""
+    row: str = ""
     branch: str = ""
     workspace: str = ""
     session: str = ""
@@ -151,7 +152,9 @@ class JsonLines(ABC):
 
 def _begin(prompt: str, offset: int, facts: RowFacts, first_branch: str) -> Turn:
     branch = facts.branch or first_branch
-    return Turn(user=prompt, offset=offset, at=_utc(facts.at), key=facts.key, branch=branch)
+    return Turn(
+        user=prompt, offset=offset, at=_utc(facts.at), key=facts.key, row=facts.row, branch=branch
+    )
 
 
 def _is_restated(turn: Turn, begun: Turn) -> bool:

@@ -46,7 +46,7 @@ def _is_plain(path: str) -> bool:
     start = head.replace(_BOM, b"").lstrip()
     is_other_format = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(".txt")
     has_bare_returns = b"}\r{" in head
-    return not (is_other_format or has_bare_returns or files.wide_encoding(head))
+    return not (is_other_format or has_bare_returns or files.is_utf16(head))
 
 
 def lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:

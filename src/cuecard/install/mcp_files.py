@@ -37,7 +37,7 @@ def _read(path: str) -> tuple[Json, str]:
     if not path.endswith(".toml"):
         return config_files.read(path, to_rewrite=True), "mcpServers"
     try:
-        return tomli.loads(files.read_text(path)), "mcp_servers"
+        return tomli.loads(files.read_typed(path)), "mcp_servers"
     except (tomli.TOMLDecodeError, RecursionError) as error:
         raise CuecardError(f"{path}: not valid TOML: {error}") from error
 

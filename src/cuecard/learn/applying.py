@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cuecard.base.text import gist, unique
 from cuecard.learn import rules
-from cuecard.model import Change
-from cuecard.notes import history, notebook
+from cuecard.model import Change, Item
+from cuecard.notes import history, notebook, sayings
 from cuecard.recall import announcements
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> None:
     removals = history.gone(history.read(), draft.notes)
-    hidden = history.hidden_turns(removals, draft.notes)
+    hidden = history.hidden(removals, draft.notes)
     # The same chat may not bring back what was removed; a later one may.
     removed_from = {gist(r.note.text): r.note.session for r in removals if r.op != "supersede"}
     for step in steps:
@@ -28,7 +28,8 @@ def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> 
             old = None
         if note := step.note:
             is_forgotten = removed_from.get(gist(note.text)) == note.session
-            if hidden.isdisjoint(note.turns) and not is_forgotten:
+            said = Item(text=note.text, quote=step.quote, turns=note.turns)
+            if not (is_forgotten or sayings.covers(said, hidden)):
                 why = Change(op=step.op, run=run, kind=step.kind, quote=step.quote)
                 _write(draft, note.replace(cues=step.cues), old, scopes, why)
         elif old and step.op == "drop":

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import os
 
-from cuecard.base import files, record_files
+from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.learn import abridging
-from cuecard.notes import note_index
+from cuecard.notes import note_index, sayings
 from cuecard.store import layout
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
     from cuecard.chats.chat_files import Chat
     from cuecard.model import Turn
+    from cuecard.notes.sayings import Hidden
 
 
 class Piece(Record):
@@ -69,15 +71,14 @@ def mark_failed(chat: Chat) -> None:
 
 def unread(also: Collection[str] = (), *, only: bool = False) -> list[Piece]:
     """Return the turns marked for learning, and any turn of the chat files `also`."""
-    return _unread(also if only else chat_files.paths_of(), also)
+    return _unread(also if only else chat_files.paths_of(), also, note_index.hidden())
 
 
 def marked_in(paths: Collection[str]) -> list[Piece]:
-    return _unread(paths, ())
+    return _unread(paths, (), note_index.hidden())
 
 
-def _unread(paths: Collection[str], whole: Collection[str]) -> list[Piece]:
-    hidden = note_index.hidden_turns()
+def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> list[Piece]:
     found = []
     for path in sorted(paths, key=files.modified):
         state = progress(path)
@@ -86,10 +87,62 @@ def _unread(paths: Collection[str], whole: Collection[str]) -> list[Piece]:
         chat = chat_files.at(path)
         read = set(state.read)
         for turn in chat.turns():
-            piece = Piece(chat=chat, turn=turn)
-            if (turn.learn or path in whole) and turn.id not in hidden and piece.key not in read:
-                found.append(piece)
+            is_due = (turn.learn or path in whole) and Piece(chat=chat, turn=turn).key not in read
+            if is_due and (left := sayings.turn_without(turn, hidden.get(turn.id, []))):
+                found.append(Piece(chat=chat, turn=left))
     return found
+
+
+class Route(Record):
+    workspace: str = ""
+    host: str = ""
+    mark: str = ""
+
+
+class Stock(Record):
+    turns: int = 0
+    routes: list[Route] = []  # The ways by which they would reach a model.
+
+
+def take_stock() -> Stock:
+    """Count what is unread, so that `status` need not. Only chats that have changed are read."""
+    cache = layout.BACKLOG.path("chats")
+    before = files.read_text(cache)
+    # Each row is a chat's name and stamps, a tab, its count, a tab, and its routes.
+    known = dict(row.split("\t", 1) for row in before.split("\n") if "\t" in row)
+    rows = {}
+    for path in chat_files.paths_of():
+        key = f"{os.path.basename(path)} {files.stamp(path)} {files.stamp(_path(path))}"
+        rows[key] = known.get(key) or _row(path)
+    counts = [row.split("\t") for row in rows.values()]
+    routes = {route for _, *listed in counts for route in listed}
+    stock = Stock(
+        turns=sum(int(count) for count, *_ in counts if count.isdecimal()),
+        routes=[Route.from_json(jsontext.object_in(route)) for route in sorted(routes)],
+    )
+    if rows != known:
+        files.write(cache, (f"{key}\t{row}\n" for key, row in rows.items()), durable=False)
+    if rows or known:
+        record_files.write(layout.BACKLOG.path("json"), stock)
+    return stock
+
+
+def _row(path: str) -> str:
+    pieces = _unread([path], (), {})
+    routes = (
+        Route(workspace=p.chat.workspace, host=p.chat.host, mark=p.turn.learn) for p in pieces
+    )
+    return "\t".join([str(len(pieces)), *unique(map(record_files.line_of, routes))])
+
+
+def stock() -> Stock:
+    path = layout.BACKLOG.path("json")
+    return record_files.read(Stock, path) if os.path.exists(path) else take_stock()
+
+
+def recount_later() -> None:
+    for path in layout.BACKLOG.listing(".json"):
+        files.remove(path)
 
 
 def settle() -> None:

@@ -16,6 +16,7 @@ from cuecard.notes import (
     note_index,
     notebook,
     ownership,
+    sayings,
     scoping,
     stage1,
     versions,
@@ -26,6 +27,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.learn.models import Model, Run
     from cuecard.model import Item, Note, Operation
+    from cuecard.notes.sayings import Hidden
     from cuecard.notes.stage1 import Extraction
 
 
@@ -84,10 +86,10 @@ def _scopes(batch: Batch) -> list[str]:
     return project.scopes if project else [GLOBAL, batch.scope]
 
 
-def _items(extraction: Extraction, hidden: set[str]) -> list[Item]:
+def _items(extraction: Extraction, hidden: Hidden) -> list[Item]:
     found = []
     for item in extraction.learned():
-        if item.text.strip() and hidden.isdisjoint(item.turns):
+        if item.text.strip() and not sayings.covers(item, hidden):
             item.text = clip(item.text, _ITEM_CHARS)
             item.at = item.at or extraction.ts
             item.session = extraction.session
@@ -98,7 +100,7 @@ def _items(extraction: Extraction, hidden: set[str]) -> list[Item]:
 def _fold(run: Run, batch: Batch) -> None:
     model = models.choose(batch.workspace, batch.host, batch.mark, attended=bool(run.tell))
     most = model.room // _CHARS_PER_ITEM
-    hidden = note_index.hidden_turns()
+    hidden = note_index.hidden()
     left = list(batch.extractions)
     # Each slice is applied before the next is briefed, which then sees what it made.
     while True:
@@ -112,7 +114,7 @@ def _fold(run: Run, batch: Batch) -> None:
             return
 
 
-def _next_slice(left: list[Extraction], plan: Plan, hidden: set[str], most: int) -> list[Item]:
+def _next_slice(left: list[Extraction], plan: Plan, hidden: Hidden, most: int) -> list[Item]:
     """Take items from the front of `left`, and note in the plan where they came from."""
     items: list[Item] = []
     while left:

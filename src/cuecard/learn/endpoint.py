@@ -6,7 +6,9 @@ import httpx
 
 from cuecard.base import http, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, dicts
+from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.base.redact import clean
+from cuecard.base.text import one_line, unique
 from cuecard.hosts import tool_calls
 from cuecard.learn.answers import BadAnswer
 
@@ -16,10 +18,15 @@ if TYPE_CHECKING:
     from cuecard.config.settings import Settings
 
 
+_NOT_FOR_CHAT = ("embed", "rerank", "whisper", "tts", "dall-e", "moderation")
+
+
 def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple[str, int]:
     """Return the answer and the tokens used."""
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
-    plain = {"model": settings.model or "default", "messages": messages}
+    plain: Json = {"messages": messages}
+    if name := settings.model or as_str(*_chat_models(settings)):
+        plain["model"] = name
     # The schema keeps a small model on the rails; a server that lacks the feature says 400.
     form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
     response = _post(
@@ -28,7 +35,7 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     if response.status_code in (400, 422):
         response = _post(settings, plain)
     if not response.is_success:
-        raise CuecardError(f"the model endpoint answered HTTP {response.status_code}")
+        raise CuecardError(_refusal(settings, response))
     reply = jsontext.object_in(response.content)
     choice = next(iter(dicts(reply.get("choices"))), {})
     if choice.get("finish_reason") == "length":
@@ -36,6 +43,28 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     tokens = as_dict(reply.get("usage")).get("total_tokens")
     answer = tool_calls.text_of(as_dict(choice.get("message")).get("content"))
     return answer, tokens if isinstance(tokens, int) else 0
+
+
+def _chat_models(settings: Settings) -> list[str]:
+    listed = dicts(jsontext.object_in(_request(settings, "/models", 5).content).get("data"))
+    names = unique(first_str(model, "id") for model in listed)
+    return [name for name in names if not any(kind in name.lower() for kind in _NOT_FOR_CHAT)]
+
+
+def _refusal(settings: Settings, response: httpx.Response) -> str:
+    reply = jsontext.object_in(response.content)
+    reason = first_str(as_dict(reply.get("error")), "message")
+    reason = reason or first_str(reply, "error", "message", "detail") or response.text
+    if settings.model_key:
+        reason = reason.replace(settings.model_key, "")
+    said = (
+        f"the model endpoint answered HTTP {response.status_code}: {one_line(clean(reason, 160))}"
+    )
+    if response.status_code != 404:
+        return said
+    if names := _chat_models(settings):
+        return f"{said}; set `model` to one of {', '.join(names[:5])}"
+    return f"{said}; it lists no model, so check that `modelUrl` ends as it should, as in /v1"
 
 
 def probe(settings: Settings) -> str:
@@ -46,6 +75,9 @@ def probe(settings: Settings) -> str:
         return str(error)
     if status in (401, 403):
         return f"the model endpoint rejects the key (HTTP {status})"
+    names = _chat_models(settings)
+    if names and settings.model and not any(name.startswith(settings.model) for name in names):
+        return f"the model endpoint has no {settings.model}: it lists {', '.join(names[:5])}"
     return ""
 
 

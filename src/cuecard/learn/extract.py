@@ -12,7 +12,7 @@ from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
 from cuecard.model import Item
-from cuecard.notes import note_index, stage1
+from cuecard.notes import note_index, sayings, stage1
 from cuecard.notes.stage1 import Extraction
 from cuecard.recall import state_keeping
 from cuecard.search import terms
@@ -146,12 +146,13 @@ def _save(pieces: list[Piece], mark: str, about: Json, found: list[Item]) -> str
     # Something may have been forgotten while the model was reading.
     with locks.lane("capture", wait=600):
         gone = Tombstones()
-        hidden = note_index.hidden_turns()
+        hidden = note_index.hidden()
         read = {piece.turn.id for piece in pieces}
-        lost = {turn for turn in read if turn in hidden or gone.cover(chat.session, turn)}
-        if lost:
+        lost = {turn for turn in read if gone.cover(chat.session, turn)}
+        if lost or not read.isdisjoint(hidden):
             extraction = _extraction(pieces, mark, {})
         found = [item for item in found if lost.isdisjoint(item.turns)]
+        found = [item for item in found if not sayings.covers(item, hidden)]
         if extraction.rollout_summary:
             project = projects.find(chat.workspace)
             state_keeping.add_summary(project, chat.session, extraction.rollout_summary)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import glob
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _KEY_VARIABLES = ("SUPERMEMORY_API_KEY", "CUECARD_MODEL_KEY")
 _LISTING_SECONDS = 30
+_INVISIBLE = "\u200b"
 # The system prompt is a command-line argument, so the real one travels with the text.
 _SYSTEM = (
     "You have no tools. Follow the instructions at the top of the message, and answer with JSON "
@@ -50,6 +52,8 @@ def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple
     def ask_program(words: list[str]) -> str:
         return _run(model, words, folder, "", min(_LISTING_SECONDS, seconds)).out
 
+    # Hosts put the file in the place of any `@path`, unredacted. This stops them.
+    text = text.replace("@", "@" + _INVISIBLE)
     prompt_file = os.path.join(folder, "prompt.txt")
     call = ModelCall(
         folder=folder,
@@ -68,6 +72,15 @@ def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple
         name = "*" + os.path.basename(folder).replace("_", "*")
         for path in [folder, *glob.glob(os.path.join(glob.escape(host.folder()), "*", name))]:
             shutil.rmtree(path, ignore_errors=True)
+
+
+def caveats(model: ModelCommand) -> list[str]:
+    """Return what would keep this command from working in the background."""
+
+    def ask_program(words: list[str]) -> str:
+        return _run(model, words, tempfile.gettempdir(), "", _LISTING_SECONDS).out
+
+    return model.caveats(ask_program)
 
 
 def _environment(model: ModelCommand) -> dict[str, str]:
@@ -128,4 +141,4 @@ def _read(host: Host, output: _Output) -> tuple[str, int]:
         # Each host spells its input and output counts its own way.
         if isinstance(number, int) and "put" in key.lower() and "token" in key.lower():
             tokens += number
-    return text, tokens
+    return re.sub(rf"(?i)@(?:{_INVISIBLE}|\\u200b)", "@", text), tokens

@@ -101,9 +101,11 @@ def take_stated(project: Project, session: str, turns: list[Turn]) -> None:
                 stated.append(note.replace(turns=[turn.id], session=session, date=turn.at))
 
     def edit(draft: Draft) -> None:
-        removed = {r.note.id: r.note for r in history.gone(history.read(), draft.notes)}
+        removed = {r.note.id: r for r in history.gone(history.read(), draft.notes)}
         for note in stated:
-            if note.id in removed and note.turns[0] in removed[note.id].turns:
+            # It may have been forgotten while its turn was still running.
+            removal = removed.get(note.id)
+            if removal and (note.turns[0] in removal.note.turns or removal.at > note.date):
                 continue
             why = Change(op="add", quote=note.text)
             if note.is_rule:

@@ -67,6 +67,8 @@ def _round(run: Run) -> Iterator[None]:
             yield
         except models.OutOfCalls as reason:
             run.waiting.append(str(reason))
+        if run.done:
+            backlog.take_stock()
         if run.errors:
             health.failed("learning", run.errors[0])
         elif run.done:

@@ -139,7 +139,7 @@ def forget_one(arguments: Json, permits: Policy) -> str:
         permits.may_record.require()
     name = _text(arguments, "id")
     if chat_files.is_turn_id(name):
-        forget.turn(name, permits.project.tags)
+        forget.erase(lambda: forget.of_turns([name], permits.project.tags))
     elif pitfalls.is_id(name):
         pitfalls.forget(name, permits.project)
     else:

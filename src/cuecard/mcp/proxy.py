@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from cuecard.base import clock
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, dicts, first_str
 from cuecard.base.redact import redact_json
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
     from cuecard.config.policy import Policy
     from cuecard.remote.hosted import Session
 
-_RETRY_SECONDS = 15
+# They may be called before, or without, being listed.
+KNOWN_TOOLS = (
+    "search_memory", "add_memory", "get_profile", "listMemories", "list_memories", "listDocuments",
+    "list_documents", "getDocument", "get_document", "listSpaces", "list_spaces", "whoAmI",
+    "who_am_i", "set-active-tag", "select-space",
+)  # fmt: skip
 _TAG_ARGUMENTS = ("containerTag", "namespace")
 # Here the tag is the thing being chosen, for the whole account.
 _TAG_IS_NOT_OURS = ("set-active-tag", "select-space")
@@ -38,7 +44,8 @@ class Proxy:
         self._listing = threading.Lock()
         self._listed: Session | None = None  # Whose tools those are.
         self._tried: Session | None = None
-        self._tried_at = 0.0
+        self._failures = 0
+        self._next_try = 0.0
 
     def session(self, permits: Policy) -> Session:
         """Every request to the hosted server starts here."""
@@ -72,30 +79,41 @@ class Proxy:
                 self._listed = None
                 self._tried = None
                 return bool(before)
-            just_failed = (
-                self._tried is session and time.monotonic() < self._tried_at + _RETRY_SECONDS
-            )
+            # A rejected key does not get better by itself.
+            is_resting = session.is_rejected or time.monotonic() < self._next_try
+            just_failed = self._tried is session and is_resting
             if again or not (session is self._listed or just_failed):
                 self._list(session)
             return self.tools != before
 
     def _list(self, session: Session) -> None:
         self._tried = session
-        self._tried_at = time.monotonic()
         try:
             self.tools = _all_tools(session)
             self._listed = session
+            self._failures = 0
         except CuecardError as error:
+            self._failures += 1
+            self._next_try = time.monotonic() + clock.backoff(self._failures) / 2
             log.fault("remote", error)
 
     def prepared(self, params: Json, permits: Policy) -> Json:
         """Redact a call's arguments, and fill in the project's tag where the tool takes one."""
         arguments = as_dict(redact_json(as_dict(params.get("arguments"))))
         slot = self._tag_argument(first_str(params, "name"))
-        is_wanted = slot and not first_str(arguments, *_TAG_ARGUMENTS)
-        if is_wanted and (tag := accounts.canonical_tag(permits.settings, permits.project)):
-            arguments[slot] = tag
+        tag = accounts.canonical_tag(permits.settings, permits.project)
+        if not first_str(arguments, *_TAG_ARGUMENTS):
+            if params.get("name") == "add_memory" and not (slot and tag):
+                raise CuecardError(
+                    "nothing was sent, as it would go to no project: pass the tag from "
+                    "<supermemory-context> as `containerTag`"
+                )
+            if slot and tag:
+                arguments[slot] = tag
         return {**params, "arguments": arguments}
+
+    def may_have(self, name: str) -> bool:
+        return name in KNOWN_TOOLS or any(tool.get("name") == name for tool in self.tools)
 
     def _tag_argument(self, name: str) -> str:
         for tool in self.tools:

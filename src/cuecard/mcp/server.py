@@ -13,7 +13,7 @@ from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
 from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import VERSION
 from cuecard.config import policy
-from cuecard.mcp import greeting, tools, wire, workspace
+from cuecard.mcp import greeting, stateless, tools, wire, workspace
 from cuecard.mcp.proxy import LoggedOut, Proxy
 from cuecard.store import log, root
 
@@ -31,6 +31,9 @@ _EMPTY_LISTS = {
     "resources/templates/list": "resourceTemplates",
     "prompts/list": "prompts",
 }
+_LISTS = ("tools", "resources", "prompts")
+_CAPABILITIES = {kind: {"listChanged": True} for kind in _LISTS}
+_SERVER = {"name": "supermemory", "title": "Cuecard", "version": VERSION}
 _RELAYED = ("resources/", "prompts/", "completion/")
 
 
@@ -42,6 +45,8 @@ class Server:
         self._roots_known = threading.Event()
         self._roots_known.set()
         self._is_watching = False
+        self._is_stateless = False
+        self._listeners: dict[object, list[str]] = {}  # The lists that each wants to hear of.
         # Each request still to be answered, and the session that it was passed on to.
         self._open: dict[object, Session | None] = {}
 
@@ -51,6 +56,9 @@ class Server:
             if message.get("method") == "initialize":
                 self._open[message.get("id")] = None
                 self._answer(message)
+            elif message.get("method") == "subscriptions/listen" and "id" in message:
+                asked = as_dict(message.get("params"))
+                self._listeners[message["id"]] = stateless.subscribe(message["id"], asked)
             elif "method" in message and "id" in message:
                 self._open[message["id"]] = None
                 threads = [
@@ -77,6 +85,7 @@ class Server:
                 self._roots_known.clear()
                 wire.send({"id": _ROOTS_ID, "method": "roots/list"})
         elif method == "notifications/cancelled" and isinstance(cancelled, (str, int)):
+            self._listeners.pop(cancelled, None)
             if session := self._open.pop(cancelled, None):
                 _spawn(session.send, message)
         elif not method:
@@ -84,7 +93,7 @@ class Server:
 
     def _answer(self, request: Json) -> None:
         try:
-            reply = self._reply(request["method"], as_dict(request.get("params")), request)
+            reply = self._in_its_revision(request)
         except Exception as error:
             log.fault("remote", error)
             reply = wire.error(
@@ -94,6 +103,24 @@ class Server:
         if request.get("id") in self._open:  # A cancelled request gets no reply.
             wire.send({**reply, "id": request.get("id")})
             self._open.pop(request.get("id"), None)
+
+    def _in_its_revision(self, request: Json) -> Json:
+        method = request["method"]
+        params = as_dict(request.get("params"))
+        version = stateless.version_of(params)
+        if version in ("", *_VERSIONS) and method != "server/discover":
+            return self._reply(method, params, request)
+        if version not in ("", stateless.VERSION):
+            return stateless.refusal(version, _VERSIONS)
+        self._is_stateless = True
+        if method == "server/discover":
+            reply = {"result": self._greeting(stateless.client_of(params))}
+            reply["result"]["supportedVersions"] = [stateless.VERSION, *_VERSIONS]
+        else:
+            reply = self._reply(method, stateless.for_hosted(params), request)
+        if "result" in reply:
+            reply["result"] = stateless.completed(method, as_dict(reply["result"]), _SERVER)
+        return reply
 
     def _reply(self, method: str, params: Json, request: Json) -> Json:
         if method == "initialize":
@@ -128,14 +155,21 @@ class Server:
         version = asked if asked in _VERSIONS else _VERSIONS[0]
         offered = {k: v for k, v in as_dict(params.get("capabilities")).items() if k != "roots"}
         self._proxy.hello = {"protocolVersion": version, "capabilities": offered}
-        return {
-            "protocolVersion": version,
-            "capabilities": {
-                kind: {"listChanged": True} for kind in ("tools", "resources", "prompts")
-            },
-            "serverInfo": {"name": "supermemory", "title": "Cuecard", "version": VERSION},
-            "instructions": greeting.instructions(client, lambda: self._policy({})),
-        }
+        self._is_stateless = False
+        return {"protocolVersion": version, "serverInfo": _SERVER, **self._greeting(client)}
+
+    def _greeting(self, client: str) -> Json:
+        instructions = greeting.instructions(client, lambda: self._policy({}))
+        return {"capabilities": _CAPABILITIES, "instructions": instructions}
+
+    def _announce_change(self) -> None:
+        for kind in _LISTS:
+            method = f"notifications/{kind}/list_changed"
+            if not self._is_stateless:
+                wire.send({"method": method})
+            for listener, kinds in list(self._listeners.items()):
+                if kind in kinds:
+                    stateless.notify(listener, method)
 
     def _settle(self, *, again: bool = False) -> None:
         """Wait briefly for the hosted tools. If they come later, the client is told."""
@@ -145,7 +179,7 @@ class Server:
 
         def refresh() -> None:
             if self._proxy.refresh(self._policy({}), again=again) and is_late.is_set():
-                _announce_change()
+                self._announce_change()
 
         _spawn(refresh).join(_LIST_SECONDS)
         is_late.set()
@@ -164,7 +198,7 @@ class Server:
         while True:
             time.sleep(1)
             if self._proxy.refresh(self._policy({})):
-                _announce_change()
+                self._announce_change()
 
     def _call(self, params: Json, request: Json) -> Json:
         if not (name := as_str(params.get("name"))):
@@ -173,9 +207,11 @@ class Server:
             return {"result": self._call_own(name, params)}
         # A hosted tool's arguments are its own, even one called `workspace`.
         permits = self._policy({**params, "arguments": {}})
+        self._proxy.refresh(permits)
+        if not self._proxy.may_have(name):
+            return wire.error(wire.INVALID_PARAMS, f"there is no tool {name[:80]!r}")
         self._proxy.session(permits)  # Being logged out is the first thing to say.
         permits.may_send_for_agent.require()
-        self._proxy.refresh(permits)
         return self._pass_on(request, self._proxy.prepared(params, permits), permits)
 
     def _call_own(self, name: str, params: Json) -> Json:
@@ -194,11 +230,6 @@ class Server:
             return {}
         self._open[request["id"]] = session
         return session.send({**request, "params": params})
-
-
-def _announce_change() -> None:
-    for kind in ("tools", "resources", "prompts"):
-        wire.send({"method": f"notifications/{kind}/list_changed"})
 
 
 def _spawn(work: Callable[..., object], *args: object) -> threading.Thread:

@@ -23,7 +23,7 @@ _POINTER = re.compile(r"\[([^\]]+)\]\(([\w.-]+\.md)\)")
 def _read(path: str) -> str:
     if files.size(path) > _LARGEST_BYTES:
         raise CuecardError(f"{path} is larger than {_LARGEST_BYTES // MB} MB")
-    return files.read_text(path)
+    return files.read_typed(path)
 
 
 def share(path: str, rules: list[str]) -> list[str]:

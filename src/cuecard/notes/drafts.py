@@ -23,7 +23,7 @@ class Draft:
 
     def __init__(self, by: str = "") -> None:
         self.stamp = files.stamp(layout.NOTES.path())
-        text = files.read_text(layout.NOTES.path())
+        text = files.read_typed(layout.NOTES.path())
         if not text.strip():
             text = markdown.TEMPLATE
         self.lines = text.rstrip("\n").split("\n")
@@ -33,6 +33,7 @@ class Draft:
         self.changes: list[Change] = []
         self._batch = os.urandom(6).hex()
         self._by = by
+        self._parsed = dict(self.live)
         self._in_file = set(self.live)
         self._by_gist = {(note.scope, gist(note.text)): note.id for note in self.notes}
         self._replaced: dict[str, list[str]] = {}
@@ -59,8 +60,14 @@ class Draft:
     def replace(self, old: Note, note: Note, why: Change) -> None:
         """Put `note` in the place of `old`. With the same id it is an edit."""
         self._record(why, note, old)
+        if note.id == old.id:
+            note = note.with_unknown_of(old)
+        is_untouched = old.id in self._in_file and old.id not in self._replaced
+        lines = (
+            markdown.restated(self.lines, old, note) if is_untouched else [markdown.render(note)]
+        )
         self._take(old)
-        self._put(note, [markdown.render(note)])
+        self._put(note, note.lines or lines)
 
     def remove(self, old: Note, why: Change) -> None:
         self._record(why, None, old)
@@ -91,7 +98,9 @@ class Draft:
         if new:
             change.new = new.replace(cues=[], lines=[])
         if old:
-            typed = [] if old.is_ours else markdown.typed_lines(self.lines, old)
+            typed = markdown.typed_lines(self.lines, self._parsed.get(old.id, old))
+            if old.id in self._replaced or (old.is_ours and len(typed) < 2):
+                typed = []
             change.old = old.replace(text=redact(old.text), lines=list(map(redact, typed)))
         self.changes.append(change)
 
@@ -111,7 +120,8 @@ class Draft:
         for scope, added in by_scope.items():
             name = known[scope].name if scope in known else scope.removeprefix("name:")
             markdown.insert(lines, scope, name, added)
-        return "\n".join(markdown.without_empty_projects(lines)) + "\n"
+        newline = "\r\n" if b"\r\n" in files.read_bytes(layout.NOTES.path()) else "\n"
+        return newline.join([*markdown.without_empty_projects(lines), ""])
 
 
 def unknown(note_id: str) -> CuecardError:

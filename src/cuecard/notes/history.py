@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files, record_files
+from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.model import Change, Note
 from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.model import Erasure
+    from cuecard.notes.sayings import Hidden
 
 
+BY_HAND = "hand"
 UPGRADE = "upgrade"  # Who made a change that the user did not ask for, and `undo` passes over.
 
 
@@ -24,6 +29,8 @@ class _Pending(Record):
 class Removal(Record):
     note: Note
     op: str
+    at: str = ""
+    quote: str = ""
 
 
 def read() -> list[Change]:
@@ -61,25 +68,28 @@ def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
     """List the notes that are no longer there."""
     live = {note.id for note in notes}
     last: dict[str, Removal] = {}
+    quotes: dict[str, str] = {}
     for change in changes:
+        if change.new and change.quote:
+            quotes[change.new.id] = change.quote
         if change.old and change.old.id not in live:
-            last[change.old.id] = Removal(note=change.old, op=change.op)
+            last[change.old.id] = Removal(note=change.old, op=change.op, at=change.at)
         # A note that was added and is gone without a record was deleted by hand.
         if change.new and change.new.id not in live:
             last[change.new.id] = Removal(note=change.new, op="forget")
-    return list(last.values())
+    return [removal.replace(quote=quotes.get(name, "")) for name, removal in last.items()]
 
 
-def hidden_turns(removals: list[Removal], notes: list[Note]) -> set[str]:
-    """Return the evidence of forgotten notes, and what only superseded ones rested on."""
+def hidden(removals: list[Removal], notes: list[Note]) -> Hidden:
+    """Return the words of forgotten and superseded notes, by the turns that said them."""
     in_use = {turn for note in notes for turn in note.turns}
-    hidden: set[str] = set()
+    found: Hidden = {}
     for removal in removals:
-        if removal.op == "forget":
-            hidden.update(removal.note.turns)
-        elif removal.op == "supersede":
-            hidden.update(set(removal.note.turns) - in_use)
-    return hidden
+        said = unique([removal.note.text, removal.quote]) or [""]
+        for turn in removal.note.turns:
+            if removal.op == "forget" or (removal.op == "supersede" and turn not in in_use):
+                found.setdefault(turn, []).extend(said)
+    return found
 
 
 def merge(others: list[Change]) -> None:
@@ -102,6 +112,21 @@ def merge(others: list[Change]) -> None:
     ]
     if new:
         record_files.write_lines(layout.HISTORY.path(), new + own)
+
+
+def note_deletions(notes: list[Note], last_saved: Callable[[], list[Note]]) -> None:
+    """Record the notes that have left the file without us, so that `undo` can bring them back."""
+    missing = {one.note.id: one.note for one in gone(read(), notes) if not one.at and one.note.text}
+    is_file_gone = not os.path.exists(layout.NOTES.path())
+    if not (missing or is_file_gone):
+        return
+    for note in last_saved():  # That has their cues, and notes that were only ever typed.
+        if note.id in missing or is_file_gone:
+            missing[note.id] = note
+    recorded = {one.note.id for one in gone(read(), notes) if one.at}
+    why = Change(batch=os.urandom(6).hex(), at=clock.iso(), op="forget", by=BY_HAND)
+    if changes := [why.replace(old=note) for name, note in missing.items() if name not in recorded]:
+        record_files.append(layout.HISTORY.path(), changes)
 
 
 def erase(erasure: Erasure) -> None:

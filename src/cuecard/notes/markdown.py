@@ -9,6 +9,7 @@ from cuecard.base.digest import sha
 from cuecard.base.jsontext import first_str
 from cuecard.base.text import one_line
 from cuecard.model import GLOBAL, Note
+from cuecard.notes import outline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,14 +29,12 @@ One note per bullet. Add, change or delete any; `**[always]**` makes one a stand
 
 ## procedures
 """
-_OPEN = "<!-- cuecard "
+_OPEN = outline.OUR_COMMENT
 _CLOSE = "-->"
-_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-_TOPIC = re.compile(r"\*\*\[([^\]]{1,200})\]\*\*:? *")
+# Formatters escape its brackets, and people leave out its stars.
+_TOPIC = re.compile(r"(?i)(\*\*|__|(?=\\?\[always\\?\](?!\()))\\?\[([^\]\\]{1,200})\\?\]\1:? *")
 _PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
 _GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
-_SECTIONS = ("preferences", "projects", "procedures")
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
 
 
@@ -100,17 +99,21 @@ class _Place:
         self.section = ""
         self.context = ""  # May name a project.
         self.scope = ""
+        self.outer_scope = ""
 
     def enter(self, level: int, line: str) -> None:
         title, facts = split_comment(line)
         self.heading = title.strip(" #:").lower()
         # In cursor-memory's "task group" layout, second-level headings are the group's tasks.
         is_in_group = self.section == "group"
-        if level == 1 or self.heading in _SECTIONS or (level == 2 and not is_in_group):
+        if level == 1 or self.heading in outline.SECTIONS or (level == 2 and not is_in_group):
             self.section = "group" if self.heading.startswith("task group") else self.heading
             self.context = ""
         elif not is_in_group:
             self.context = title
+        # `### Deploy`, after a project's notes, reads as one of its topics and not as a project.
+        is_topic = self.section == "projects" and (title[:1].isupper() or " " in title.strip())
+        self.outer_scope = (self.scope or self.outer_scope) if level == 3 and is_topic else ""
         if level <= 3:
             self.scope = ""
         self.scope = first_str(facts, "scope") or self.scope
@@ -121,71 +124,44 @@ def parse(lines: list[str]) -> list[Note]:
     notes: list[Note] = []
     ids: set[str] = set()
     place = _Place()
+    asides = outline.asides(lines)
+    headings = outline.headings(lines)
     position = 0
     while position < len(lines):
-        line = lines[position]
+        line = "" if position in asides else lines[position]
         end = position + 1
-        if _BULLET.match(line) and line.strip("-*_ \t"):
-            end = _end_of_bullet(lines, position)
+        if outline.BULLET.match(line) and line.strip("-*_ \t"):
+            end = _end_of_note(lines, position, asides)
             if place.heading not in _NOT_NOTES and (note := _note(lines[position:end], ids)):
                 note.span = (position, end)
                 note.section = place.section
                 note.context = place.context
+                note.outer_scope = place.outer_scope
                 note.scope = note.scope or place.scope
                 notes.append(note)
-        elif found := _HEADING.match(line):
-            place.enter(len(found[1]), found[2])
+        elif position in headings:
+            place.enter(*headings[position])
         elif line.startswith("applies_to:"):
             place.context = line
-        else:
-            end = _end_of_aside(lines, position)
         position = end
     return notes
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
-def _end_of_bullet(lines: list[str], start: int) -> int:
-    inner_depth = len(_indent(lines[start]).expandtabs(4)) + 2
-    end = start + 1
-    for position in range(start + 1, len(lines)):
-        line = lines[position]
-        if not line.strip():
-            continue
-        if len(_indent(line).expandtabs(4)) < inner_depth:
-            # A line that is not indented still belongs, if it runs straight on.
-            opens_another = _BULLET.match(line) or line.lstrip().startswith(
-                ("#", "<!--", "```", "---")
-            )
-            if opens_another or position > end or lines[end - 1].endswith(_CLOSE):
-                break
-        end = position + 1
-    return end
-
-
-def _end_of_aside(lines: list[str], start: int) -> int:
-    """Skip a comment or a code fence. One that is never closed hides nothing."""
-    line = lines[start].strip()
-    if not line.startswith(("```", "<!--")):
-        return start + 1
-    closer = "```" if line.startswith("```") else _CLOSE
-    if closer in line[3:]:
-        return start + 1
-    for position in range(start + 1, len(lines)):
-        is_our_note = _OPEN in lines[position] and not lines[position].lstrip().startswith("<!--")
-        if is_our_note:
-            break
-        if closer in lines[position]:
-            return position + 1
-    return start + 1
+def _end_of_note(lines: list[str], start: int, asides: set[int]) -> int:
+    """A nested list is part of its bullet, unless it holds notes of its own."""
+    end = outline.end_of_bullet(lines, start)
+    nested = {
+        at: outline.BULLET.match(lines[at]) for at in range(start + 1, end) if at not in asides
+    }
+    bullets = {at: lines[at][found.end() :] for at, found in nested.items() if found}
+    has_notes = any(_TOPIC.match(text) or _OPEN in text for text in bullets.values())
+    return min(bullets) if has_notes else end
 
 
 def _note(lines: list[str], ids: set[str]) -> Note | None:
     parts = [split_comment(line) for line in lines]
     typed = " ".join(shown for shown, _ in parts)
-    text = unescape(one_line(_BULLET.sub("", typed, count=1)))
+    text = unescape(one_line(outline.BULLET.sub("", typed, count=1)))
     own_id = "n" + sha(text, 8)
     facts = next((facts for shown, facts in parts if facts and shown.strip()), {})
     # A comment on a line of its own may have outlived its bullet, so it must name this one.
@@ -195,7 +171,7 @@ def _note(lines: list[str], ids: set[str]) -> Note | None:
     note.set_label("")
     if topic := _TOPIC.match(text):
         note.text = text[topic.end() :]
-        note.set_label(topic[1])
+        note.set_label(topic[2])
     _take_guards(note)
     note.is_ours = bool(facts)
     note.source = note.source or BY_HAND
@@ -218,32 +194,44 @@ def with_cues(lines: list[str], note: Note) -> list[str]:
         first, *rest = (split_comment(line)[0] for line in own)
         return [f"{first} {_comment_of(note)}", *rest]
     kept = [line for line in own if not line.strip().startswith(_OPEN)]
-    return [*kept, f"{_indent(own[0])}  {comment({'id': note.id, 'cues': note.cues})}"]
+    facts = {key: value for line in own for key, value in split_comment(line)[1].items()}
+    facts |= {"id": note.id, "cues": note.cues}
+    return [*kept, f"{outline.indent(own[0])}  {comment(facts)}"]
+
+
+def restated(lines: list[str], old: Note, note: Note) -> list[str]:
+    """Return the lines for a note in an old one's place. With the same words, its layout stays."""
+    first, *rest = typed_lines(lines, old)
+    rest = [split_comment(line)[0] for line in rest if not line.strip().startswith(_OPEN)]
+    if note.text != old.text or not rest:
+        return [outline.indent(first) + render(note)]
+    words = unescape(outline.BULLET.sub("", split_comment(first)[0], count=1))
+    topic = _TOPIC.match(words)
+    opening = _GUARDS.sub("", words[topic.end() :] if topic else words)
+    return [outline.indent(first) + render(note.replace(text=opening)), *rest]
 
 
 def insert(lines: list[str], scope: str, name: str, new: list[str]) -> None:
     """Add lines to the end of a scope's part of the file, making that part if need be."""
-    headings = {at: found for at, line in enumerate(lines) if (found := _HEADING.match(line))}
+    headings = outline.headings(lines)
     title = "preferences" if scope == GLOBAL else "projects"
     starts = [
-        at for at, found in headings.items() if split_comment(found[2])[1].get("scope") == scope
+        at for at, (_, text) in headings.items() if split_comment(text)[1].get("scope") == scope
     ]
     ending_level = 6  # Any heading ends the part.
     if not starts:
-        starts = [at for at, found in headings.items() if found[2].strip().lower() == title]
+        starts = [at for at, (_, text) in headings.items() if text.strip().lower() == title]
         if scope != GLOBAL:
             new = [f"### {escape(name)} {comment({'scope': scope})}", "", *new]
             ending_level = 2
     if not starts:
         lines += ["", f"## {title}", "", *new]
         return
-    later = (
-        at for at, found in headings.items() if at > starts[0] and len(found[1]) <= ending_level
-    )
+    later = (at for at, (level, _) in headings.items() if at > starts[0] and level <= ending_level)
     end = next(later, len(lines))
     while not lines[end - 1].strip():
         end -= 1
-    is_after_list = _BULLET.match(lines[end - 1]) or lines[end - 1][0] == " "
+    is_after_list = outline.BULLET.match(lines[end - 1]) or lines[end - 1][0] == " "
     if new[0].startswith("#") or not is_after_list:
         new = ["", *new]
     lines[end:end] = new
@@ -251,11 +239,14 @@ def insert(lines: list[str], scope: str, name: str, new: list[str]) -> None:
 
 def without_empty_projects(lines: list[str]) -> list[str]:
     """Drop our heading of a project that has nothing left under it."""
-    kept: list[str] = []
-    for line in [*lines, "# "]:
-        if line.startswith(("# ", "## ", "### ")):
-            last = next((at for at in reversed(range(len(kept))) if kept[at].strip()), 0)
-            if kept and kept[last].startswith("### ") and split_comment(kept[last])[1]:
-                del kept[last:]
-        kept.append(line)
-    return kept[:-1]
+    headings = outline.headings(lines)
+    starts = list(headings)
+    dropped: set[int] = set()
+    for start, end in zip(starts, [*starts[1:], len(lines)]):
+        level, text = headings[start]
+        following_level, following = headings.get(end, (1, ""))
+        # A topic's heading after it may count on it.
+        is_last = following_level < level or bool(split_comment(following)[1])
+        if split_comment(text)[1] and is_last and not "".join(lines[start + 1 : end]).strip():
+            dropped.update(range(start, end))
+    return [line for at, line in enumerate(lines) if at not in dropped]

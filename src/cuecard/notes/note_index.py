@@ -9,6 +9,7 @@ from cuecard.search import db
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.model import Erasure
+    from cuecard.notes.sayings import Hidden
 
 
 # Rename it when a note's indexed words change: two hosts may run different releases.
@@ -86,13 +87,20 @@ def texts_of(ids: list[str]) -> list[str]:
     return [text for (text,) in _select("SELECT text FROM notes WHERE id IN ({})", ids)]
 
 
-def hidden_among(turn_ids: list[str]) -> set[str]:
-    return {turn for (turn,) in _select("SELECT turn FROM hidden WHERE turn IN ({})", turn_ids)}
+def _by_turn(rows: list[tuple[str, ...]]) -> Hidden:
+    found: Hidden = {}
+    for turn, text in rows:
+        found.setdefault(turn, []).append(text)
+    return found
 
 
-def hidden_turns() -> set[str]:
+def hidden_among(turn_ids: list[str]) -> Hidden:
+    return _by_turn(_select("SELECT turn, text FROM hidden WHERE turn IN ({})", turn_ids))
+
+
+def hidden() -> Hidden:
     refresh()
     if not db.exists(NAME):
-        return set()
+        return {}
     with db.Open(NAME, wait=db.LONG_WAIT) as connection:
-        return {turn for (turn,) in connection.execute("SELECT turn FROM hidden")}
+        return _by_turn(connection.execute("SELECT turn, text FROM hidden").fetchall())

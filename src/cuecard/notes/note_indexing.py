@@ -31,7 +31,7 @@ _TABLES = (
     "rules(scope, id, text, date)",
     "old_rules(id)",
     "summary(scope, line)",
-    "hidden(turn PRIMARY KEY) WITHOUT ROWID",
+    "hidden(turn, text, PRIMARY KEY(turn, text)) WITHOUT ROWID",
     "source(stamp)",
 )
 _WORTH_MERGING = 100  # New notes.
@@ -42,10 +42,10 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
     for former in former_names:
         db.discard(former)  # It would keep the text of what has been erased.
     source = triggers.sources_stamp()  # Before reading, so that an edit meanwhile shows.
-    notes = markdown.parse(files.read_text(layout.NOTES.path()).split("\n"))
+    notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
     changes = history.read()
-    hidden = history.hidden_turns(history.gone(changes, notes), notes)
+    hidden = history.hidden(history.gone(changes, notes), notes)
     rules = _by_rank([note for note in notes if note.is_rule], changes)
     with db.Open(name, write=True, wait=wait) as connection:
         for table in _TABLES:
@@ -56,7 +56,7 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
         _fill(connection, "old_rules", [(rule.id,) for rule in ownership.old_rules(rules, changes)])
         _fill(connection, "rules", [(r.scope, r.id, redact(r.text), r.date) for r in rules])
         _fill(connection, "summary", [(scope, redact(line)) for scope, line in lines])
-        _fill(connection, "hidden", [(turn,) for turn in hidden])
+        _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
         _fill(connection, "source", [(source,)])
 
 

@@ -10,7 +10,7 @@ from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line, unique
 from cuecard.model import GLOBAL, Change, Note
-from cuecard.notes import history, markdown, note_index, ownership, summary, versions
+from cuecard.notes import history, markdown, note_index, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.store import layout, locks, root
 
@@ -32,6 +32,17 @@ _MOST_TRIES = 20  # Against an editor that keeps saving.
 
 def load() -> list[Note]:
     return Draft().notes
+
+
+def last_saved() -> list[Note]:
+    """Return the notes as git last had them, fit for the journal."""
+    lines = versions.notes_at(versions.head()).split("\n")
+    notes = markdown.parse(lines)
+    scoping.assign(notes)
+    for note in notes:
+        note.text = redact(note.text)
+        note.lines = [] if note.is_ours else list(map(redact, markdown.typed_lines(lines, note)))
+    return notes
 
 
 def new(
@@ -102,6 +113,7 @@ def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:
     for _ in range(_MOST_TRIES):
         draft = Draft(by)
         history.recover(draft.notes)
+        history.note_deletions(draft.notes, last_saved)
         result = edit(draft)
         if not draft.is_changed:
             return draft, result
@@ -169,4 +181,4 @@ def erase(erasure: Erasure) -> None:
     names = [scope.removeprefix("name:") for scope in erasure.projects]
     for note in change("forget", edit, then=lambda: summary.drop_projects(names)):
         erasure.notes.add(note.id)
-        erasure.texts.append(note.text)
+        erasure.removed.append(note)

@@ -9,7 +9,7 @@ import re
 from cuecard.base import paths
 from cuecard.config import projects
 from cuecard.model import GLOBAL, NOWHERE
-from cuecard.notes import stage1
+from cuecard.notes import outline, stage1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +47,12 @@ def assign(notes: list[Note]) -> dict[str, str]:
             if note.section == "projects" and _name(note):
                 folders[_name(note)] = folder
     names = {name: scope_of(folder) for name, folder in folders.items()}
+    known = {name for project in projects.known().values() for name in project.names}
+    for note in candidates:
+        if note.section in known and note.section not in outline.SECTIONS:
+            note.scope = note.scope or projects.name_scope(note.section)
+        elif _name(note) not in known and _name(note) not in names:
+            note.scope = note.scope or note.outer_scope
     for note in candidates:
         if note.section == "projects" and _name(note) and not note.scope:
             names.setdefault(_name(note), _named_scope(note, sources))

@@ -31,7 +31,7 @@ class _Source(SparseRecord):
 
 
 def _lines() -> list[str]:
-    return files.read_text(layout.SUMMARY.path()).strip("\n").split("\n")
+    return files.read_typed(layout.SUMMARY.path()).strip("\n").split("\n")
 
 
 def _save(lines: list[str]) -> None:

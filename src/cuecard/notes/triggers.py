@@ -26,7 +26,9 @@ def path(kind: str) -> str:
 
 def sources_stamp() -> str:
     sources = (layout.NOTES, layout.SUMMARY, layout.HISTORY)
-    return " ".join(files.stamp(area.path()) for area in sources).strip()
+    stamp = " ".join(files.stamp(area.path()) for area in sources).strip()
+    # A heading may come to name a project.
+    return f"{stamp} {files.stamp(layout.PROJECTS.path())}" if stamp else ""
 
 
 def are_current() -> bool:

@@ -6,7 +6,7 @@ import os
 
 from cuecard.base import clock, files, git, process
 from cuecard.base.errors import CuecardError
-from cuecard.store import layout, locks, log
+from cuecard.store import health, layout, locks, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,9 +44,14 @@ def commit(message: str) -> None:
         files.write(layout.GIT_IGNORE.path(), _IGNORED)
     if not _try_commit(message):
         _clear_stale_locks()
+        files.remove(layout.GIT.path("index"))  # It may be damaged, and `add` makes it anew.
         _git("init", "--quiet", "--template=")
         if not _try_commit(message):
-            log.write("consolidate", "error: git could not commit; the files are saved")
+            fault = CuecardError("git cannot commit: the notes are saved, but have no history")
+            log.fault("consolidate", fault)
+            health.failed("history", fault)
+            return
+    health.succeeded("history")
 
 
 def _try_commit(message: str) -> bool:
@@ -67,6 +72,8 @@ def _clear_stale_locks() -> None:
 
 
 def head() -> str:
+    if not os.path.exists(layout.GIT.path()):
+        return ""
     return _git("rev-parse", "--verify", "--quiet", "HEAD") or ""
 
 

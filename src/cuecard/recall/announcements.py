@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
+from cuecard.model import Reply
 from cuecard.notes import note_index
 from cuecard.recall.offers import Offer
 from cuecard.store import notices
@@ -39,6 +40,10 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
 
     text = block("cuecard-notice", [_HEADER, *told]) if told else ""
     return Offer(text=text, notice="\n".join(told), mark_given=mark_given)
+
+
+def at_once(problem: str) -> Reply:
+    return Reply(context=block("cuecard-notice", [_HEADER, inert(problem)]), notice=problem)
 
 
 def _line(notice: Notice, rules: dict[str, Note]) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
     from cuecard.model import LiveChat
+    from cuecard.notes.sayings import Hidden
 
 _RECENT_DAYS = 14  # Before the project's own last activity, so that a holiday changes nothing.
 _RUNNING_SECONDS = 60  # A turn that has been silent for longer may have been cut off.
@@ -31,7 +32,8 @@ class ChatState(Record):
     branch: str = ""
     at: str = ""
     turn: str = ""  # The id of its last turn.
-    turns: list[str] = []  # Those that it quotes.
+    turns: list[str] = []  # Those that it quotes,
+    hidden: int = 0  # and how many sayings were hidden of them then.
     asked: str = ""
     last_asked: str = ""
     ended: str = ""
@@ -56,10 +58,13 @@ class ChatState(Record):
     def text(self) -> str:
         return " | ".join(f"{name}: {text}" for name, text in self.parts.items())
 
+    def hidden_in(self, hidden: Hidden) -> int:
+        return sum(len(hidden.get(turn, [])) for turn in self.turns)
+
     def shown(self) -> Json:
         """Return it as `last --json` does."""
         fields = {**self.to_json(), "text": self.text}
-        del fields["stamp"], fields["turns"]
+        del fields["stamp"], fields["turns"], fields["hidden"]
         return fields
 
     @property
@@ -99,7 +104,7 @@ def before(chat: LiveChat, project: Project) -> Iterator[ChatState]:
     for state in sorted(states, key=lambda state: state.branch != branch):
         other = live_chats.read(state.host, state.session)
         is_recent = (dates.day_of(state.at) or 0) >= oldest
-        if is_recent and hidden.isdisjoint(state.turns) and not _runs_beside(other, chat):
+        if is_recent and state.hidden == state.hidden_in(hidden) and not _runs_beside(other, chat):
             yield _with_open_turn(state, other)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.chats import chat_files
-from cuecard.notes import drafts, history, note_index, notebook, stage1
+from cuecard.notes import drafts, history, note_index, notebook, sayings, stage1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +41,9 @@ class Provenance(Record):
 
 
 def visible_turns(chat: Chat) -> list[Turn]:
-    hidden = note_index.hidden_turns()
-    return [turn for turn in chat.turns() if turn.id not in hidden]
+    hidden = note_index.hidden()
+    left = (sayings.turn_without(turn, hidden.get(turn.id, [])) for turn in chat.turns())
+    return [turn for turn in left if turn]
 
 
 def why(note_id: str) -> Provenance:

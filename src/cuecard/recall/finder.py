@@ -9,9 +9,9 @@ from cuecard.chats import turn_search
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model import GLOBAL, TurnHit
-from cuecard.notes import note_index, note_search
+from cuecard.notes import note_index, note_search, sayings
 from cuecard.recall import excerpts, fixes
-from cuecard.search import db
+from cuecard.search import db, terms
 from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
@@ -32,20 +32,28 @@ def turns(query: Query, project: Project, limit: int) -> list[TurnHit]:
         hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
     for hit in hits:
         hit.scope = project.tag
-    return _visible(hits)[:limit]
-
-
-def _visible(hits: list[TurnHit]) -> list[TurnHit]:
     hidden = note_index.hidden_among([hit.id for hit in hits])
-    return [hit for hit in hits if hit.id not in hidden]
+    return [hit for hit in hits if hit.id not in hidden or _still_matches(hit)][:limit]
+
+
+def _still_matches(hit: TurnHit) -> bool:
+    """Say whether a turn was found for more than the sentences that are hidden of it."""
+    left = with_text(hit.replace(), settled=False)
+    stems = terms.stems(f"{left.user} {left.reply} {left.ending} {left.trace}")
+    held = sum(worth for word, worth in hit.words.items() if terms.stem(word) in stems)
+    return 2 * held > sum(hit.words.values())
 
 
 def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
     """Read a turn's text. With `settled`, a failed attempt gives way to the one that worked."""
     with db.Open(hit.scope) as connection:
         turn_search.read_text(connection, hit)
-        later = fixes.settled(connection, hit) if settled else hit
-    return hit if later.id == hit.id else [*_visible([later]), hit][0]
+        found = fixes.settled(connection, hit) if settled else hit
+    said = [
+        text for texts in note_index.hidden_among([hit.id, found.id]).values() for text in texts
+    ]
+    parts = ("user", "reply", "trace", "ending")
+    return found.replace(**{part: sayings.without(getattr(found, part), said) for part in parts})
 
 
 def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:

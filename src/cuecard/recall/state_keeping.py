@@ -38,10 +38,11 @@ def catch_up(project: Project) -> None:
         for path in filter(os.path.exists, turn_index.latest_chats(project.tag, _KEPT_CHATS)):
             chat = chat_files.at(path)
             state = known.get((chat.host, chat.session), ChatState())
-            if note_index.hidden_among(state.turns):
+            if state.hidden != state.hidden_in(note_index.hidden_among(state.turns)):
                 state = _state_of(chat)
             elif state.stamp != files.stamp(path):
                 state = _state_of(chat).replace(summary=state.summary)
+            state = state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
             if state.turn:
                 states.append(state)
         if states != list(known.values()):

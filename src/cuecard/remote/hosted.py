@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import threading
+import time
 from collections.abc import Callable, Iterator
 
 import httpx
@@ -39,6 +40,8 @@ class Session:
         self._lock = threading.Lock()
         self._generation = 0  # Counts handshakes.
         self._is_ready = False
+        self.is_rejected = False
+        self.busy_until = 0.0
         self._numbers = itertools.count(1)
 
     def ask(self, method: str, params: Json) -> Json:
@@ -52,6 +55,8 @@ class Session:
 
     def send(self, message: Json) -> Json:
         """Send a message, and return the reply if it is a request."""
+        if (seconds := self.busy_until - time.monotonic()) > 0:
+            raise CuecardError(f"Supermemory asked us to wait: {seconds:.0f} s are left")
         try:
             return http.within(_SECONDS, lambda: self._send(message))
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
@@ -92,7 +97,9 @@ class Session:
         with self._client.stream("POST", self.url, content=body, headers=headers) as response:
             if response.status_code == 404 and "Mcp-Session-Id" in headers:
                 raise _Expired
+            self.is_rejected = response.status_code in (401, 403)
             if not response.is_success:
+                self.busy_until = time.monotonic() + http.retry_after(response)
                 start = next(response.iter_text(), "").replace(self.key, "")
                 raise CuecardError(
                     f"Supermemory answered HTTP {response.status_code}: {redact(start)[:200]}"

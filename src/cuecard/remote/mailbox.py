@@ -73,8 +73,7 @@ def requests() -> list[str]:
 def erase(erasure: Erasure) -> None:
     for path in layout.PROFILES.listing() + layout.SEARCHES.listing():
         held = record_files.read(Request, path)
-        is_touched = held.session in erasure.touched_sessions or erasure.is_quoted_in(
-            " ".join(held.local)
-        )
+        has_copy = any(note.text in held.local for note in erasure.removed)
+        is_touched = has_copy or held.session in erasure.touched_sessions
         if is_touched or erasure.takes_chat(held.session, held.project):
             files.remove(path)

@@ -13,7 +13,7 @@ import httpx
 from cuecard.base import http, jsontext
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, as_list, as_str, dicts
-from cuecard.store import notices
+from cuecard.store import health, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _SOURCE = {"x-sm-source": "cursor"}
 _ACCEPTED = ("unknown", "queued", "extracting", "chunking", "embedding", "indexing", "done")
-_CAUSES = {401: "rejected", 403: "rejected", 402: "quota", 429: "busy", 409: "doubtful"}
+_CAUSES = {401: "rejected", 403: "forbidden", 402: "quota", 429: "busy", 409: "doubtful"}
 _CAUSES |= dict.fromkeys((400, 413, 422), "refused")
 _WORDS = {
     "rejected": "Supermemory rejected the key (HTTP {}): run `cuecard logout`, then `login`",
@@ -38,7 +38,7 @@ _GUIDANCE = (
 
 
 class RemoteError(CuecardError):
-    """Its `cause` is rejected, quota, busy, refused, doubtful, slow or unreachable."""
+    """Its `cause` is one of `_CAUSES`, or slow or unreachable."""
 
     def __init__(self, cause: str, message: str) -> None:
         super().__init__(message)
@@ -118,6 +118,8 @@ class Service:
             raise RemoteError(
                 "refused", f"{tag[:40]!r} is no valid tag: use up to 100 of A-Z a-z 0-9 _ : -"
             )
+        if seconds := health.asked_to_wait(self.account.fingerprint):
+            raise RemoteError("busy", f"Supermemory asked us to wait: {seconds:.0f} s are left")
         client = http.client(self.account.url, self.account.timeout)
 
         def send() -> httpx.Response:
@@ -128,7 +130,7 @@ class Service:
                 return client.post(self.account.url + path, json=body, headers=headers)
 
         try:
-            return self._read(http.within(self.account.timeout, send))
+            return self._read(http.within(self.account.timeout, send), tag)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = "slow" if isinstance(error, httpx.TimeoutException) else "unreachable"
             raise RemoteError(
@@ -159,12 +161,18 @@ class Service:
                 raise fault from None
         return replies[0]
 
-    def _read(self, response: httpx.Response) -> Json:
+    def _read(self, response: httpx.Response, tag: str) -> Json:
         if not response.is_success:
+            health.hold_off(self.account.fingerprint, http.retry_after(response))
             cause = _CAUSES.get(response.status_code, "unreachable")
             words = _WORDS.get(cause, "Supermemory is unreachable or failing (HTTP {})")
             if cause in ("refused", "doubtful"):
                 words = "Supermemory refused the request (HTTP {})"
+            if cause == "forbidden":
+                words = (
+                    f"this key may not use the tag {tag} (HTTP {{}}): widen its scope in "
+                    "Supermemory"
+                )
             raise RemoteError(cause, words.format(response.status_code))
         with contextlib.suppress(ValueError):
             if isinstance(reply := jsontext.loads(response.text), dict):
@@ -183,6 +191,8 @@ def tell_once(account: Account, error: Exception) -> None:
     """Let the user hear of a failure that waiting will not cure."""
     if (cause := cause_of(error)) in ("rejected", "quota"):
         notices.post(f"{cause} {account.fingerprint}", f"{error}. Uploads wait meanwhile.")
+    elif cause == "forbidden":
+        notices.post(f"{error} {account.fingerprint}", f"{error}. Other projects go on.")
 
 
 def all_is_well(account: Account) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from cuecard.base import files
+from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
-from cuecard.notes import note_index
+from cuecard.notes import note_index, sayings
 from cuecard.remote import accounts, deltas, outbox
 from cuecard.store import health, locks, log
 
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
 _DOUBTFUL_TRIES = 5
 
 
-def health_name(fingerprint: str) -> str:
-    return "upload-" + fingerprint
+def health_names(queued: Upload) -> tuple[str, str]:
+    """Return the name of its account's record, and of its tag's: a key may lack only one tag."""
+    return f"upload-{queued.account}", f"upload-{queued.account}-{sha(queued.tag, 8)}"
 
 
 def send_all(*, now: bool = False) -> None:
@@ -32,16 +34,19 @@ def send_all(*, now: bool = False) -> None:
     if not outbox.waiting():
         return
     with locks.lane("outbox"):
-        stopped: set[str] = set()  # Accounts whose later uploads must keep their place.
+        stopped: set[str] = set()  # Accounts and tags whose later uploads must keep their place.
         for path in outbox.waiting():
             queued = outbox.read(path)
             if not (queued.account and queued.id):
                 outbox.set_aside(path, "its file is damaged")
-            elif queued.account not in stopped and (account := _account_for(queued)):
-                is_backing_off = not now and health.of(health_name(queued.account)).is_backing_off
-                is_ready = outbox.is_committed(path) and not is_backing_off
-                if not (is_ready and _send(path, queued, account)):
-                    stopped.add(queued.account)
+            elif stopped.isdisjoint(names := health_names(queued)) and (
+                account := _account_for(queued)
+            ):
+                resting = [name for name in names if not now and health.of(name).is_backing_off]
+                if resting or not outbox.is_committed(path):
+                    stopped.update(resting or names[:1])
+                elif failing := _send(path, queued, account):
+                    stopped.add(failing)
 
 
 def _account_for(queued: Upload) -> Account | None:
@@ -51,8 +56,8 @@ def _account_for(queued: Upload) -> Account | None:
     return None
 
 
-def _send(path: str, queued: Upload, account: Account) -> bool:
-    """Try one upload. Say whether those behind it may go."""
+def _send(path: str, queued: Upload, account: Account) -> str:
+    """Try one upload. If those behind it must wait, return the name of what is failing."""
     from cuecard.remote import rest
 
     try:
@@ -65,26 +70,31 @@ def _send(path: str, queued: Upload, account: Account) -> bool:
         cause = rest.cause_of(error)
         if cause == "refused" or (cause == "doubtful" and queued.tries + 1 >= _DOUBTFUL_TRIES):
             outbox.set_aside(path, str(error))
-            return True
+            return ""
         if cause == "doubtful" and os.path.exists(path):
             # Read again: part of it may have been forgotten during the request.
             outbox.save(path, outbox.read(path).replace(tries=queued.tries + 1))
-        health.failed(health_name(account.fingerprint), error)
-        return False
+        of_account, of_tag = health_names(queued)
+        failing = of_tag if cause == "forbidden" else of_account
+        health.failed(failing, error)
+        return failing
     files.remove(path)
-    health.succeeded(health_name(account.fingerprint))
+    for name in health_names(queued):
+        health.succeeded(name)
     rest.all_is_well(account)
-    return True
+    return ""
 
 
 def _unforgotten(queued: Upload) -> list[Message]:
     gone = Tombstones()
-    hidden = note_index.hidden_turns()
-    return [
-        part
-        for part in queued.parts
-        if not (part.turn in hidden or gone.cover(queued.session, part.turn))
+    hidden = note_index.hidden()
+    parts = [part for part in queued.parts if not gone.cover(queued.session, part.turn)]
+    left = [
+        part.replace(text=sayings.without(part.text, hidden.get(part.turn, []))) for part in parts
     ]
+    kept = [part for part in left if part.text]
+    is_gutted = left != parts and sum(len(part.text) for part in kept) <= sayings.MERE_ASSENT_CHARS
+    return [] if is_gutted else kept
 
 
 def _metadata(queued: Upload) -> Json:

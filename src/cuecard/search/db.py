@@ -17,13 +17,21 @@ if TYPE_CHECKING:
 try:
     import _sqlite3 as sqlite  # The `sqlite3` package imports more than a hook can afford.
 
-    _ = sqlite.connect, sqlite.Error, sqlite.DatabaseError, sqlite.OperationalError
+    _ = (
+        sqlite.connect,
+        sqlite.sqlite_version,
+        sqlite.Error,
+        sqlite.DatabaseError,
+        sqlite.OperationalError,
+    )
 except (ImportError, AttributeError):
     import sqlite3 as sqlite  # type: ignore[no-redef]
 
 # Part of each file's name, so that releases with different schemas never share an index.
 _SCHEMA = 2
-TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
+# The way that also knows letters with two accents came with SQLite 3.27.
+_DIACRITICS = 2 if [*map(int, sqlite.sqlite_version.split(".")[:2])] >= [3, 27] else 1
+TOKENIZER = f"tokenize='porter unicode61 remove_diacritics {_DIACRITICS}'"
 # Seconds that a hook waits for another process to finish its commit.
 BRIEF_WAIT = 2.0
 LONG_WAIT = 30.0
@@ -49,7 +57,11 @@ def exists(name: str) -> bool:
 
 def discard(name: str) -> None:
     """Delete an index, also an older release's: it would keep the text of what was erased."""
-    for schema in range(1, _SCHEMA + 1):
+    discard_older(name, _SCHEMA + 1)
+
+
+def discard_older(name: str, than: int = _SCHEMA) -> None:
+    for schema in range(1, than):
         for suffix in ("", "-journal", "-wal", "-shm"):
             files.remove(path(name, schema) + suffix)
 

@@ -47,3 +47,19 @@ def failed(work: str, error: BaseException) -> None:
 
 def succeeded(work: str) -> None:
     files.remove(_path(work))
+
+
+class _Hold(Record):
+    at: float = 0.0
+    seconds: float = 0.0
+
+
+def hold_off(account: str, seconds: float) -> None:
+    """Note a server's `Retry-After`."""
+    if seconds:
+        record_files.write(_path("hold-" + account), _Hold(at=time.time(), seconds=seconds))
+
+
+def asked_to_wait(account: str) -> float:
+    hold = record_files.read(_Hold, _path("hold-" + account))
+    return hold.at + hold.seconds - time.time() if clock.within(hold.at, hold.seconds) else 0

@@ -21,6 +21,11 @@ def _erase_extractions(erasure: Erasure) -> None:
     stage1.erase(erasure, scoping.of_extraction)
 
 
+def _erase_chats(erasure: Erasure) -> None:
+    turn_index.take_out(erasure)  # It needs the files, to know which words to take.
+    chat_files.erase(erasure)
+
+
 def _erase_indexes(erasure: Erasure) -> None:
     turn_index.erase(erasure)
     note_index.erase(erasure)
@@ -43,7 +48,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (mailbox.erase, [layout.SEARCHES, layout.PROFILES]),
     (notices.erase, [layout.NOTICES]),
     # Late, so that if we are killed before, the same command finds its chats again.
-    (chat_files.erase, [layout.CHATS]),
+    (_erase_chats, [layout.CHATS]),
     (versions.erase, [layout.GIT]),
     (_erase_indexes, [layout.INDEXES]),
     (state_keeping.erase, [layout.RECENT]),
@@ -58,15 +63,15 @@ def erase(erasure: Erasure) -> None:
 
 
 def take_back(erasure: Erasure) -> None:
-    """Drop only the copies that chats were given, or are about to be."""
-    for eraser in (live_chats.erase, given.erase, mailbox.erase, state_keeping.erase):
+    """Drop only the copies that chats are about to be given."""
+    for eraser in (live_chats.erase, mailbox.erase, state_keeping.erase):
         eraser(erasure)
 
 
 def expire(erasure: Erasure) -> None:
     """Drop old turns, and nothing that was learned from them."""
     for eraser in (
-        chat_files.erase,
+        _erase_chats,
         hook_runs.erase,
         live_chats.erase,
         given.erase,

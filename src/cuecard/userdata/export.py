@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 
-from cuecard.base import clock, files
-from cuecard.base.redact import redact
+from cuecard.base import clock, config_files, files, jsontext
+from cuecard.base.jsontext import as_dict
+from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones
 from cuecard.config import projects
@@ -29,19 +31,34 @@ FILE_AREAS = [area for area in layout.AREAS if area.exported and area not in _WI
 def lines() -> Iterator[Json]:
     """Yield the store: tombstones first, so that a restore honours them throughout."""
     yield {"kind": KIND, "v": FORMAT, "at": clock.iso()}
-    yield {"kind": "projects", "former": projects.read_registry().former}
+    registry = projects.read_registry()
+    yield {"kind": "projects", "former": registry.former, "adopted": registry.adopted}
     for stone in tombstones.read():
         yield {"kind": "tombstone", "record": stone.to_json()}
     for change in history.read():
         yield {"kind": "history", "record": change.to_json()}
     for path in _files():
         name = os.path.relpath(path, layout.root()).replace(os.sep, "/")
-        yield {"kind": "file", "name": name, "text": redact(files.read_text(path))}
-    for chat in chat_files.every():
+        yield {"kind": "file", "name": name, "text": redacted(name, files.read_typed(path))}
+    for chat in map(chat_files.at, chat_files.paths_of()):
         yield {"kind": "chat", **chat.header.to_json()}
         for turn in chat.turns():
             yield {"kind": "turn", **_with_every_field(portable(turn))}
     yield {"kind": "end"}
+
+
+def redacted(name: str, text: str) -> str:
+    """Redact a file part by part, so that nothing in one note can take another with it."""
+    if name.endswith(".json") and (fields := jsontext.object_in(text)):
+        safe = as_dict(redact_json(fields))
+        return text if safe == fields else config_files.render(safe)
+    parts = re.split(r"(?m)(<!-- cuecard \{.*?-->|^(?:[ \t]*(?:[-*+]|\d+[.)])|#+) )", text)
+    return "".join(part if place % 2 else _keeping_layout(part) for place, part in enumerate(parts))
+
+
+def _keeping_layout(text: str) -> str:
+    words = text.rstrip()
+    return redact(words) + text[len(words) :]
 
 
 def _files() -> list[str]:

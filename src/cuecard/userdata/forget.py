@@ -1,23 +1,30 @@
-"""Forgetting a note, a turn, a chat or a project, everywhere that we hold it."""
+"""Forgetting a note, and erasing a turn, a chat or a project everywhere that we hold it.
+
+An erasure is first worked out, so that the user can be told what goes with it, and then done.
+"""
 
 from __future__ import annotations
 
+from cuecard.base import files
 from cuecard.base.errors import CuecardError
 from cuecard.base.text import gist, one_line, unique
-from cuecard.chats import chat_files, live_chats, spool, tombstones
+from cuecard.chats import chat_files, live_chats, spool, tombstones, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.config.projects import Project
+from cuecard.learn import backlog
 from cuecard.model import GLOBAL, Change, Erasure
-from cuecard.notes import history, notebook, stage1
+from cuecard.notes import drafts, history, notebook, stage1
+from cuecard.search import terms
 from cuecard.store import locks, root
 from cuecard.userdata import erasers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.model import Note
     from cuecard.notes.drafts import Draft
-
 
 ELSEWHERE = (
     "Not touched: anything already uploaded to Supermemory (delete it in its console), and each "
@@ -26,93 +33,78 @@ ELSEWHERE = (
 _SHORTEST_QUOTE = 12  # Shorter words are in turns that have nothing to do with the note.
 
 
-def notes(ids: list[str], scopes: list[str] | None = None, *, purge: bool = False) -> None:
-    """Remove notes, and hide the turns that said them. `purge` erases those, and the history."""
+def notes(ids: list[str], scopes: list[str] | None = None) -> None:
+    """Remove notes, and hide the sentences that said them. `undo` reverses all of that."""
 
     def remove(draft: Draft, note_id: str) -> Note:
-        if purge:
-            for removal in history.gone(history.read(), draft.notes):
-                if removal.note.id == note_id:
-                    return removal.note
-        found = draft.find(note_id, scopes)
-        found = found.replace(turns=unique(found.turns + _turns_saying(found)))
+        found = _with_every_turn(draft.find(note_id, scopes))
         draft.remove(found, Change(op="forget"))
         return found
 
     gone = notebook.change("forget", lambda draft: [remove(draft, name) for name in unique(ids)])
-    erasure = Erasure(notes=set(ids), texts=unique(note.text for note in gone), purge=purge)
-    erasure.hidden_turns = {turn_id for note in gone for turn_id in note.turns}
-    if purge:
-        _erase_turns(erasure, erasure.hidden_turns)
-    else:
-        erasers.take_back(erasure)
+    turns = {turn_id for note in gone for turn_id in note.turns}
+    erasers.take_back(Erasure(notes=set(ids), removed=gone, hidden_turns=turns))
 
 
-def _turns_saying(found: Note) -> list[str]:
-    words = gist(found.text)
+def _with_every_turn(note: Note) -> Note:
+    words = gist(note.text)
     if len(words) < _SHORTEST_QUOTE:
-        return []
+        return note
     tags = None
-    if found.scope != GLOBAL:
-        tags = projects.known().get(found.scope, Project(tag=found.scope)).tags
-    saying = []
-    for stored in chat_files.every(tags):
-        saying += [
-            said.id
-            for said in stored.turns()
-            if words in gist(" ".join([said.user, *said.replies]))
-        ]
-    return saying
+    if note.scope != GLOBAL:
+        tags = projects.known().get(note.scope, Project(tag=note.scope)).tags
+    # Most files can be passed over without parsing them.
+    sign = max(
+        (word for word in terms.words(words) if word.isascii()), key=len, default=""
+    ).encode()
+    likely = [path for path in chat_files.paths_of(tags) if sign in files.read_bytes(path).lower()]
+    turns = [turn for path in likely for turn in chat_files.at(path).turns()]
+    saying = [turn.id for turn in turns if words in gist(" ".join([turn.user, *turn.replies]))]
+    return note.replace(turns=unique(note.turns + saying))
 
 
-def require_turn(turn_id: str, tags: list[str] | None = None) -> None:
-    if not chat_files.find(turn_id, tags):
-        raise CuecardError(f"no stored turn has the id {one_line(turn_id)[:40]!r}")
+def of_notes(ids: list[str]) -> Erasure:
+    """Plan to erase notes, be they forgotten already, and the turns that said them."""
+    live = notebook.load()
+    known = {removal.note.id: removal.note for removal in history.gone(history.read(), live)}
+    known |= {note.id: _with_every_turn(note) for note in live if note.id in ids}
+    for name in ids:
+        if name not in known:
+            raise drafts.unknown(name)
+    erasure = _of_turns({turn for name in ids for turn in known[name].turns})
+    return erasure.replace(notes=set(ids), removed=[known[name] for name in ids])
 
 
-def turn(turn_id: str, tags: list[str] | None = None, *, purge: bool = False) -> None:
-    require_turn(turn_id, tags)
-    _erase_turns(Erasure(takes_resting_notes=True, purge=purge), {turn_id})
+def of_turns(ids: list[str], tags: list[str] | None = None) -> Erasure:
+    for name in ids:
+        if not chat_files.find(name, tags):
+            raise CuecardError(f"no stored turn has the id {one_line(name)[:40]!r}")
+    return _of_turns(set(ids)).replace(takes_resting_notes=True)
 
 
-def _erase_turns(erasure: Erasure, turn_ids: set[str]) -> None:
-    with locks.lane("capture"):
-        tombstones.add("turn", turn_ids)
-        holders = [holder for name in turn_ids for holder in chat_files.find(name)]
-        erasure.turns = turn_ids
-        erasure.chat_files = unique(holder.path for holder in holders)
-        erasure.touched_sessions = {holder.session for holder in holders}
-        erasers.erase(erasure)
+def _of_turns(ids: set[str]) -> Erasure:
+    holders = [holder for name in ids for holder in chat_files.find(name)]
+    return Erasure(
+        turns=ids,
+        chat_files=unique(holder.path for holder in holders),
+        touched_sessions={holder.session for holder in holders},
+    )
 
 
-def turns_before(date: str) -> None:
-    """Erase the turns that have outlived the retention period. Notes stay."""
-    erasure = Erasure(before=date)
-    with locks.lane("capture"):
-        for stored in chat_files.every():
-            if old := {said.id for said in stored.turns() if said.at < date}:
-                erasure.turns |= old
-                erasure.chat_files.append(stored.path)
-        tombstones.add("turn", erasure.turns)
-        erasers.expire(erasure)
-
-
-def chat(name: str, *, purge: bool = False) -> int:
-    """Erase a chat and the notes that rest on it alone. Return the number of those notes."""
-    root.prepare()
-    with locks.lane("capture"):
-        found = chat_files.find(name)
-        session = found[0].session if found else name
-        links = [extraction.link for extraction in stage1.every() if extraction.session == session]
-        if not (found or links or _is_known(session)):
-            raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
-        tombstones.add("chat", [session])
-        erasure = Erasure(sessions={session}, links=links, takes_resting_notes=True, purge=purge)
-        for stored in found:
-            erasure.chat_files.append(stored.path)
-            erasure.turns.update(said.id for said in stored.turns())
-        erasers.erase(erasure)
-    return len(erasure.notes)
+def of_chat(name: str) -> Erasure:
+    """Plan to erase a chat, and the notes that rest on it alone."""
+    found = chat_files.find(name)
+    session = found[0].session if found else name
+    links = [extraction.link for extraction in stage1.every() if extraction.session == session]
+    if not (found or links or _is_known(session)):
+        raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
+    return Erasure(
+        sessions={session},
+        links=links,
+        takes_resting_notes=True,
+        chat_files=[stored.path for stored in found],
+        turns={turn.id for stored in found for turn in stored.turns()},
+    )
 
 
 def _is_known(session: str) -> bool:
@@ -121,18 +113,43 @@ def _is_known(session: str) -> bool:
     return any(one.session == session for one in held) or bool(Tombstones().since("chat", session))
 
 
-def whole_project(project: Project, *, purge: bool = False) -> tuple[int, int]:
-    """Erase a project's chats and notes. Return how many of each."""
+def of_project(project: Project) -> Erasure:
+    found = chat_files.every(project.tags)
+    return Erasure(
+        projects={*project.tags, *project.own_scopes},
+        sessions={stored.session for stored in found},
+        chat_files=[stored.path for stored in found],
+    )
+
+
+def notes_going_with(erasure: Erasure) -> list[Note]:
+    return list(filter(erasure.takes_note, notebook.load()))
+
+
+def erase(plan: Callable[[], Erasure], *, purge: bool = False) -> Erasure:
+    """Plan again under the lock, as a turn may have been stored since the user was asked."""
     root.prepare()
     with locks.lane("capture"):
-        found = chat_files.every(project.tags)
-        erasure = Erasure(
-            projects={*project.tags, *project.own_scopes},
-            sessions={stored.session for stored in found},
-            chat_files=[stored.path for stored in found],
-            purge=purge,
-        )
-        tombstones.add("project", project.tags)
+        turn_marks.fill_once()
+        erasure = plan().replace(purge=purge)
+        tombstones.add("project", erasure.projects)
         tombstones.add("chat", erasure.sessions)
+        tombstones.add("turn", set() if erasure.sessions else erasure.turns)
         erasers.erase(erasure)
-    return len(found), len(erasure.notes)
+    backlog.recount_later()
+    return erasure
+
+
+def turns_before(date: str) -> None:
+    """Erase the turns that have outlived the retention period. Notes stay.
+
+    They get no tombstone: if the clock was wrong, `import` can bring them back.
+    """
+    erasure = Erasure(before=date)
+    with locks.lane("capture"):
+        for stored in chat_files.every():
+            if old := {said.id for said in stored.turns() if said.at < date}:
+                erasure.turns |= old
+                erasure.chat_files.append(stored.path)
+        erasers.expire(erasure)
+    backlog.recount_later()

@@ -9,14 +9,14 @@ from cuecard.base.digest import safe_name
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, first_str
 from cuecard.base.record import Record
-from cuecard.base.redact import redact
 from cuecard.base.version import FORMAT
-from cuecard.chats import chat_files, tombstones
+from cuecard.chats import chat_files, tombstones, turn_marks
 from cuecard.chats.chat_files import ChatHeader
 from cuecard.chats.tombstones import Tombstone, Tombstones
 from cuecard.config import identity
 from cuecard.config.projects import Project, Registry
 from cuecard.hosts import rows
+from cuecard.learn import backlog
 from cuecard.model import Change, Turn
 from cuecard.notes import history, markdown, notebook, scoping, summary
 from cuecard.notes.stage1 import Extraction
@@ -37,7 +37,7 @@ _KINDS = {export.KIND, "projects", "tombstone", "history", "file", "chat", "turn
 class _Contents(Record):
     """All of an export but its chats, which may be too large to hold."""
 
-    former: dict[str, list[str]] = {}
+    registry: Registry | None = None
     stones: list[Tombstone] = []
     changes: list[Change] = []
     texts: dict[str, str] = {}  # By the file's name in the store.
@@ -61,10 +61,11 @@ def restore(path: str) -> tuple[int, int]:
         raise CuecardError(f"{path} has export format {version}: update Cuecard")
     contents = _contents(path)
     root.prepare()
-    identity.add_former(contents.former)
+    identity.add_former(contents.registry or Registry())
     tombstones.merge(contents.stones)
     with locks.lane("capture"):
         turns = _restore_turns(path)
+    backlog.recount_later()
     return _restore_notes(contents), turns
 
 
@@ -75,13 +76,14 @@ def _contents(path: str) -> _Contents:
         kind = first_str(line, "kind")
         kinds.add(kind)
         if kind == "projects":
-            found.former |= Registry.from_json(line).former
+            found.registry = Registry.from_json(line)
         elif kind == "tombstone":
             found.stones.append(Tombstone.from_json(as_dict(line.get("record"))))
         elif kind == "history":
             found.changes.append(Change.from_json(as_dict(line.get("record"))))
         elif kind == "file":
-            found.texts[first_str(line, "name")] = redact(first_str(line, "text"))
+            name = first_str(line, "name")
+            found.texts[name] = export.redacted(name, first_str(line, "text"))
     if "end" not in kinds or kinds - _KINDS:
         raise CuecardError(f"{path} is cut short or damaged, so nothing was imported: export again")
     return found
@@ -115,6 +117,8 @@ def _restore_turns(path: str) -> int:
         if new:
             chat.append(new, durable=False)
             added += len(new)
+        for turn in new:
+            turn_marks.claim(chat, turn)
     return added
 
 

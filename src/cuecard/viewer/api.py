@@ -112,7 +112,7 @@ class Api:
         wanted = params.get("q", "").lower()
         found = [
             entry
-            for entry in reversed(given.read())
+            for entry in reversed(given.visible())
             if entry.project in tags and wanted in f"{entry.prompt} {entry.text}".lower()
         ]
         return _page(found, params, _given_row)
@@ -158,7 +158,7 @@ def _edit(params: Params) -> Json:
 
 def _forget(params: Params) -> Json:
     if "chat" in params:
-        forget.chat(params["chat"])
+        forget.erase(lambda: forget.of_chat(params["chat"]))
     else:
         forget.notes([params.get("id", "")])
     return {}

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from cuecard import hosts
 from cuecard.base import clock, files, process
 from cuecard.base.errors import CuecardError
-from cuecard.chats import capture, chat_files
+from cuecard.chats import capture, chat_files, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
 from cuecard.store import locks
@@ -72,6 +72,7 @@ def take(
     permits.may_record.require()
     added = 0
     with locks.lane("capture", wait=600):
+        turn_marks.fill_once()
         chat = _chat(permits.project, host.name, session or origin.session)
         turns = _new_turns(chat, path, upkeep.oldest_kept(permits.settings))
         while batch := list(itertools.islice(turns, _BATCH_TURNS)):

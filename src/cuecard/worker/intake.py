@@ -10,17 +10,18 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.base.text import unique
-from cuecard.chats import capture, chat_files, spool, tombstones
+from cuecard.chats import capture, chat_files, spool, tombstones, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
+from cuecard.config.settings import Settings
 from cuecard.hosts import json_lines
-from cuecard.learn import cadence, hinted, old_rules, pitfalls, rules
+from cuecard.learn import backlog, cadence, hinted, old_rules, pitfalls, rules
 from cuecard.model import Turn
 from cuecard.notes import note_index
 from cuecard.recall import lasting, state_keeping
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log
-from cuecard.worker import sweeping
+from cuecard.worker import sweeping, upkeep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class _Drain:
     def _take(self, path: str, job: CaptureJob, *, has_later: bool) -> None:
         permits = policy.for_workspace(job.workspace)
         self.touched[permits.project.tag] = permits.project
+        if permits.may_record.cause == "unreadable":
+            return  # It waits until the settings say whether it may be stored.
         if job.moment == "start":
             self.saw_start = True
         elif permits.may_record.cause != "excluded":
@@ -71,6 +74,7 @@ def drain(*, now: bool = False) -> None:
         return
     progress = _Drain()
     with locks.lane("capture", wait=600):
+        turn_marks.fill_once()
         if now:
             spool.restore_failed()
         progress.take_waiting()
@@ -84,6 +88,7 @@ def drain(*, now: bool = False) -> None:
         state_keeping.catch_up(project)
         pitfalls.catch_up(project)
     note_index.refresh()
+    backlog.take_stock()
     old_rules.settle_if_due()
     for fault in progress.faults.values():
         raise fault
@@ -114,6 +119,8 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
         new = []
     gone = Tombstones()
     new = [turn for turn in new if gone.allow(project.tag, chat.session, _filled_in(turn, job))]
+    oldest = upkeep.oldest_kept(Settings())
+    new = [turn for turn in new if turn.is_current or not "" < turn.at < oldest]
 
     # An upload goes by the transcript's own dates, never by ones that we filled in.
     outbox.draft(name, job, new, project)

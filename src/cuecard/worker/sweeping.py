@@ -32,12 +32,12 @@ def _sweep_chat(chat: LiveChat, last_hook: float) -> None:
     has_grown = bookmarks.read(chat.host, chat.session).stamp != transcripts.stamp(chat.transcript)
     if not (is_abandoned or has_grown):
         return
-    may_record = policy.for_workspace(chat.workspace).may_record
+    permits = policy.for_workspace(chat.workspace)
     job = spool.job_for(chat, "end" if is_abandoned else "sweep")
-    job.paused = chat.paused or not may_record
+    job.paused = chat.paused or not permits.may_record
     if is_abandoned and not job.paused:
         job.runs = hook_runs.read(chat)
-    if may_record.cause != "excluded":
+    if not permits.is_out_of_bounds:
         spool.add(job)
     if is_abandoned:
         hook_runs.clear(chat)

@@ -7,16 +7,25 @@ import os
 import time
 
 from cuecard.base import clock, files
+from cuecard.chats import chat_files, turn_index
 from cuecard.config.settings import Settings
 from cuecard.store import layout
 from cuecard.userdata import forget
 
+_LEAP = 7 * clock.DAY
+
 
 def tidy(*, now: bool = False) -> None:
     marker = layout.TIDIED.path()
-    if not now and clock.within(files.modified(marker), clock.HOUR):
+    for tag in chat_files.tags():
+        turn_index.merge(tag)
+    last = files.modified(marker)
+    if not now and clock.within(last, clock.HOUR):
         return
     files.write(marker, "", durable=False)
+    # The clock may be wrong. If it is not, the next round will see the same.
+    if last and time.time() - last > _LEAP:
+        return
     for area in layout.AREAS:
         if area.kept_days:
             _prune(area.listing(), area.kept_days, area.kept_files)

@@ -7,15 +7,32 @@ from cuecard.hosts.claude import HOST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.hosts.host import ModelCall
 
 
 ENV: dict[str, str] = {}
+_FIRST_WITH_SAFE_MODE = (2, 1, 169)
 
 
 def program() -> list[str]:
     found = process.find_program("claude", paths.home(".local", "bin"), HOST.folder("local"))
     return [found] if found else []
+
+
+def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
+    found = []
+    version = ask_program(["--version"]).partition(" ")[0].strip()
+    numbers = tuple(int(part) for part in version.split(".") if part.isdecimal())
+    if numbers and numbers < _FIRST_WITH_SAFE_MODE:
+        found.append(f"Claude Code {version} lacks --safe-mode, which needs 2.1.169: update it")
+    if paths.env("CLAUDE_CODE_OAUTH_TOKEN"):
+        found.append(
+            "Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from hooks, so background learning cannot "
+            "use it: log in with `claude`, or run `cuecard sync` from this shell"
+        )
+    return found
 
 
 def arguments(call: ModelCall) -> list[str]:

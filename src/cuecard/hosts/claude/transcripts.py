@@ -43,6 +43,7 @@ class _Reader(JsonLines):
         return RowFacts(
             at=first_str(row, "timestamp"),
             key=first_str(row, "promptId"),
+            row=first_str(row, "uuid"),
             branch="" if branch == "HEAD" else branch,
             workspace=first_str(row, "cwd"),
             session=first_str(row, "sessionId"),

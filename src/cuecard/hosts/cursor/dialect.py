@@ -19,6 +19,7 @@ EVENTS: dict[str, Moment] = {
     "sessionStart": "start",
     "beforeSubmitPrompt": "prompt",
     "preToolUse": "approve",
+    "beforeMCPExecution": "approve",  # Only this one says whose tool it is.
     "postToolUse": "tool",
     "postToolUseFailure": "tool",
     "afterAgentResponse": "reply",
@@ -71,7 +72,18 @@ def _object(value: object) -> Json:
 
 def _add_tool(event: Event, payload: Json) -> None:
     event.tool = first_str(payload, "tool_name")
-    if server := first_str(payload, "mcp_server_name"):
+    server = first_str(payload, "mcp_server_name")
+    if event.name == "beforeMCPExecution":
+        # Another server may have our name, but not our command.
+        command = first_str(payload, "command")
+        if command or payload.get("url"):
+            server = (
+                "cuecard" if "cuecard" in command and _may_be_ours(server, command) else "other"
+            )
+        event.tool = f"{server or 'other'}:{event.tool.removeprefix('MCP:')}"
+        event.tool_input = _object(payload.get("tool_input"))
+        return
+    if server:
         event.tool = f"{server}:{event.tool.removeprefix('MCP:')}"
     event.tool_input = _object(payload.get("tool_input"))
     run = tool_calls.run_of(payload.get("tool_use_id"), event.tool, event.tool_input)
@@ -83,6 +95,10 @@ def _add_tool(event: Event, payload: Json) -> None:
             output = _object(payload.get("tool_output"))
             tool_calls.finish(run, output.get("exitCode"), first_str(output, "output", "stderr"))
     event.run = run
+
+
+def _may_be_ours(server: str, command: str) -> bool:
+    return "cuecard.pyz" in command or server in ("cuecard", "supermemory")
 
 
 def carries(event: Event) -> Route:

@@ -9,6 +9,8 @@ from cuecard.base.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.hosts.host import ModelCall
 
 
@@ -31,6 +33,10 @@ def program() -> list[str]:
     if "agent" in os.path.basename(found):
         return [found]
     return [found, "agent"]
+
+
+def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
+    return []
 
 
 def arguments(call: ModelCall) -> list[str]:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 _MANIFEST = ".cursor-plugin/plugin.json"
 _PLUGIN_NAME = "cuecard-agent"
-# Cursor's tool names may lack the server's.
-_READ_TOOLS = r"recall|_chat|[Mm]emor|[Dd]ocument|[Ss]paces|whoAmI|who_am_i|get_profile"
 
 
 _GUARDED_TOOLS = "^(Shell|Write|StrReplace|ApplyPatch|Edit|Delete)$"
@@ -37,8 +35,8 @@ def hooks_file(command: str) -> Json:
     hooks = {}
     for name, moment in dialect.EVENTS.items():
         entry = {"command": command, "timeout": 30 if moment in ("stop", "end") else 20}
-        if moment == "approve":
-            entry["matcher"] = f"{file_changes.SERVER_NAMES}|{_READ_TOOLS}|{_GUARDED_TOOLS}"
+        if name == "preToolUse":
+            entry["matcher"] = f"{file_changes.SERVER_NAMES}|{_GUARDED_TOOLS}"
         hooks[name] = [entry]
     return {"version": 1, "hooks": hooks}
 

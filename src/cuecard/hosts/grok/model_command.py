@@ -7,6 +7,8 @@ from cuecard.hosts.grok import HOST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.hosts.host import ModelCall
 
 
@@ -17,6 +19,10 @@ ENV = {"GROK_TURN_SUMMARY": "0", "GROK_TITLE_REFRESH": "0"}
 def program() -> list[str]:
     found = process.find_program("grok", HOST.folder("bin"), paths.home(".local", "bin"))
     return [found] if found else []
+
+
+def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
+    return []
 
 
 def arguments(call: ModelCall) -> list[str]:

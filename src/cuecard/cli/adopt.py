@@ -1,0 +1,17 @@
+"""`adopt`."""
+
+from __future__ import annotations
+
+from cuecard.cli import output
+from cuecard.store import root
+from cuecard.userdata import adopting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+
+def run(args: Namespace) -> None:
+    root.prepare()
+    project = output.here()
+    output.say(f"{project.name} now has the memory of {adopting.adopt(project, args.old)}.")

@@ -1,0 +1,70 @@
+"""The shape of a Markdown file: its headings and bullets, and the parts that hold neither."""
+
+from __future__ import annotations
+
+import re
+
+SECTIONS = ("preferences", "projects", "procedures")
+OUR_COMMENT = "<!-- cuecard "
+BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+def asides(lines: list[str]) -> set[int]:
+    """Return the numbers of the lines in front matter, code fences and comments."""
+    found: set[int] = set()
+    position = 0
+    while position < len(lines):
+        end = _end_of_aside(lines, position)
+        found.update(range(position, end))
+        position = max(end, position + 1)
+    return found
+
+
+def _end_of_aside(lines: list[str], start: int) -> int:
+    """One that is never closed hides nothing."""
+    line = lines[start].strip()
+    if start == 0 and line == "---" and ":" in "".join(lines[1:2]):
+        closer = re.compile(r"(?:---|\.\.\.)\s*$")
+    elif fence := _FENCE.match(line):
+        closer = re.compile(rf"\s*{fence[1]}{fence[1][0]}*\s*$")
+    elif line.startswith("<!--") and "-->" not in line:
+        closer = re.compile(".*-->")
+    else:
+        return start
+    for position in range(start + 1, len(lines)):
+        if OUR_COMMENT in lines[position] and not lines[position].lstrip().startswith("<!--"):
+            break
+        if closer.match(lines[position]):
+            return position + 1
+    return start
+
+
+def headings(lines: list[str]) -> dict[int, tuple[int, str]]:
+    """Return each one's level and text, by its line."""
+    skipped = asides(lines)
+    found = {at: _HEADING.match(line) for at, line in enumerate(lines) if at not in skipped}
+    return {at: (len(match[1]), match[2]) for at, match in found.items() if match}
+
+
+def indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def end_of_bullet(lines: list[str], start: int) -> int:
+    inner_depth = len(indent(lines[start]).expandtabs(4)) + 2
+    end = start + 1
+    for position in range(start + 1, len(lines)):
+        line = lines[position]
+        if not line.strip():
+            continue
+        if len(indent(line).expandtabs(4)) < inner_depth:
+            # A line that is not indented still belongs, if it runs straight on.
+            starts = ("#", "<!--", "```", "~~~", "---", *_CONFLICT_MARKS)
+            opens_another = BULLET.match(line) or line.lstrip().startswith(starts)
+            if opens_another or position > end or lines[end - 1].endswith("-->"):
+                break
+        end = position + 1
+    return end
