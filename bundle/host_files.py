@@ -9,6 +9,7 @@ from cuecard.base import config_files
 from cuecard.base.version import VERSION
 from cuecard.cli import commands
 from cuecard.config import options
+from cuecard.hosts.opencode import wiring as opencode_wiring
 from cuecard.install import launcher
 
 AGENT_FOLDERS = ("commands", "skills", "rules", "agents")
@@ -22,6 +23,7 @@ _MANIFEST = {
 }
 _MARKETPLACE = {
     "name": "cuecard",
+    "description": _MANIFEST["description"],
     "owner": _OWNER,
     "plugins": [{"name": "cuecard", "source": "./"}],
 }
@@ -48,7 +50,9 @@ def _json_files() -> dict[str, dict[str, object]]:
             "hooks": "./hooks.json",
             "mcpServers": "./mcp.json",
         },
-        ".cursor-plugin/marketplace.json": {**_MARKETPLACE},
+        ".cursor-plugin/marketplace.json": {
+            key: _MARKETPLACE[key] for key in ("name", "owner", "plugins")
+        },
         ".claude-plugin/hooks.json": hosts.load("claude").wiring.hooks_file(hook),
         ".claude-plugin/plugin.json": {
             **_MANIFEST,
@@ -61,6 +65,27 @@ def _json_files() -> dict[str, dict[str, object]]:
             **_MANIFEST,
             "hooks": "./.codex-plugin/hooks.json",
             "mcpServers": {"supermemory": {**codex_server, "env_vars": options.server_variables()}},
+        },
+        # Without a manifest of its own, Copilot would take Claude Code's.
+        ".github/plugin/hooks.json": hosts.load("copilot").wiring.hooks_file(hook),
+        ".github/plugin/plugin.json": {
+            **_MANIFEST,
+            "hooks": "./.github/plugin/hooks.json",
+            **_servers("CLAUDE_PLUGIN_ROOT"),
+        },
+        "gemini-extension.json": {
+            **{key: _MANIFEST[key] for key in ("name", "version", "description")},
+            **_servers("extensionPath"),
+        },
+        ".opencode-plugin/cuecard.json": {
+            **opencode_wiring.hooks_file(hook),
+            **_servers("CLAUDE_PLUGIN_ROOT"),
+        },
+        "package.json": {
+            **_MANIFEST,
+            "private": True,
+            "type": "module",
+            "main": ".opencode-plugin/cuecard.js",
         },
         ".agents/plugins/marketplace.json": {"name": "cuecard", "plugins": _MARKETPLACE["plugins"]},
     }
@@ -97,6 +122,7 @@ def agent_files(root: Path) -> list[Path]:
 def generate(root: Path) -> dict[str, str]:
     """Return each generated file's text, by its path in the repository."""
     found = {name: config_files.render(value) for name, value in _json_files().items()}
+    found[".opencode-plugin/cuecard.js"] = opencode_wiring.shim()
     for path in agent_files(root):
         found[path.relative_to(root).as_posix()] = path.read_text("utf-8")
     return {**found, "docs/commands.md": _command_reference()}

@@ -74,7 +74,10 @@ class Reply(Record):
     reason: str = ""
 
 
-class Turn(SparseRecord, unstored=("offset", "row", "is_finished", "is_current")):
+class Turn(
+    SparseRecord,
+    unstored=("offset", "row", "is_finished", "is_current", "is_interjection", "is_machines"),
+):
     """A prompt, and all that the agent did about it. With no `user`, it adds to an earlier one."""
 
     id: str = ""  # First, because a stored line is found by how it starts.
@@ -91,6 +94,8 @@ class Turn(SparseRecord, unstored=("offset", "row", "is_finished", "is_current")
     row: str = ""  # The host's id for its first row.
     is_finished: bool = False
     is_current: bool = False  # It is the turn that the hook reported.
+    is_interjection: bool = False  # It was typed within the turn before.
+    is_machines: bool = False  # A timer or another agent sent it, so it is never stored.
 
 
 class Sharing(Record, camel_case=True):
@@ -208,6 +213,7 @@ class LiveChat(ChatSnapshot):
     lookup: str = ""  # The file that Supermemory's results will arrive in.
     # What it has had.
     start_given: str = ""
+    start_text: str = ""  # A hash of the opening that its context holds.
     start_at: float = 0.0
     shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
     seen: list[str] = []  # Hashes of Supermemory's results.

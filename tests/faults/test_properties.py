@@ -14,7 +14,7 @@ from support.world import ROOT, SAMPLE_FOLDERS, SAMPLES, write
 from cuecard import hosts
 from cuecard.base.redact import redact
 from cuecard.base.text import one_line
-from cuecard.hosts.json_lines import Row
+from cuecard.hosts.turn_building import Row
 from cuecard.learn import instructions
 from cuecard.model import Note
 from cuecard.notes import markdown, notebook

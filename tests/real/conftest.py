@@ -14,6 +14,22 @@ def lab():
 
 
 @pytest.fixture
+def isolated():
+    assert "HOSTLAB_OUTER_NETNS" in REAL_ENV, "run these through scripts/test-real"
+
+
+@pytest.fixture
+def host_env(lab):
+    return {
+        "PATH": f"{lab}:/usr/bin:/bin:{shutil.which('node').rpartition('/')[0]}",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "DISABLE_AUTOUPDATER": "1",
+        "GROK_DISABLE_AUTOUPDATER": "1",
+        "GROK_TELEMETRY_ENABLED": "0",
+    }
+
+
+@pytest.fixture
 def plugin(tmp_path):
     ignored = shutil.ignore_patterns(".git", ".venv", "tests", "src", ".*_cache")
     return shutil.copytree(ROOT, tmp_path / "my plugin", ignore=ignored)

@@ -4,34 +4,17 @@
 """
 
 import json
-import shutil
 
 import pytest
 from model_server import ModelServer
-from support.world import REAL_ENV, World, write
+from support.world import World, write
 
-pytestmark = pytest.mark.real
+pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
 
 RULE = "We always use pnpm in this repo, never npm."
 PROBLEM = "The checkout tests time out when they run in parallel."
 FIX = [{"shell": "echo testing"}, {"text": "They shared one cart: each test now uses freshCart."}]
 RELATED, LOOK = "Why do the checkout tests time out in parallel?", [{"shell": "true"}]
-
-
-@pytest.fixture(autouse=True)
-def isolated():
-    assert "HOSTLAB_OUTER_NETNS" in REAL_ENV, "run these through scripts/test-real"
-
-
-@pytest.fixture
-def host_env(lab):
-    return {
-        "PATH": f"{lab}:/usr/bin:/bin:{shutil.which('node').rpartition('/')[0]}",
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "DISABLE_AUTOUPDATER": "1",
-        "GROK_DISABLE_AUTOUPDATER": "1",
-        "GROK_TELEMETRY_ENABLED": "0",
-    }
 
 
 def test_what_claude_is_told_reaches_claude_and_grok_in_this_repository_only(world, turn, plugin):
@@ -51,19 +34,6 @@ def test_what_claude_is_told_reaches_claude_and_grok_in_this_repository_only(wor
     assert world.errors() == []
 
 
-@pytest.mark.parametrize("host", ["claude", "grok", "codex"])
-def test_an_installed_host_captures_recalls_and_has_the_tools(world, turn, host):
-    # Claude's hooks are there too: Grok runs them as well as its own.
-    world.run("install", "--host", host, "--host", "claude")
-    world.run("remember", "Walruses are deployed with make tusk")
-    turn(host, f"{RULE} {PROBLEM}", script=FIX)
-    (stored,) = world.turns()
-    assert stored["user"] == f"{RULE} {PROBLEM}"
-    sent = turn(host, RELATED, script=[{"mcp": "recall", "args": {"query": "walruses"}}])
-    assert ("freshCart" in sent, "New standing rule" in sent, "make tusk" in sent) == (True,) * 3
-    assert (len(world.turns()), world.errors()) == (2, [])
-
-
 @pytest.mark.parametrize("host", ["claude", "codex"])
 def test_as_a_plugin_a_host_captures_and_its_tools_know_the_project(world, turn, plugin, host):
     save = [{"mcp": "remember", "args": {"text": "Saved by the agent"}}]
@@ -77,7 +47,7 @@ def test_claudes_own_install_route_works_on_a_clone(world, turn, plugin, lab, ho
         world.spawn([lab / "claude", "plugin", *words], env=host_env)
     sent = turn("claude", "hello")
     assert ("Use tabs" in sent, "memory-search" in sent) == (True, True)
-    assert "claude: 7 hooks ran" in world.run("doctor").stdout
+    assert "claude: 8 hooks ran" in world.run("doctor").stdout
 
 
 def test_the_rules_come_back_after_claude_compacts(world, turn, plugin):

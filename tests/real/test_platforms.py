@@ -66,7 +66,7 @@ def test_a_pip_install_runs_the_demo_uploads_and_installs(world, service, tmp_pa
     assert service.said() == ["hello", "Done."]
     world.run("install", "--host", "claude")
     shutil.rmtree(tmp_path / "venv")
-    assert "7 hooks ran" in world.spawn([world.home / ".local/bin/cuecard", "doctor"]).stdout
+    assert "8 hooks ran" in world.spawn([world.home / ".local/bin/cuecard", "doctor"]).stdout
 
 
 @pytest.mark.parametrize("route", ["installed", "committed"])

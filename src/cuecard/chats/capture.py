@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from cuecard.chats.chat_files import Chat
+    from cuecard.hosts.host import Transcripts
     from cuecard.model import ToolRun
 
 
@@ -32,10 +33,11 @@ _RECENT_TURNS = 40  # How far back the hooks' turn is looked for.
 class Reading:
     """One pass over a chat's transcript, from its bookmark."""
 
-    def __init__(self, chat: Chat, source: str) -> None:
+    def __init__(self, chat: Chat, source: str, transcripts: Transcripts) -> None:
+        self.has_found_turns = False
         self._chat = chat
         self._source = source
-        self._transcripts = hosts.load(chat.host).transcripts
+        self._transcripts = transcripts
         self._stored = chat.raw_lines_by_id()
         self._bookmark = bookmarks.read(chat.host, chat.session)
         # Taken first, so that what is written during the pass shows as a change.
@@ -82,6 +84,7 @@ class Reading:
         for turn in self._transcripts.turns(self._source, mark.offset):
             if before is not None and turn.offset >= before:
                 break
+            self.has_found_turns = True
             turn.user = clean(turn.user)
             prompt_hash = _prompt_hash(turn.user)
             turn.id = self._id(prompt_hash, counts[prompt_hash])
@@ -112,8 +115,11 @@ class Reading:
         # With no prompt to know it by, it can only be the last.
         for turn in reversed(recent if live.user else recent[-1:]):
             if likeness.is_written_as(live, turn, self._stored_turn(turn.id)):
-                self._join(turn, live)
-                return turn
+                # The hooks' reply ends whatever the user typed last within their turn.
+                later = recent[recent.index(turn) + 1 :]
+                ending = [turn, *itertools.takewhile(lambda one: one.is_interjection, later)][-1]
+                self._join(ending, live)
+                return ending
         # The transcript lags behind the hooks, or there is none.
         live.id = self._id_as_stored(live) or self._free_id(live, recent)
         if not live.id:
@@ -124,7 +130,10 @@ class Reading:
 
     def _join(self, written: Turn, live: Turn) -> None:
         said = clean("\n".join(written.replies))
-        written.replies += [reply for reply in live.replies if not likeness.is_within(reply, said)]
+        for reply in live.replies:
+            is_garbled = any(likeness.is_garbled(reply, own) for own in written.replies[-1:])
+            if not (is_garbled or likeness.is_within(reply, said)):
+                written.replies.append(reply)
         written.key = written.key or live.key
         if live.runs:
             written.runs = tool_runs.joined(self._cleaned(written.runs), live.runs)
@@ -158,6 +167,8 @@ class Reading:
         return self._cleaned(tool_runs.bounded(runs))
 
     def _unstored_part(self, turn: Turn) -> Iterator[Turn]:
+        if turn.is_machines:
+            return
         earlier = turn.replies[-_EARLIER_REPLIES - 1 : -1]
         replies = [clean(reply, _EARLIER_REPLY_CHARS) for reply in earlier]
         replies += [clean(reply) for reply in turn.replies[-1:]]

@@ -7,6 +7,14 @@ if TYPE_CHECKING:
     from cuecard.model import Turn
 
 
+# Windows' pages for Western, Central European, Cyrillic, Chinese, Japanese and Korean text.
+_CODE_PAGES = (
+    "cp1252", "cp437", "cp850", "cp1250", "cp852", "cp1251", "cp866", "gbk", "cp950", "cp932",
+    "cp949",
+)  # fmt: skip
+_COMPARED_CHARS = 200
+
+
 def _skeleton(text: str) -> str:
     """Reduce text to what survives a Windows code page."""
     return "".join(filter(str.isalnum, text.encode("ascii", "ignore").decode()))
@@ -28,6 +36,23 @@ def is_within(reply: str, said: str) -> bool:
         return True
     outline = _skeleton(start)
     return len(outline) > 8 and outline in _skeleton(said)
+
+
+def _foreign_characters(text: str) -> set[str]:
+    return {char for char in text if not char.isascii()} - {"\ufffd"}
+
+
+def is_garbled(copy: str, original: str) -> bool:
+    """Say whether a hook's copy is this text as PowerShell mangles it: in a code page, or as ?."""
+    if original.isascii():
+        return False
+    start = copy[:_COMPARED_CHARS]
+    if start.isascii():
+        return "??" in start and _skeleton(original).startswith(_skeleton(start))
+    data = original[:_COMPARED_CHARS].encode("utf-8", "replace")
+    strange = _foreign_characters(start) - set(original)
+    misreadings = (_foreign_characters(data.decode(page, "replace")) for page in _CODE_PAGES)
+    return any(len(strange & misread) > 0.7 * len(strange) > 0 for misread in misreadings)
 
 
 def is_written_as(live: Turn, written: Turn, stored: Turn | None) -> bool:

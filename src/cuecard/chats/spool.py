@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from cuecard import hosts
 from cuecard.base import files, record_files
 from cuecard.model import CaptureJob, ChatSnapshot
 from cuecard.store import layout
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 def job_for(chat: LiveChat, moment: str) -> CaptureJob:
     """Describe a chat as it stands now, with the settings that it runs under."""
     fields = {name: getattr(chat, name) for name in ChatSnapshot.stored_fields.values()}
-    return CaptureJob(**fields, moment=moment, size=files.size(chat.transcript))
+    size = files.size(chat.transcript)
+    if chat.transcript and not size and chat.host in hosts.NAMES:  # It may be no file.
+        size = hosts.load(chat.host).transcripts.end(chat.transcript)
+    return CaptureJob(**fields, moment=moment, size=size)
 
 
 def add(job: CaptureJob) -> None:

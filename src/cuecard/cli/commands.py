@@ -62,6 +62,7 @@ COMMANDS = {
             _DRY_RUN,
             _flag("--link", "run this checkout's zipapp rather than a copy"),
             _flag("--project", "write this repository's hooks, for Cursor's Cloud Agents"),
+            _flag("--downgrade", "replace a newer version that is installed"),
         ),
     ),
     "uninstall": Command(
@@ -71,9 +72,16 @@ COMMANDS = {
         (
             _HOST,
             _DRY_RUN,
+            _flag("--project", "remove what `install --project` wrote in this repository"),
             _flag("--purge-data", "delete the memory too, after asking"),
             _flag("--yes", "do not ask"),
         ),
+    ),
+    "completion": Command(
+        "completion.run",
+        "print a script that completes commands and flags in your shell",
+        "completion fish | source",
+        (_value("shell", "bash, zsh or fish", choices=("bash", "zsh", "fish")),),
     ),
     "mcp-install": Command(
         "setup.mcp_install", "register the MCP server in ~/.cursor/mcp.json", "mcp-install"

@@ -72,7 +72,7 @@ def _take(path: str, session: str, folder: str | None) -> Chat | None:
         )
     except CuecardError as error:
         raise CuecardError(f"{path}: {error}") from error
-    return taken[0] if taken else None
+    return taken.chat if taken else None
 
 
 def consolidate(args: Namespace) -> int:

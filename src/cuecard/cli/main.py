@@ -15,6 +15,7 @@ from cuecard.store import root
 
 # These must work whatever state the store is in.
 _WITHOUT_STORE = (
+    "completion",
     "doctor",
     "feedback",
     "mcp",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from functools import partial
 
@@ -10,6 +11,7 @@ from cuecard import hosts
 from cuecard.base import files, paths, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.text import unique
+from cuecard.base.version import VERSION
 from cuecard.cli import output
 from cuecard.config.settings import Settings
 from cuecard.install import changes, mcp_files, neighbours, source, wiring
@@ -40,6 +42,7 @@ def install(args: Namespace) -> int:
     wanted = _named_hosts(args) or wiring.present_hosts()
     if not wanted:
         raise CuecardError(f"found none of {hosts.labels()}: install one, or name it with --host")
+    _say_version(may_downgrade=args.downgrade)
     plan = Changes.begin()
     placed = wiring.place_bundle(plan, link=args.link)
     wired = _plan_each(plan, wanted, lambda host: wiring.wire(plan, host, placed))
@@ -52,6 +55,20 @@ def install(args: Namespace) -> int:
     if not args.dry_run:
         _next_steps(wired)
     return int(wired != wanted)
+
+
+def _say_version(*, may_downgrade: bool) -> None:
+    installed = source.version_of(source.home("dist", "cuecard.pyz"))
+    if _numbers(installed) > _numbers(VERSION) and not may_downgrade:
+        raise CuecardError(
+            f"{installed} is installed, and this is {VERSION}: add --downgrade to go back to it"
+        )
+    replaced = f", in place of {installed}" if installed not in ("", VERSION) else ""
+    output.say(f"Cuecard {VERSION}{replaced}")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _install_in_project(*, dry_run: bool) -> None:
@@ -128,6 +145,13 @@ def _next_steps(wired: list[Host]) -> None:
 
 
 def uninstall(args: Namespace) -> int:
+    if args.project:
+        if args.purge_data or args.host:
+            raise CuecardError("--project goes with neither --purge-data nor --host")
+        plan = Changes()
+        wiring.unwire_project(plan, output.here().root)
+        _carry_out(plan, dry_run=args.dry_run)
+        return 0
     if args.purge_data and not args.dry_run:
         _confirm_purge(ask=not args.yes)
     plan = Changes.begin()

@@ -10,11 +10,13 @@ from collections import Counter
 
 import platformdirs
 
+from cuecard import hosts
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import clip, count
 from cuecard.cli import output
+from cuecard.hosts import specstory
 from cuecard.learn import pitfalls
 from cuecard.notes import agents_file, notebook
 from cuecard.recall import finder, state_keeping
@@ -25,17 +27,20 @@ from cuecard.worker import importing
 
 def take_in(args: Namespace) -> int:
     root.prepare()
-    found = importing.discover(args.paths)
+    found = importing.discover(args.paths, output.here().root)
     totals = Counter[str]()
+    outcomes = Counter[tuple[str, str]]()
     for number, path in enumerate(found, 1):
         _progress(number, len(found))
         try:
-            totals += _take(path, os.getcwd() if args.paths else "")
+            totals += _take(path, os.getcwd() if args.paths else "", outcomes)
         except (CuecardError, OSError) as error:
             if isinstance(error, OSError) and error.filename != path:
                 raise  # The store is at fault, not the file.
             totals["skipped"] += 1
-            output.tell(f"skipped {path}: {explain(error).removeprefix(path).lstrip(': ')}")
+            cause = explain(error).removeprefix(path).lstrip(": ")
+            outcomes[_owner(path), f"skipped: {cause}"] += 1
+            output.tell(f"skipped {path}: {cause}")
     walls = []
     for project in finder.every_project():
         state_keeping.catch_up(project)
@@ -45,6 +50,8 @@ def take_in(args: Namespace) -> int:
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
         "uploaded."
     )
+    for (owner, outcome), number in sorted(outcomes.items()):
+        output.say(f"  {owner}: {count(number, 'file')} {outcome}")
     if totals["turns"]:
         output.say(
             "They are searchable now. `cuecard extract`, in a project, has a model learn from them."
@@ -58,14 +65,28 @@ def take_in(args: Namespace) -> int:
     return int(bool(args.paths) and totals["skipped"] == len(found) > 0)
 
 
-def _take(path: str, otherwise: str) -> Counter[str]:
-    if path.lower().endswith((".md", ".mdc")):
+def _owner(path: str) -> str:
+    if specstory.is_chat(path):
+        return "SpecStory"
+    labels = (host.label for host in hosts.every() if path.startswith(host.folder("")))
+    return next(labels, "Other")
+
+
+def _take(path: str, otherwise: str, outcomes: Counter[tuple[str, str]]) -> Counter[str]:
+    is_specstory = specstory.is_chat(path)
+    if path.lower().endswith((".md", ".mdc")) and not is_specstory:
         return Counter(notes=_take_bullets(path))
-    if restore.is_export(path):
+    if os.path.isfile(path) and restore.is_export(path):
         notes, turns = restore.restore(path)
         return Counter(notes=notes, turns=turns)
     taken = importing.take(path, otherwise=otherwise)
-    return Counter(turns=taken[1] if taken else 0)
+    if not taken:
+        outcomes[_owner(path), "left out: empty, or of an excluded project"] += 1
+        return Counter()
+    owner = "SpecStory" if is_specstory else hosts.load(taken.chat.host).label
+    unread = "with no turn of yours: unused, a subagent's, or in a shape that is not known"
+    outcomes[owner, unread if taken.is_empty else "read"] += 1
+    return Counter(turns=taken.added)
 
 
 def _take_bullets(path: str) -> int:

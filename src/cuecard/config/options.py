@@ -101,10 +101,14 @@ _FALSE = ("false", "0", "off", "no")
 
 def server_variables() -> list[str]:
     """List what the MCP server must be passed, by a host that passes on only what it is told."""
-    found = ["CUECARD_HOME"]
-    for names in VARIABLES.values():
-        found += [name for name in names if name.startswith("SUPERMEMORY_")]
-    return found
+    found = [
+        "CUECARD_HOME", "CUECARD_NO_WORKER", "SUPERMEMORY_ISOLATE_WORKTREES", "SUPERMEMORY_DEBUG",
+        "CURSOR_USER_EMAIL", "XDG_CACHE_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR",
+        "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS",
+    ]  # fmt: skip
+    for proxy in ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"):
+        found += [proxy, proxy.lower()]
+    return found + [name for names in VARIABLES.values() for name in names]
 
 
 def default_of(key: str) -> object:

@@ -139,7 +139,9 @@ def find(workspace: str) -> Project:
     if project.tag in ("", NOWHERE) or project.stamp != _stamp(root, project.config):
         from cuecard.config import identity
 
-        project = identity.of_folder(workspace, root, isolate=isolate)
+        # A folder that is gone, such as a removed worktree, belongs to the checkout around it.
+        asked_in = workspace if os.path.isdir(workspace) else root
+        project = identity.of_folder(asked_in, root, isolate=isolate)
         project.stamp = _stamp(root, project.config)
         try:
             if os.path.isdir(layout.STATE.path()):

@@ -59,7 +59,11 @@ class Scratch(Record):
 def context_in(reply: str) -> str:
     found = jsontext.object_in(reply)
     nested = jsontext.as_dict(found.get("hookSpecificOutput"))
-    return jsontext.as_str(found.get("additional_context"), nested.get("additionalContext"))
+    return jsontext.as_str(
+        found.get("additional_context"),
+        found.get("additionalContext"),
+        nested.get("additionalContext"),
+    )
 
 
 @contextmanager
@@ -77,6 +81,8 @@ def scratch() -> Iterator[Scratch]:
         if not name.startswith(prefixes) or name.endswith("_URL")
     }
     env |= {"HOME": home, "USERPROFILE": home, "CUECARD_LEARN": "0", "CUECARD_NO_WORKER": "1"}
+    for moved in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        env.pop(moved, None)
     env["XDG_CACHE_HOME"] = platformdirs.user_cache_dir()  # Saves unpacking the bundle again.
     files.make_folder(os.path.join(home, "shop"))
     try:

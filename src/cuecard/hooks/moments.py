@@ -11,6 +11,7 @@ from cuecard.base.redact import clean
 from cuecard.chats import live_chats, spool
 from cuecard.hooks import repeats
 from cuecard.hooks.visits import Visit
+from cuecard.hosts import speakers
 from cuecard.model import Reply
 from cuecard.store import log, root
 
@@ -144,6 +145,7 @@ def _compact(visit: Visit) -> None:
     chat.start_owed = f"compact {chat.turns} {files.size(chat.transcript)}"
     chat.start_offered = False
     chat.compacted_at = clock.iso() if visit.event.source != "clear" else ""
+    chat.start_text = ""
     chat.topics = []
     chat.depth = 0
     chat.shown = []
@@ -166,7 +168,11 @@ def _prompt(visit: Visit) -> None:
     chat.prompted_as = _account(chat)
     chat.reply = ""
     length = PROMPT_START_CHARS if chat.transcript else HOOK_COPY_CHARS
-    chat.prompt = "" if chat.paused else clean(visit.event.text, length)
+    typed = speakers.typed(visit.event.text)
+    chat.prompt = "" if chat.paused else clean(typed, length)
+    # An approved plan is not the user's words, but it does say what the work is about.
+    if typed != speakers.APPROVED_PLAN:
+        visit.event.text = typed
 
 
 def _reply(visit: Visit) -> None:

@@ -50,7 +50,7 @@ def _is_for(project: Project, arguments: Json) -> bool:
 def _prompts(host: Host, chat: LiveChat, project: Project) -> list[str]:
     turns = chat_files.of_session(project, chat.host, chat.session).turns()
     if host.transcripts.stamp(chat.transcript):
-        turns += host.transcripts.turns(chat.transcript)
+        turns += [turn for turn in host.transcripts.turns(chat.transcript) if not turn.is_machines]
     return [chat.prompt, *(turn.user for turn in turns)]
 
 

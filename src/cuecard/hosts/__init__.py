@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 # In the order of asking whose a payload is: the others' also look like Claude Code's.
-NAMES = ("cursor", "grok", "codex", "claude")
+NAMES = ("cursor", "grok", "codex", "gemini", "opencode", "copilot", "claude")
 # Its dialect is the common one, so a payload with no host's marks is its.
 _UNMARKED = "claude"
 

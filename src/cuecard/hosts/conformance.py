@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from cuecard.hosts.claude import dialect as claude_dialect
-from cuecard.hosts.claude import model_command as claude_model_command
-from cuecard.hosts.claude import wiring as claude_wiring
-from cuecard.hosts.codex import dialect as codex_dialect
-from cuecard.hosts.codex import wiring as codex_wiring
-from cuecard.hosts.cursor import dialect as cursor_dialect
-from cuecard.hosts.cursor import model_command as cursor_model_command
-from cuecard.hosts.cursor import wiring as cursor_wiring
-from cuecard.hosts.grok import dialect as grok_dialect
-from cuecard.hosts.grok import model_command as grok_model_command
-from cuecard.hosts.grok import wiring as grok_wiring
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import cuecard.hosts.claude.dialect
+    import cuecard.hosts.claude.model_command
+    import cuecard.hosts.claude.wiring
+    import cuecard.hosts.codex.dialect
+    import cuecard.hosts.codex.wiring
+    import cuecard.hosts.copilot.dialect
+    import cuecard.hosts.copilot.model_command
+    import cuecard.hosts.copilot.wiring
+    import cuecard.hosts.cursor.dialect
+    import cuecard.hosts.cursor.model_command
+    import cuecard.hosts.cursor.wiring
+    import cuecard.hosts.gemini.dialect
+    import cuecard.hosts.gemini.model_command
+    import cuecard.hosts.gemini.wiring
+    import cuecard.hosts.grok.dialect
+    import cuecard.hosts.grok.model_command
+    import cuecard.hosts.grok.wiring
+    import cuecard.hosts.opencode.dialect
+    import cuecard.hosts.opencode.model_command
+    import cuecard.hosts.opencode.wiring  # noqa: F401
+    from cuecard.hosts import claude, codex, copilot, cursor, gemini, grok, opencode
     from cuecard.hosts.host import Dialect, ModelCommand, Wiring
 
-
-DIALECTS: list[Dialect] = [claude_dialect, codex_dialect, cursor_dialect, grok_dialect]
-WIRINGS: list[Wiring] = [claude_wiring, codex_wiring, cursor_wiring, grok_wiring]
-MODELS: list[ModelCommand] = [claude_model_command, cursor_model_command, grok_model_command]
+    PARTS: list[tuple[Dialect, Wiring, ModelCommand | None]] = [
+        (claude.dialect, claude.wiring, claude.model_command),
+        (codex.dialect, codex.wiring, None),
+        (copilot.dialect, copilot.wiring, copilot.model_command),
+        (cursor.dialect, cursor.wiring, cursor.model_command),
+        (gemini.dialect, gemini.wiring, gemini.model_command),
+        (grok.dialect, grok.wiring, grok.model_command),
+        (opencode.dialect, opencode.wiring, opencode.model_command),
+    ]

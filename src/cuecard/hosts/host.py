@@ -40,6 +40,9 @@ if TYPE_CHECKING:
         def find(self, session: str = "") -> list[str]:
             """List the sources of one chat, or of all."""
 
+        def chats_in(self, path: str) -> list[str]:
+            """List the sources in a file of this host's that holds many chats."""
+
         def identify(self, source: str) -> Origin | None:
             """Say which chat a source holds, if this host wrote it."""
 
@@ -79,6 +82,12 @@ if TYPE_CHECKING:
         def arguments(self, call: ModelCall) -> list[str]:
             """Prepare the call's empty folder, and return the rest of the command."""
 
+        def answer(self, output: str) -> Json:
+            """Return what it printed as `text`, `usage` and `is_error`."""
+
+        def leftovers(self, call: ModelCall) -> list[str]:
+            """List the folders in which the host recorded the call."""
+
 
 class Origin(Record):
     session: str = ""
@@ -99,10 +108,12 @@ class Host(Record):
     label: str
     programs: tuple[str, ...]
     folder_name: str  # In the home folder.
-    folder_variable: str = ""  # Moves that folder.
+    folder_variable: str = ""  # Moves that folder,
+    moved_name: str = ""  # or its parent, in which it then has this name.
     has_marked: Callable[[Json], bool]  # Whether a payload can only be this host's.
     variable_prefix: str
     workspace_variable: str = ""
+    session_variable: str = ""  # Tells the MCP server which chat it serves.
     chat_variables: tuple[str, ...] = ()  # The others that tie a process to one chat.
     # The instruction files that it reads itself: in a project's folders, and in its own.
     project_files: tuple[str, ...] = ("AGENTS.md",)
@@ -113,12 +124,15 @@ class Host(Record):
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
     hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.
     briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
+    keeps_context_on_resume: bool = False
     runs_plugin_hooks: bool = True
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
     hook_approval: str = ""  # What the user must do before new or changed hooks run.
 
     def folder(self, *parts: str) -> str:
         moved = paths.env(self.folder_variable) if self.folder_variable else ""
+        if moved and self.moved_name:
+            moved = os.path.join(moved, self.moved_name)
         return os.path.join(moved or paths.home(self.folder_name), *parts)
 
     def _part(self, name: str) -> Any:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import importlib
 import io
 import json
+import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -27,6 +29,8 @@ def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -
 
     `from_text` makes rows of a file that is not JSON at all.
     """
+    if path.endswith(".zst"):
+        return _decompressed(path)
     if _is_plain(path):
         return open(path, "rb", buffering=MB)
     if files.size(path) > _WHOLE_FILE_BYTES:
@@ -40,11 +44,27 @@ def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -
     return io.BytesIO(text.encode("utf-8", "replace"))
 
 
+def _decompressed(path: str) -> BinaryIO:
+    if sys.version_info < (3, 14):
+        raise CuecardError("a .zst file needs Python 3.14 or newer: or unpack it with `zstd -d`")
+    zstd = importlib.import_module("compression.zstd")
+    try:
+        with zstd.open(path) as file:
+            data = file.read(_WHOLE_FILE_BYTES + 1)
+    except (zstd.ZstdError, EOFError) as error:
+        raise CuecardError(f"{path} is damaged: {error}") from error
+    if len(data) > _WHOLE_FILE_BYTES:
+        raise CuecardError(f"{path} holds over {_WHOLE_FILE_BYTES // MB} MB: unpack it first")
+    return io.BytesIO(data)
+
+
 def _is_plain(path: str) -> bool:
     with open(path, "rb") as file:
         head = file.read(4096)
     start = head.replace(_BOM, b"").lstrip()
-    is_other_format = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(".txt")
+    is_other_format = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(
+        (".txt", ".md")
+    )
     has_bare_returns = b"}\r{" in head
     return not (is_other_format or has_bare_returns or files.is_utf16(head))
 

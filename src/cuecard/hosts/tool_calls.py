@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.base.jsontext import as_str, dicts, first_str
 from cuecard.model import ToolRun
 
 TYPE_CHECKING = False
@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
 
 
-_PATH_KEYS = ("file_path", "path", "target_file", "notebook_path")
-_EDIT_WORDS = ("write", "edit", "replace", "delete", "patch")
+_PATH_KEYS = ("file_path", "filePath", "path", "target_file", "notebook_path")
+_EDIT_WORDS = ("write", "edit", "replace", "delete", "patch", "create")
 _PATCH_MARKS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
@@ -21,16 +21,16 @@ def run_of(call_id: object, name: str, arguments: Json) -> ToolRun:
     name = name.lower()
     command = as_str(arguments.get("command"))
     path = first_str(arguments, *_PATH_KEYS)
-    if "patch" in name and command:
+    if "patch" in name and (patch := command or first_str(arguments, "patchText", "input")):
         run.kind = "edit"
-        run.paths = _patched_paths(command)
+        run.paths = _patched_paths(patch)
     elif command:
         run.kind = "shell"
         run.command = command
     elif path and any(word in name for word in _EDIT_WORDS):
         run.kind = "edit"
         run.paths = [path]
-    elif path and "read" in name:
+    elif path and ("read" in name or name == "view"):
         run.kind = "read"
         run.paths = [path]
     return run
@@ -39,17 +39,6 @@ def run_of(call_id: object, name: str, arguments: Json) -> ToolRun:
 def _patched_paths(patch: str) -> list[str]:
     lines = [line for line in patch.split("\n") if line.startswith(_PATCH_MARKS)]
     return [line.partition(": ")[2].strip() for line in lines]
-
-
-def runs_in(content: object) -> list[ToolRun]:
-    """Describe the `tool_use` blocks of a message."""
-    found = []
-    for part in dicts(content):
-        if part.get("type") == "tool_use":
-            found.append(
-                run_of(part.get("id"), as_str(part.get("name")), as_dict(part.get("input")))
-            )
-    return found
 
 
 def fail(run: ToolRun, error: str) -> None:

@@ -7,11 +7,15 @@ import os
 import stat
 from collections.abc import Callable
 
-from cuecard.base import files, paths, record_files
+from cuecard.base import config_files, files, jsontext, paths, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.install import source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
 
 BACKUP = ".cuecard-backup"
 
@@ -25,6 +29,8 @@ class Changes(Record):
     warnings: list[str] = []
     # The hashes that each file of ours has had, so that we know it from one that was edited.
     receipt: dict[str, list[str]] = {}
+
+    edited: dict[str, str] = {}  # What shared files will hold. One may have hooks and servers.
 
     @classmethod
     def begin(cls) -> Changes:
@@ -58,8 +64,18 @@ class Changes(Record):
         elif os.path.exists(path):
             self.warnings.append(f"kept {path}, which was edited")
 
+    def config(self, path: str) -> Json:
+        """Read a shared JSON file as the changes so far leave it."""
+        if path in self.edited:
+            return jsontext.object_in(self.edited[path])
+        return config_files.read(path, to_rewrite=True)
+
     def edit(self, path: str, text: str, *, is_empty: bool = False) -> None:
         """Change a file that is shared with others, keeping a backup."""
+        if path in self.edited:
+            earlier = (f"write {path}", f"update {path} (backup: *{BACKUP})")
+            self.steps = [step for step in self.steps if step[0] not in earlier]
+        self.edited[path] = text
         if is_empty and path in self.receipt and not os.path.islink(path):
             self.steps.append((f"remove {path}", lambda: remove_with_empty_folders(path)))
         elif os.path.exists(path):

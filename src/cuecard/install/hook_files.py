@@ -12,6 +12,7 @@ from cuecard.base.jsontext import as_dict, as_list, as_str, dicts, first_str
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
+    from cuecard.install.changes import Changes
 
 
 def is_ours(command: str) -> bool:
@@ -19,8 +20,8 @@ def is_ours(command: str) -> bool:
     return is_start_script or ("cuecard.pyz" in command and " hook" in command)
 
 
-def read(path: str) -> Json:
-    config = config_files.read(path, to_rewrite=True)
+def read(changes: Changes, path: str) -> Json:
+    config = changes.config(path)
     events = config.get("hooks") or {}
     if not (
         isinstance(events, dict) and all(isinstance(entries, list) for entries in events.values())

@@ -67,6 +67,8 @@ def remove(changes: Changes, path: str) -> None:
 
 def _save(changes: Changes, path: str, wanted: Json) -> None:
     config, key = _read(path)
+    if path in changes.edited and not path.endswith(".toml"):
+        config = changes.config(path)
     if wanted == (found := config.get(key) or {}):
         return
     config[key] = wanted

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import zipfile
 
-from cuecard.base import paths, process
+from cuecard.base import jsontext, paths, process
 from cuecard.base.errors import CuecardError
 from cuecard.install import launcher
 
@@ -34,6 +34,16 @@ def bundle() -> str:
     raise CuecardError("dist/cuecard.pyz is missing: run build.py")
 
 
+def version_of(zipapp: str) -> str:
+    """Read the version of another copy, without running it."""
+    try:
+        with zipfile.ZipFile(zipapp) as archive:
+            manifest = archive.read(_PLUGIN_MEMBERS + ".cursor-plugin/plugin.json")
+    except (OSError, KeyError, zipfile.BadZipFile):
+        return ""
+    return jsontext.first_str(jsontext.object_in(manifest), "version")
+
+
 def start_script() -> bytes:
     with zipfile.ZipFile(bundle()) as archive:
         return archive.read("start.py")
@@ -55,6 +65,9 @@ def interpreter() -> str:
 
 
 def _is_real(path: str) -> bool:
+    # On macOS this one only asks `xcrun` for a Python, or offers to install the developer tools.
+    if sys.platform == "darwin" and path == "/usr/bin/python3":
+        return False
     if not os.path.isfile(path) or "shims" in os.path.realpath(path):
         return False
     with open(path, "rb") as file:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import partial
 
 from cuecard import hosts
 from cuecard.base import config_files, files, paths, process
 from cuecard.base.jsontext import first_str
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
 from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
+from cuecard.install.changes import remove_with_empty_folders
 from cuecard.learn.cursor_memory import runs_its_hook
 from cuecard.store import layout
 
@@ -114,7 +117,7 @@ def wire(changes: Changes, host: Host, placed: Placed) -> None:
 
 
 def _add_hooks(changes: Changes, wanted: AddHooks, replacing: Callable[[str], bool]) -> None:
-    before = hook_files.read(wanted.path)
+    before = hook_files.read(changes, wanted.path)
     after = hook_files.with_ours(hook_files.without(before, replacing), wanted.config)
     if after != before:
         changes.edit(wanted.path, config_files.render(after))
@@ -137,13 +140,27 @@ def wire_project(changes: Changes, checkout: str) -> None:
     )
 
 
-def unwire(changes: Changes, host: Host) -> None:
-    hooks_path = host.wiring.hooks_path()
-    before = hook_files.read(hooks_path)
-    mcp_files.remove(changes, host.wiring.servers_path())
+def unwire_project(changes: Changes, checkout: str) -> None:
+    host = next(host for host in hosts.every() if host.has_cloud_agents)
+    path = os.path.join(checkout, host.folder_name, "hooks.json")
+    changes.receipt[path] = []  # With nothing else in it, the file goes.
+    _remove_hooks(changes, path)
+    folder = os.path.join(checkout, *_PROJECT_FOLDER.split("/"))
+    for name in ("cuecard.pyz", "start.py"):
+        if os.path.isfile(placed := os.path.join(folder, name)):
+            changes.steps.append((f"remove {placed}", partial(remove_with_empty_folders, placed)))
+
+
+def _remove_hooks(changes: Changes, path: str) -> None:
+    before = hook_files.read(changes, path)
     after = hook_files.without(before, hook_files.is_ours)
     if after != before:
-        changes.edit(hooks_path, config_files.render(after), is_empty=after.keys() <= {"version"})
+        changes.edit(path, config_files.render(after), is_empty=after.keys() <= {"version"})
+
+
+def unwire(changes: Changes, host: Host) -> None:
+    mcp_files.remove(changes, host.wiring.servers_path())
+    _remove_hooks(changes, host.wiring.hooks_path())
     for path in changes.receipt:
         if path.startswith(host.folder("")) and path not in shared_files(host):
             changes.take(path)
@@ -151,7 +168,7 @@ def unwire(changes: Changes, host: Host) -> None:
 
 def shared_files(host: Host) -> list[str]:
     """List the files where our entries stand among other people's."""
-    return [host.wiring.hooks_path(), host.wiring.servers_path()]
+    return unique([host.wiring.hooks_path(), host.wiring.servers_path()])
 
 
 def remove_bundle(changes: Changes) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import os
 import re
 import shutil
@@ -13,7 +12,7 @@ import sys
 import tempfile
 
 from cuecard import hosts
-from cuecard.base import files, jsontext, process
+from cuecard.base import files, process
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.jsontext import as_dict, first_str
 from cuecard.base.limits import MB
@@ -64,13 +63,12 @@ def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple
     )
     try:
         files.write(prompt_file, text, durable=False)
-        return _read(host, _run(model, model.arguments(call), folder, text, seconds))
+        return _read(host, model, _run(model, model.arguments(call), folder, text, seconds))
     except OSError as error:
         raise CuecardError(f"cannot run {host.label}: {explain(error)}") from error
     finally:
-        # The host files a transcript under the folder's name, where `forget` would miss it.
-        name = "*" + os.path.basename(folder).replace("_", "*")
-        for path in [folder, *glob.glob(os.path.join(glob.escape(host.folder()), "*", name))]:
+        # `forget` would miss the host's transcript of this call.
+        for path in [folder, *model.leftovers(call)]:
             shutil.rmtree(path, ignore_errors=True)
 
 
@@ -87,14 +85,14 @@ def _environment(model: ModelCommand) -> dict[str, str]:
     # The worker inherits these from the chat that started it; our call is no part of that chat.
     unwanted = set(_KEY_VARIABLES)
     for host in hosts.every():
-        unwanted.update([host.workspace_variable, *host.chat_variables])
+        unwanted.update([host.workspace_variable, host.session_variable, *host.chat_variables])
     env = {name: value for name, value in os.environ.items() if name not in unwanted}
     return {**env, **model.ENV, process.CHILD_MARKER: "1"}
 
 
 def _run(model: ModelCommand, words: list[str], folder: str, text: str, seconds: float) -> _Output:
     command = model.program() + words
-    env = _environment(model)
+    env = {**_environment(model), "PWD": folder}
     # Files rather than pipes, which a child of the host could hold open.
     with contextlib.ExitStack() as stack:
         feed, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
@@ -129,10 +127,9 @@ def _end_tree(child: subprocess.Popen[bytes]) -> None:
     child.wait()
 
 
-def _read(host: Host, output: _Output) -> tuple[str, int]:
-    last_line = output.out.strip().rpartition("\n")[2]
-    reply = jsontext.object_in(output.out) or jsontext.object_in(last_line)
-    text = first_str(reply, "result", "text")
+def _read(host: Host, model: ModelCommand, output: _Output) -> tuple[str, int]:
+    reply = model.answer(output.out)
+    text = first_str(reply, "text")
     if output.status or reply.get("is_error") or not text:
         said = one_line(clean(text or output.err or output.out, 2000))[-200:]
         raise CuecardError(f"{host.label} gave no answer (exit status {output.status}): {said}")

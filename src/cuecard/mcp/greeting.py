@@ -6,7 +6,7 @@ import sys
 
 from cuecard import hosts
 from cuecard.base import process
-from cuecard.install import launcher
+from cuecard.install import hook_files, launcher
 from cuecard.learn import old_rules
 from cuecard.notes import note_index
 from cuecard.recall import opening
@@ -33,10 +33,18 @@ def instructions(client: str, find_policy: Callable[[], Policy]) -> str:
     if bundle := process.running_bundle():
         lines.append(f"The `cuecard` command is: {launcher.plain(sys.executable, bundle)}")
     host = next((host for host in hosts.every() if client.lower().startswith(host.name)), None)
-    if not ((host and host.hooks_can_open_chat) or process.is_model_run()):
+    lacks_hooks = bool(host and not (host.runs_plugin_hooks or _is_wired(host)))
+    if lacks_hooks:
+        lines.append("Chats here are not remembered until the user runs `cuecard install`.")
+    has_opening = host and host.hooks_can_open_chat and not lacks_hooks
+    if not (has_opening or process.is_model_run()):
         with log.Spared("hook"):
             lines += _rules(find_policy(), host)
     return "\n".join(lines)
+
+
+def _is_wired(host: Host) -> bool:
+    return bool(hook_files.our_commands(host.wiring.hooks_path()))
 
 
 def _rules(permits: Policy, host: Host | None) -> list[str]:

@@ -24,7 +24,12 @@ def of_call(params: Json, roots: list[str]) -> str:
             raise CuecardError("`workspace` must be the absolute path of the project's folder")
         return named
     session = first_str(as_dict(params.get("_meta")), "sessionId")
-    return as_str(_by_hooks(session), *roots, *_by_variables(), _working_folder())
+    return as_str(_by_hooks(session), *roots, *_by_variables(), _working_folder(), _by_own_chat())
+
+
+def _by_own_chat() -> str:
+    """A plugin's server may be told its chat, but not its folder."""
+    return as_str(*(_by_hooks(paths.env(host.session_variable)) for host in hosts.every()))
 
 
 def _by_hooks(session: str) -> str:

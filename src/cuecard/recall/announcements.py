@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
+from cuecard.base import process
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.model import Reply
 from cuecard.notes import note_index
@@ -30,7 +33,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         return None
     scopes = occasion.project.scopes
     rules = {rule.id: rule for rule in note_index.rules(scopes)}
-    keys = {_line(notice, rules): notice.key for notice in notices.waiting(scopes)}
+    keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
     told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))
 
     def mark_given() -> None:
@@ -44,6 +47,17 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
 
 def at_once(problem: str) -> Reply:
     return Reply(context=block("cuecard-notice", [_HEADER, inert(problem)]), notice=problem)
+
+
+def _runnable(line: str) -> str:
+    """A plugin's install puts no `cuecard` on PATH, so its commands name the zipapp."""
+    bundle = process.running_bundle()
+    if "`cuecard " not in line or not bundle or process.find_program("cuecard"):
+        return line
+    from cuecard.install import launcher
+
+    python = "python" if os.name == "nt" else "python3"
+    return line.replace("`cuecard ", f"`{python} {launcher.quote(bundle)} ")
 
 
 def _line(notice: Notice, rules: dict[str, Note]) -> str:

@@ -95,11 +95,14 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     found = _compose(occasion.project, occasion.host, chat)
     digest = sha(chat.start_owed + found.text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
+    if chat.start_owed == "resume" and occasion.host.keeps_context_on_resume:
+        is_repeat = is_repeat or chat.start_text == sha(found.text, 12)
     occasion.is_opening = not is_repeat
 
     def mark_given() -> None:
         chat.start_owed = ""
         chat.start_given = digest
+        chat.start_text = sha(found.text, 12)
         chat.start_at = time.time()
         # A rule that the host reads by itself needs no recalling either.
         chat.shown = unique([*chat.shown, *found.rules, *rule_lines(occasion.project)])

@@ -7,14 +7,17 @@ from __future__ import annotations
 
 import itertools
 import os
+import sys
 from collections.abc import Iterator
 
 from cuecard import hosts
 from cuecard.base import clock, files, process
 from cuecard.base.errors import CuecardError
+from cuecard.base.record import Record
 from cuecard.chats import capture, chat_files, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
+from cuecard.hosts import specstory
 from cuecard.store import locks
 from cuecard.worker import upkeep
 
@@ -22,22 +25,39 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
     from cuecard.config.projects import Project
+    from cuecard.hosts.host import Host, Origin, Transcripts
     from cuecard.model import Turn
 
 _BATCH_TURNS = 200
 
 
-def discover(given: list[str]) -> list[str]:
-    """List the transcripts at these paths, or else those of every host."""
+class Taken(Record):
+    chat: Chat
+    added: int
+    is_empty: bool  # It has no turn that we can read.
+
+
+def discover(given: list[str], project_root: str) -> list[str]:
+    """List the transcripts at these paths, or else the hosts' and the project's SpecStory's."""
     if not given:
-        return [source for host in hosts.every() for source in host.transcripts.find()]
+        kept_here = files.listing(os.path.join(project_root, specstory.FOLDER), ".md")
+        return [*(source for host in hosts.every() for source in _all_of(host)), *kept_here]
     found = []
     for path in map(os.path.abspath, given):
         if not os.path.isdir(path):
-            found.append(path)
+            inside = [chat for host in hosts.every() for chat in host.transcripts.chats_in(path)]
+            found += inside or [path]
         for folder, _, names in sorted(os.walk(path)):
             found += _transcripts_in(folder, names)
     return found
+
+
+def _all_of(host: Host) -> list[str]:
+    try:
+        return host.transcripts.find()
+    except CuecardError as error:
+        print(f"skipped {host.label}: {error}", file=sys.stderr)
+        return []
 
 
 def _transcripts_in(folder: str, names: list[str]) -> list[str]:
@@ -45,24 +65,33 @@ def _transcripts_in(folder: str, names: list[str]) -> list[str]:
         return []
     if "updates.jsonl" in names:
         names = ["updates.jsonl"]  # Grok keeps other JSON Lines files beside its transcript.
+    listed = [os.path.join(folder, name) for name in sorted(names)]
     return [
-        os.path.join(folder, name) for name in sorted(names) if name.endswith((".jsonl", ".txt"))
+        path
+        for path in listed
+        if path.endswith((".jsonl", ".jsonl.zst", ".txt")) or specstory.is_chat(path)
     ]
 
 
-def take(
-    path: str, *, session: str = "", workspace: str = "", otherwise: str = ""
-) -> tuple[Chat, int] | None:
-    """Store a transcript's new turns. Return its chat and their number, unless it is left out.
+def _identify(path: str) -> tuple[Host, Transcripts, Origin] | None:
+    if specstory.is_chat(path):
+        origin = specstory.READER.identify(path)
+        return (specstory.host_of(path), specstory.READER, origin) if origin else None
+    found = hosts.identify(path)
+    return (found[0], found[0].transcripts, found[1]) if found else None
+
+
+def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = "") -> Taken | None:
+    """Store a transcript's new turns, unless it is empty or excluded.
 
     `workspace` overrides the folder that the transcript names; `otherwise` stands in for none.
     """
-    found = hosts.identify(path)
+    found = _identify(path)
     if not found:
-        if not files.size(path):
+        if not os.path.getsize(path):
             return None
         raise CuecardError(f"it is not a transcript of any of {hosts.labels()}")
-    host, origin = found
+    host, transcripts, origin = found
     permits = policy.for_workspace(workspace or origin.workspace or otherwise)
     if (
         permits.may_record.cause == "excluded"
@@ -74,11 +103,12 @@ def take(
     with locks.lane("capture", wait=600):
         turn_marks.fill_once()
         chat = _chat(permits.project, host.name, session or origin.session)
-        turns = _new_turns(chat, path, upkeep.oldest_kept(permits.settings))
+        reading = capture.Reading(chat, path, transcripts)
+        turns = _new_turns(chat, path, reading, upkeep.oldest_kept(permits.settings))
         while batch := list(itertools.islice(turns, _BATCH_TURNS)):
             chat.append(batch, durable=False)
             added += sum(bool(turn.user) for turn in batch)
-    return chat, added
+    return Taken(chat=chat, added=added, is_empty=not reading.has_found_turns)
 
 
 def _chat(project: Project, host: str, session: str) -> Chat:
@@ -92,12 +122,12 @@ def _chat(project: Project, host: str, session: str) -> Chat:
     return chat
 
 
-def _new_turns(chat: Chat, path: str, oldest: str) -> Iterator[Turn]:
+def _new_turns(chat: Chat, path: str, reading: capture.Reading, oldest: str) -> Iterator[Turn]:
     gone = Tombstones()
     file_date = capture.file_date(path)
     # A chat that is still running is left for its hooks to finish.
     is_over = not clock.within(files.modified(path), clock.MINUTE)
-    for turn in capture.Reading(chat, path).new_turns(ended=is_over):
+    for turn in reading.new_turns(ended=is_over):
         turn = capture.fill_in(turn, at=file_date)
         is_expired = bool(turn.user) and turn.at < oldest
         if gone.allow(chat.tag, chat.session, turn) and not is_expired:

@@ -14,13 +14,13 @@ from cuecard.chats import capture, chat_files, spool, tombstones, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.config.settings import Settings
-from cuecard.hosts import json_lines
+from cuecard.hosts import speakers
 from cuecard.learn import backlog, cadence, hinted, old_rules, pitfalls, rules
 from cuecard.model import Turn
 from cuecard.notes import note_index
 from cuecard.recall import lasting, state_keeping
 from cuecard.remote import outbox
-from cuecard.store import health, locks, log
+from cuecard.store import health, locks, log, notices
 from cuecard.worker import sweeping, upkeep
 
 TYPE_CHECKING = False
@@ -110,10 +110,12 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     if not transcripts.stamp(job.transcript):
         job = job.replace(transcript=as_str(*transcripts.find(job.session)), size=0)
     chat = chat_files.of_session(project, job.host, job.session)
-    reading = capture.Reading(chat, job.transcript)
+    reading = capture.Reading(chat, job.transcript, transcripts)
     limit = job.size if job.size and is_bounded else None
     ended = job.moment in ("stop", "end") or job.paused
     new = list(reading.new_turns(_live_turn(job), ended=ended, before=limit))
+    if ended and not reading.has_found_turns and files.size(job.transcript):
+        _report_if_unknown(job)
     if job.paused:
         tombstones.add("turn", [turn.id for turn in new if turn.user])
         new = []
@@ -141,6 +143,17 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
         cadence.count_turn(chat.session, job.turn or f"{job.turns}-{job.size}")
 
 
+def _report_if_unknown(job: CaptureJob) -> None:
+    host = hosts.load(job.host)
+    if host.transcripts.identify(job.transcript):
+        return
+    problem = f"{host.label}'s transcript has no turn in a shape that this Cuecard knows"
+    log.write("capture", f"skip: session={job.session}: {problem}")
+    # Until a chat ends, its transcript may only be lagging.
+    if job.moment == "end" and job.turns:
+        notices.post(problem, f"{problem}, so less is remembered: update it.", every=7 * clock.DAY)
+
+
 def _filled_in(turn: Turn, job: CaptureJob) -> Turn:
     at = capture.file_date(job.transcript)
     if turn.is_current:
@@ -150,8 +163,8 @@ def _filled_in(turn: Turn, job: CaptureJob) -> Turn:
 
 def _live_turn(job: CaptureJob) -> Turn | None:
     """Return the turn as the hooks saw it, which the transcript may not hold yet."""
-    prompt = json_lines.without_injected(job.prompt)
-    reply = json_lines.without_injected(job.reply)
+    prompt = speakers.typed(job.prompt)
+    reply = speakers.without_injected(job.reply)
     if job.moment == "sweep" or not (prompt or reply or job.runs):
         return None
     return Turn(

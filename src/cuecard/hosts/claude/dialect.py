@@ -25,11 +25,6 @@ EVENTS: dict[str, Moment] = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
-# How the messages start that Claude Code writes in the user's name.
-HOST_WRITTEN = (
-    "<local-command-", "<bash-", "<task-notification>", "[Request interrupted",
-    "Stop hook feedback:", "This session is being continued from a previous conversation",
-)  # fmt: skip
 
 
 def parse(payload: Json) -> Event | None:
@@ -38,8 +33,6 @@ def parse(payload: Json) -> Event | None:
         return None
     # The payload's `cwd` follows the agent's `cd`.
     event.workspace = paths.env(HOST.workspace_variable) or event.workspace
-    if event.moment == "prompt" and event.text.startswith(HOST_WRITTEN):
-        event.text = ""
     if event.run and event.name == "PostToolUseFailure":
         set_failure(event.run, first_str(payload, "error"))
     elif event.run and event.name == "PostToolUse":

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from cuecard.base import paths, process
+from cuecard.hosts import model_calls
 from cuecard.hosts.claude import HOST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from cuecard.base.jsontext import Json
     from cuecard.hosts.host import ModelCall
 
 
@@ -40,3 +42,11 @@ def arguments(call: ModelCall) -> list[str]:
         "-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--model", "haiku",
         "--system-prompt", call.system, "--output-format", "json",
     ]  # fmt: skip
+
+
+def answer(output: str) -> Json:
+    return model_calls.json_answer(output)
+
+
+def leftovers(call: ModelCall) -> list[str]:
+    return model_calls.named_after_folder(HOST, call)

@@ -8,7 +8,8 @@ from cuecard.base.jsontext import as_dict, dicts, first_str
 from cuecard.hosts import tool_calls
 from cuecard.hosts.claude import HOST, dialect
 from cuecard.hosts.host import Origin
-from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.hosts.json_lines import JsonLines
+from cuecard.hosts.turn_building import Row, RowFacts, calls_in
 from cuecard.model import ToolRun
 
 TYPE_CHECKING = False
@@ -20,23 +21,35 @@ if TYPE_CHECKING:
 class _Reader(JsonLines):
     host = HOST
     patterns = ("projects/*/{id}.jsonl",)
-    row_marks = (b'"user"', b'"assistant"')
+    row_marks = (b'"user"', b'"assistant"', b'"queued_command"')
 
     def wrote(self, row: Json) -> bool:
         return row.get("type") in ("user", "assistant")
 
     def read(self, row: Json) -> Row:
-        if row.get("isSidechain") or row.get("isMeta") or row.get("isCompactSummary"):
+        is_machines = _is_machines(row)
+        is_aside = row.get("isMeta") and not is_machines
+        if row.get("isSidechain") or row.get("isCompactSummary") or is_aside:
             return Row()
-        content = as_dict(row.get("message")).get("content")
-        if row.get("type") == "assistant" and not row.get("isApiErrorMessage"):
-            return Row(reply=tool_calls.text_of(content), calls=tool_calls.runs_in(content))
+        message = as_dict(row.get("message"))
+        content = message.get("content")
+        is_hosts_own = row.get("isApiErrorMessage") or message.get("model") == "<synthetic>"
+        if row.get("type") == "assistant" and not is_hosts_own:
+            return Row(reply=tool_calls.text_of(content), calls=calls_in(content))
+        if row.get("type") == "attachment":
+            return _queued(as_dict(row.get("attachment")))
         if row.get("type") != "user":
             return Row()
         results = [part for part in dicts(content) if part.get("type") == "tool_result"]
         if results:
-            return Row(results=[_result(part, row) for part in results])
-        return Row(prompt=_typed(tool_calls.text_of(content).strip()))
+            return Row(
+                results=[_result(part, row) for part in results],
+                outputs={
+                    first_str(part, "tool_use_id"): tool_calls.text_of(part.get("content"))
+                    for part in results
+                },
+            )
+        return Row(prompt=_typed(tool_calls.text_of(content).strip()), is_machines=is_machines)
 
     def facts(self, row: Json) -> RowFacts:
         branch = first_str(row, "gitBranch")
@@ -53,6 +66,20 @@ class _Reader(JsonLines):
         return Origin(session=os.path.splitext(os.path.basename(path))[0])
 
 
+def _is_machines(row: Json) -> bool:
+    sender = as_dict(row.get("origin")).get("kind", "human")
+    return row.get("promptSource") == "system" or sender != "human"
+
+
+def _queued(attachment: Json) -> Row:
+    """Read what was typed while the agent worked."""
+    is_prompt = attachment.get("commandMode", "prompt") == "prompt"
+    is_typed = not (attachment.get("isMeta") or _is_machines(attachment))
+    if attachment.get("type") == "queued_command" and is_prompt and is_typed:
+        return Row(prompt=tool_calls.text_of(attachment.get("prompt")), is_interjection=True)
+    return Row()
+
+
 def _result(part: Json, row: Json) -> ToolRun:
     run = ToolRun(id=first_str(part, "tool_use_id"))
     if part.get("is_error"):
@@ -66,8 +93,6 @@ def _typed(text: str) -> str:
     """Return what the user typed: a slash command is stored as markup."""
     if text.startswith("<command-"):
         return f"{_inside('command-name', text)} {_inside('command-args', text)}".strip()
-    if text.startswith(dialect.HOST_WRITTEN):
-        return ""
     return text
 
 

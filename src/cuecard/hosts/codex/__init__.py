@@ -27,6 +27,7 @@ HOST = Host(
     has_marked=_has_marked,
     user_files=("AGENTS.md",),
     variable_prefix="CODEX_",
+    keeps_context_on_resume=True,
     has_model_command=False,  # It has no mode without tools, so it is never given a chat to read.
     hook_approval=(
         "Codex skips a hook that is new, or whose command changed, until you approve it: "

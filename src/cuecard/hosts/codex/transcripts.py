@@ -6,9 +6,10 @@ import os
 
 from cuecard.base.jsontext import as_dict, as_str, first_str, strings
 from cuecard.hosts import tool_calls
-from cuecard.hosts.codex import HOST
+from cuecard.hosts.codex import HOST, legacy
 from cuecard.hosts.host import Origin
-from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.hosts.json_lines import JsonLines
+from cuecard.hosts.turn_building import Row, RowFacts
 from cuecard.model import ToolRun
 
 TYPE_CHECKING = False
@@ -22,8 +23,13 @@ _ID_LENGTH = 36  # A file's name ends in the chat's UUID.
 
 class _Reader(JsonLines):
     host = HOST
-    patterns = ("sessions/*/*/*/rollout-*{id}.jsonl",)
-    row_marks = (b'"item_completed"', b'"task_complete"', b'"session_meta"')
+    patterns = (
+        "sessions/*/*/*/rollout-*{id}.jsonl",
+        "sessions/*/*/*/rollout-*{id}.jsonl.zst",
+        "archived_sessions/rollout-*{id}.jsonl",
+        "archived_sessions/rollout-*{id}.jsonl.zst",
+    )
+    row_marks = (b'"item_completed"', b'"task_complete"', b'"session_meta"', *legacy.MARKS)
 
     def wrote(self, row: Json) -> bool:
         return row.get("type") in ("session_meta", "event_msg")
@@ -34,7 +40,9 @@ class _Reader(JsonLines):
             return Row(is_subagents="subagent" in as_dict(payload.get("source")))
         if payload.get("type") == "item_completed":
             return _item(as_dict(payload.get("item")))
-        return Row(ends_turn=payload.get("type") == "task_complete")
+        if payload.get("type") == "task_complete":
+            return Row(ends_turn=True)
+        return legacy.read(payload)
 
     def facts(self, row: Json) -> RowFacts:
         payload = as_dict(row.get("payload"))
@@ -47,7 +55,7 @@ class _Reader(JsonLines):
         )
 
     def locate(self, path: str) -> Origin:
-        name = os.path.splitext(os.path.basename(path))[0]
+        name = os.path.basename(path).partition(".jsonl")[0]
         return Origin(session=name[-_ID_LENGTH:])
 
 
@@ -58,9 +66,9 @@ def _item(item: Json) -> Row:
     if kind == "AgentMessage":
         return Row(reply=tool_calls.text_of(item.get("content")))
     if kind == "FileChange":
-        return Row(calls=[_edit(item)])
+        return Row(runs=[_edit(item)])
     if kind == "CommandExecution":
-        return Row(calls=[_command(item)])
+        return Row(runs=[_command(item)])
     return Row()
 
 

@@ -6,11 +6,14 @@ import os
 
 from cuecard.base import files, jsontext, paths, process
 from cuecard.base.text import one_line
+from cuecard.hosts import model_calls
+from cuecard.hosts.cursor import HOST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from cuecard.base.jsontext import Json
     from cuecard.hosts.host import ModelCall
 
 
@@ -56,3 +59,11 @@ def _default_model(call: ModelCall) -> str:
     """Name the cheap model, if this account has it."""
     listed = one_line(call.ask_program(["--list-models"])).replace(",", " ").split()
     return _DEFAULT_MODEL if _DEFAULT_MODEL in listed else ""
+
+
+def answer(output: str) -> Json:
+    return model_calls.json_answer(output)
+
+
+def leftovers(call: ModelCall) -> list[str]:
+    return model_calls.named_after_folder(HOST, call)

@@ -10,7 +10,8 @@ from cuecard.base.jsontext import as_dict, first_str
 from cuecard.hosts import rows, tool_calls
 from cuecard.hosts.cursor import HOST, plain_text
 from cuecard.hosts.host import Origin
-from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.hosts.json_lines import JsonLines
+from cuecard.hosts.turn_building import Row, RowFacts, calls_in
 from cuecard.model import ToolRun
 
 TYPE_CHECKING = False
@@ -48,11 +49,11 @@ class _Reader(JsonLines):
             return Row(prompt=_typed(tool_calls.text_of(content)))
         if role == "assistant":
             reply = tool_calls.text_of(content).replace("[REDACTED]", "")
-            return Row(reply=reply, calls=tool_calls.runs_in(content))
+            return Row(reply=reply, calls=calls_in(content))
         if role != "turn_ended":
             return Row()
         if error := first_str(row, "error"):
-            return Row(calls=[ToolRun(outcome="failed", error=error)], ends_turn=True)
+            return Row(runs=[ToolRun(outcome="failed", error=error)], ends_turn=True)
         return Row(ends_turn=True)
 
     def facts(self, row: Json) -> RowFacts:

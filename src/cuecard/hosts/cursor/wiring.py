@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from cuecard.base import config_files, jsontext
 from cuecard.hosts import file_changes
@@ -42,16 +41,13 @@ def hooks_file(command: str) -> Json:
 
 
 def changes(launch: Launch) -> list[FileChange]:
-    command = launch.hook_command
-    if sys.platform == "win32":
-        command = "& " + command  # PowerShell takes a quoted path for a string.
     server = {**launch.server, "env": {"CUECARD_WORKSPACE": "${workspaceFolder}"}}
     folder = HOST.folder("plugins", "local", _PLUGIN_NAME)
     return [
         AddServer(path=servers_path(), entry=server),
         OwnFile(path=os.path.join(folder, *_MANIFEST.split("/")), content=_manifest(launch)),
         *file_changes.copies(launch.plugin_files, folder, "skills", "commands", "rules", "agents"),
-        AddHooks(path=hooks_path(), config=hooks_file(command)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
     ]
 
 

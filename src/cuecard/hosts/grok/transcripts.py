@@ -5,18 +5,22 @@ from __future__ import annotations
 import os
 from urllib.parse import unquote
 
-from cuecard.base import clock
+from cuecard.base import clock, config_files
 from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
 from cuecard.hosts import tool_calls
 from cuecard.hosts.grok import HOST, dialect
 from cuecard.hosts.host import Origin
-from cuecard.hosts.json_lines import JsonLines, Row, RowFacts
+from cuecard.hosts.json_lines import JsonLines
+from cuecard.hosts.turn_building import Call, Row, RowFacts
 from cuecard.model import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Transcripts
+    from cuecard.model import Turn
 
 
 class _Reader(JsonLines):
@@ -35,12 +39,21 @@ class _Reader(JsonLines):
         if kind == "agent_message_chunk":
             return Row(reply=tool_calls.text_of(update.get("content")))
         if kind == "tool_call":
-            arguments = as_dict(update.get("rawInput"))
-            run = tool_calls.run_of(update.get("toolCallId"), first_str(update, "title"), arguments)
-            return Row(calls=[run])
+            call = Call(
+                id=first_str(update, "toolCallId"),
+                tool=first_str(update, "title"),
+                arguments=as_dict(update.get("rawInput")),
+            )
+            return Row(calls=[call])
         if kind == "tool_call_update" and update.get("status") in ("completed", "failed"):
-            return Row(results=[_result(update)])
+            result = _result(update)
+            return Row(results=[result], outputs={result.id: _shown(update)})
         return Row(ends_turn=kind == "turn_completed")
+
+    def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
+        summary = config_files.read_or_empty(os.path.join(os.path.dirname(source), "summary.json"))
+        if not first_str(summary, "session_kind").startswith("subagent"):
+            yield from super().turns(source, offset)
 
     def facts(self, row: Json) -> RowFacts:
         params = as_dict(row.get("params"))
@@ -63,9 +76,12 @@ def _result(update: Json) -> ToolRun:
     run = ToolRun(id=first_str(update, "toolCallId"))
     dialect.set_outcome(run, as_dict(update.get("rawOutput")))
     if (run.has_failed or update["status"] == "failed") and not run.error:
-        shown = [part.get("content") for part in dicts(update.get("content"))]
-        tool_calls.fail(run, tool_calls.text_of(shown))
+        tool_calls.fail(run, _shown(update))
     return run
+
+
+def _shown(update: Json) -> str:
+    return tool_calls.text_of([part.get("content") for part in dicts(update.get("content"))])
 
 
 READER: Transcripts = _Reader()

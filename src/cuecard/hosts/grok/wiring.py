@@ -29,5 +29,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=launch.server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.hook_command)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
     ]

@@ -1,0 +1,35 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+from cuecard.hosts.host import Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+_OWN_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
+
+
+def _has_marked(payload: Json) -> bool:
+    transcript = str(payload.get("transcript_path")).replace("\\", "/")
+    return payload.get("hook_event_name") in _OWN_EVENTS or "/chats/session-" in transcript
+
+
+HOST = Host(
+    name="gemini",
+    label="Gemini CLI",
+    programs=("gemini",),
+    folder_name=".gemini",
+    folder_variable="GEMINI_CLI_HOME",
+    moved_name=".gemini",
+    has_marked=_has_marked,
+    project_files=("GEMINI.md",),
+    user_files=("GEMINI.md",),
+    follows_mentions=True,
+    variable_prefix="GEMINI_",
+    chat_variables=("GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR"),
+    keeps_context_on_resume=True,
+    # An extension's hooks can only be in `hooks/hooks.json`, which Claude Code would load too.
+    runs_plugin_hooks=False,
+)

@@ -1,0 +1,67 @@
+"""Gemini's hook events and replies."""
+
+from __future__ import annotations
+
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.hosts import nested, tool_calls
+from cuecard.hosts.gemini import HOST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Route
+    from cuecard.model import Event, Moment, Reply, ToolRun
+
+
+EVENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "approve",
+    "AfterTool": "tool",
+    "PreCompress": "compact",
+    "AfterAgent": "stop",
+    "SessionEnd": "end",
+}
+
+
+def parse(payload: Json) -> Event | None:
+    event = nested.parse(HOST.name, EVENTS, payload)
+    # An "auto" comes before every request, whether or not anything is compacted.
+    if not event or payload.get("trigger") == "auto":
+        return None
+    if event.moment == "start":
+        event.transcript = ""  # On resume it may name a file that is never kept.
+    if event.moment == "stop":
+        event.text = first_str(payload, "prompt_response").removeprefix("[no response text]")
+    if event.run and event.moment == "tool":
+        response = as_dict(payload.get("tool_response"))
+        if error := as_dict(response.get("error")):
+            tool_calls.fail(event.run, first_str(error, "message"))
+            event.completed = False
+        else:
+            set_outcome(event.run, first_str(response, "llmContent"))
+    return event
+
+
+def set_outcome(run: ToolRun, output: str) -> None:
+    """A command's exit code is a line near the end of its result, unless it is 0."""
+    run.outcome = "ok"
+    _, is_shells, body = output.partition("Output: ")
+    printed, has_code, ending = body.rpartition("\nExit Code: ")
+    if is_shells and has_code:
+        tool_calls.finish(run, ending.partition("\n")[0], printed)
+
+
+def carries(event: Event) -> Route:
+    # Context is lost when the tool itself errs.
+    return "yes" if event.moment in ("start", "prompt", "tool") and event.completed else "no"
+
+
+def render(event: Event, reply: Reply) -> Json | None:
+    if reply.decision == "deny":
+        return {"decision": "deny", "reason": reply.reason}
+    return nested.render(event, additionalContext=reply.context)
+
+
+def marks(session: str, workspace: str) -> Json:
+    return {}

@@ -1,0 +1,39 @@
+"""Where Gemini reads hooks, servers and skills."""
+
+from __future__ import annotations
+
+from cuecard.hosts import file_changes
+from cuecard.hosts.file_changes import AddHooks, AddServer
+from cuecard.hosts.gemini import HOST, dialect
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.file_changes import FileChange, Launch
+
+_GUARDED_TOOLS = "^(run_shell_command|write_file|replace)$"
+# Gemini keeps keys from a server, unless its entry names them.
+_PASSED_ON = {"SUPERMEMORY_API_KEY": "${SUPERMEMORY_API_KEY:-}"}
+
+
+def hooks_path() -> str:
+    return HOST.folder("settings.json")
+
+
+def servers_path() -> str:
+    return hooks_path()
+
+
+def hooks_file(command: str) -> Json:
+    command = file_changes.never_failing(command)
+    config = file_changes.nested_hooks(dialect.EVENTS, command, _GUARDED_TOOLS, per_second=1000)
+    config["hooks"]["PreCompress"][0]["matcher"] = "manual"
+    return config
+
+
+def changes(launch: Launch) -> list[FileChange]:
+    return [
+        AddServer(path=servers_path(), entry={**launch.server, "env": _PASSED_ON}),
+        *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+    ]

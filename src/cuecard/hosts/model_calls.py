@@ -1,0 +1,25 @@
+"""What most hosts' command lines have in common as models."""
+
+from __future__ import annotations
+
+import glob
+import os
+
+from cuecard.base import jsontext
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Host, ModelCall
+
+
+def json_answer(output: str) -> Json:
+    """Read one JSON object, which may follow lines of chatter."""
+    last_line = output.strip().rpartition("\n")[2]
+    reply = jsontext.object_in(output) or jsontext.object_in(last_line)
+    return {**reply, "text": jsontext.first_str(reply, "result", "text", "response")}
+
+
+def named_after_folder(host: Host, call: ModelCall) -> list[str]:
+    name = "*" + os.path.basename(call.folder).replace("_", "*")
+    return glob.glob(os.path.join(glob.escape(host.folder()), "*", name))

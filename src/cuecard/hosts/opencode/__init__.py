@@ -1,0 +1,32 @@
+"""OpenCode. It has no command hooks, so `shim.js` runs ours from its callbacks."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import paths
+from cuecard.hosts.host import Host
+
+
+def database() -> str:
+    data = paths.env("XDG_DATA_HOME") or paths.home(".local", "share")
+    return os.path.join(data, "opencode", paths.env("OPENCODE_DB") or "opencode.db")
+
+
+def source_of(path: str, session: str) -> str:
+    """Name one chat of a database."""
+    return f"{path}#{session}"
+
+
+HOST = Host(
+    name="opencode",
+    label="OpenCode",
+    programs=("opencode",),
+    folder_name=os.path.join(".config", "opencode"),
+    folder_variable="XDG_CONFIG_HOME",
+    moved_name="opencode",
+    has_marked=lambda payload: "opencode" in payload,
+    user_files=("AGENTS.md",),
+    variable_prefix="OPENCODE",
+    chat_variables=("OPENCODE", "OPENCODE_PID"),
+)

@@ -1,0 +1,138 @@
+"""OpenCode's chats, read from its SQLite file. An offset is a time in milliseconds."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import closing
+
+from cuecard.base import clock, jsontext, process
+from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import as_dict, first_str
+from cuecard.hosts import opencode, tool_calls, turn_building
+from cuecard.hosts.host import Origin
+from cuecard.hosts.turn_building import Call, Row, RowFacts
+from cuecard.model import ToolRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from cuecard.base.jsontext import Json
+    from cuecard.hosts.host import Transcripts
+    from cuecard.model import Turn
+
+# A subagent's chat has a parent.
+_CHATS = "SELECT id, directory FROM session WHERE parent_id IS NULL AND ?1 IN ('', id)"
+_STAMP = "SELECT count(*), max(time_updated) FROM part WHERE session_id = ?"
+_PARTS = """
+    SELECT message.id, message.time_created, message.data, part.time_created, part.data
+    FROM message JOIN part ON part.message_id = message.id
+    WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id
+"""
+
+
+def _query(path: str, sql: str, *values: object) -> Iterator[Any]:
+    import sqlite3
+    from pathlib import Path
+
+    if not os.path.isfile(path):
+        return
+    try:
+        with closing(sqlite3.connect(Path(path).absolute().as_uri() + "?mode=ro", uri=True)) as db:
+            yield from db.execute(sql, values)
+    except sqlite3.Error as error:
+        raise CuecardError(f"{path}: OpenCode's database cannot be read: {error}") from error
+
+
+def _split(source: str) -> tuple[str, str]:
+    path, _, session = source.rpartition("#")
+    return path, session
+
+
+def _sources(path: str, session: str = "") -> list[str]:
+    chats = _query(path, _CHATS, session)
+    return [
+        opencode.source_of(path, chat)
+        for chat, folder in chats
+        if process.SCRATCH_PREFIX not in folder
+    ]
+
+
+class _Reader:
+    def find(self, session: str = "") -> list[str]:
+        return _sources(opencode.database(), session)
+
+    def chats_in(self, path: str) -> list[str]:
+        return _sources(path) if path.endswith(".db") else []
+
+    def identify(self, source: str) -> Origin | None:
+        path, session = _split(source)
+        if not path.endswith(".db"):
+            return None
+        found = [
+            Origin(session=chat, workspace=folder) for chat, folder in _query(path, _CHATS, session)
+        ]
+        return found[0] if found else None
+
+    def stamp(self, source: str) -> str:
+        path, session = _split(source)
+        return "".join(f"{parts} {last}" for parts, last in _query(path, _STAMP, session) if parts)
+
+    def end(self, source: str) -> int:
+        return int(time.time() * 1000)
+
+    def anchor(self, source: str, offset: int) -> str:
+        return ""
+
+    def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
+        # Built from the start, as a turn that an answer began needs the question before it.
+        built = turn_building.build(_rows(source), _read, _facts)
+        return (turn for turn in built if turn.offset >= offset)
+
+
+def _rows(source: str) -> Iterator[tuple[int, Json]]:
+    path, session = _split(source)
+    for key, began, message, created, part in _query(path, _PARTS, session):
+        about = jsontext.object_in(message)
+        at = began if about.get("role") == "user" else created
+        yield at, {**about, "key": key, "at": at, "part": jsontext.object_in(part)}
+
+
+def _read(row: Json) -> Row:
+    part = row["part"]
+    if part.get("synthetic") or part.get("ignored") or row.get("summary") is True:
+        return Row()
+    if part.get("type") == "tool":
+        return _tool(part)
+    if part.get("type") != "text":
+        return Row()
+    if row.get("role") == "user":
+        return Row(prompt=first_str(part, "text"))
+    return Row(reply=first_str(part, "text"))
+
+
+def _tool(part: Json) -> Row:
+    state = as_dict(part.get("state"))
+    details = as_dict(state.get("metadata"))
+    run = ToolRun(id=first_str(part, "callID"))
+    if state.get("status") == "error":
+        tool_calls.fail(run, first_str(state, "error"))
+    elif state.get("status") == "completed":
+        run.outcome = "ok"
+        tool_calls.finish(run, details.get("exit"), first_str(details, "output"))
+    tool = first_str(part, "tool")
+    # A server's tool is named SERVER_TOOL.
+    if "_" in tool and tool != "apply_patch":
+        tool = "mcp"
+    call = Call(id=run.id, tool=tool, arguments=as_dict(state.get("input")))
+    return Row(calls=[call], results=[run], outputs={run.id: first_str(state, "output")})
+
+
+def _facts(row: Json) -> RowFacts:
+    key = row["key"] if row.get("role") == "user" else ""
+    return RowFacts(at=clock.iso(row["at"] / 1000), key=key, row=key)
+
+
+READER: Transcripts = _Reader()
