@@ -4,9 +4,14 @@ import argparse
 from pathlib import Path
 
 from bench import growth, kills, quality, scale, speed
-from bench.real import pitfalls, recall, rules
+from bench.real import pitfalls, recall, rules, waiting
 
-ON_REAL_CHATS = {"rules": rules.main, "recall": recall.main, "pitfalls": pitfalls.main}
+ON_REAL_CHATS = {
+    "rules": rules.main,
+    "recall": recall.main,
+    "pitfalls": pitfalls.main,
+    "wait": waiting.main,
+}
 OTHERS = {"speed": speed.main, "scale": scale.main, "growth": growth.main, "kills": kills.main}
 PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
 

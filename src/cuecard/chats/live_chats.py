@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from cuecard.base import files, record_files
 from cuecard.base.digest import chat_name
 from cuecard.model import LiveChat
@@ -26,6 +28,28 @@ def read(host: str, session: str, agent: str = "") -> LiveChat:
 
 def save(chat: LiveChat) -> None:
     record_files.write(path_of(chat.host, chat.session, chat.agent), chat)
+    if not chat.agent:
+        _mark_if_owed(chat)
+
+
+def is_owed(chat: LiveChat) -> bool:
+    """Say whether something waits for a tool event to carry it."""
+    return any((chat.start_owed, chat.profile_owed, chat.notices_owed, chat.hits, chat.hint))
+
+
+def _mark_if_owed(chat: LiveChat) -> None:
+    """Keep a folder that exists only while some chat has use for its tool events."""
+    marker = layout.OWED.path(chat_name(chat.host, chat.session))
+    is_working = not chat.has_ended and (chat.open or not chat.turns or bool(chat.start_owed))
+    if is_working and (chat.lookup or is_owed(chat) or (chat.open and chat.has_hook_runs)):
+        files.write(marker, "", durable=False)
+    elif os.path.isdir(layout.OWED.path()):
+        files.remove(marker)
+        if not files.listing(layout.OWED.path()):
+            try:
+                os.rmdir(layout.OWED.path())
+            except OSError:
+                pass  # Another chat has just used it.
 
 
 def lock(host: str, session: str) -> locks.Brief:

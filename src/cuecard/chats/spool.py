@@ -19,8 +19,8 @@ def job_for(chat: LiveChat, moment: str) -> CaptureJob:
     """Describe a chat as it stands now, with the settings that it runs under."""
     fields = {name: getattr(chat, name) for name in ChatSnapshot.stored_fields.values()}
     size = files.size(chat.transcript)
-    if chat.transcript and not size and chat.host in hosts.NAMES:  # It may be no file.
-        size = hosts.load(chat.host).transcripts.end(chat.transcript)
+    if chat.host in hosts.NAMES and hosts.load(chat.host).offsets_are_times:
+        size = int(time.time() * 1000)
     return CaptureJob(**fields, moment=moment, size=size)
 
 

@@ -13,7 +13,7 @@ from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
 from cuecard.learn import backlog, cadence, consolidate, models, refusals, route, schedule, usage
 from cuecard.model import GLOBAL
-from cuecard.notes import note_index, notebook
+from cuecard.notes import note_index, notebook, standing
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
 from cuecard.store import health, notices
@@ -82,7 +82,7 @@ def memory(project: Project) -> Memory:
     note_index.refresh()
     scopes = project.scopes
     fitting = opening.rule_lines(project)
-    rules = note_index.rules(scopes)
+    rules = standing.rules(scopes)
     notes = [note for note in notebook.load() if note.scope in scopes]
     return Memory(
         notes=len(notes),

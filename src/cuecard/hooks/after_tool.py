@@ -32,8 +32,7 @@ def note_down(host: Host, event: Event) -> bool:
 
 def _is_owed(chat: LiveChat) -> bool:
     has_results = bool(chat.lookup) and os.path.exists(chat.lookup)
-    owed = (chat.start_owed, chat.profile_owed, chat.notices_owed, chat.hits, chat.hint)
-    return has_results or any(owed)
+    return has_results or live_chats.is_owed(chat)
 
 
 def _record(chat: LiveChat, run: ToolRun) -> None:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
-from cuecard.notes import note_index
+from cuecard.notes import standing, triggers
 from cuecard.recall import announcements, given, hints, memories, offers, opening
-from cuecard.search import db
 from cuecard.store import log, notices
 
 TYPE_CHECKING = False
@@ -84,12 +83,14 @@ def _refresh_notes(visit: Visit) -> None:
     if visit.event.moment == "tool" and not visit.chat.start_owed:
         return  # What a tool brings up is in files of its own.
     try:
-        note_index.refresh_briefly()
+        triggers.refresh()
     except CuecardError as error:
+        from cuecard.search import db
+
         if not isinstance(error, db.IndexFault):
             notices.post(str(error), str(error), every=clock.DAY)
         raise
-    if visit.chat.start_owed and note_index.has_old_rules():
+    if visit.chat.start_owed and standing.has_old_rules():
         from cuecard.learn import old_rules
 
         old_rules.settle()

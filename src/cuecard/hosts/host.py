@@ -124,6 +124,7 @@ class Host(Record):
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
     hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.
     briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
+    offsets_are_times: bool = False  # In milliseconds. Otherwise they are a file's bytes.
     keeps_context_on_resume: bool = False
     runs_plugin_hooks: bool = True
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.

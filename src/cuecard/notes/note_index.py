@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from cuecard.model import Note
 from cuecard.notes import triggers
 from cuecard.search import db
 
@@ -63,24 +62,6 @@ def _select(query: str, values: list[str]) -> list[tuple[str, ...]]:
         return []
     with db.Open(NAME) as connection:
         return connection.execute(query.format(",".join("?" * len(values))), values).fetchall()
-
-
-def rules(scopes: list[str]) -> list[Note]:
-    """Return the standing rules: the user's own, then the most repeated, then the newest."""
-    found = _select("SELECT id, text, date FROM rules WHERE scope IN ({}) ORDER BY rowid", scopes)
-    return [Note(id=name, text=text, date=date, standing="rule") for name, text, date in found]
-
-
-def has_old_rules() -> bool:
-    if not db.exists(NAME):
-        return False
-    with db.Open(NAME) as connection:
-        return bool(connection.execute("SELECT 1 FROM old_rules").fetchone())
-
-
-def summary_lines(scopes: list[str]) -> list[str]:
-    found = _select("SELECT line FROM summary WHERE scope IN ({}) ORDER BY rowid", scopes)
-    return [line for (line,) in found]
 
 
 def texts_of(ids: list[str]) -> list[str]:

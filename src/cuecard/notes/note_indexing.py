@@ -11,6 +11,7 @@ from cuecard.notes import (
     note_keys,
     ownership,
     scoping,
+    standing,
     summary,
     trigger_writing,
     triggers,
@@ -28,9 +29,6 @@ if TYPE_CHECKING:
 _TABLES = (
     "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
     "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
-    "rules(scope, id, text, date)",
-    "old_rules(id)",
-    "summary(scope, line)",
     "hidden(turn, text, PRIMARY KEY(turn, text)) WITHOUT ROWID",
     "source(stamp)",
 )
@@ -52,10 +50,13 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
         in_use = [note for note in notes if note.standing != "unconfirmed"]
         _store_notes(connection, in_use)
+        standing.write(
+            [rule.replace(text=redact(rule.text)) for rule in rules],
+            [(scope, redact(line)) for scope, line in lines],
+            has_old=bool(ownership.old_rules(rules, changes)),
+        )
+        standing.write_hidden(list(hidden))
         trigger_writing.write(in_use, source)
-        _fill(connection, "old_rules", [(rule.id,) for rule in ownership.old_rules(rules, changes)])
-        _fill(connection, "rules", [(r.scope, r.id, redact(r.text), r.date) for r in rules])
-        _fill(connection, "summary", [(scope, redact(line)) for scope, line in lines])
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
         _fill(connection, "source", [(source,)])
 

@@ -54,3 +54,4 @@ def write(notes: list[Note], stamp: str) -> None:
         else:
             files.remove(triggers.path(kind))
     files.write(triggers.path("stamp"), stamp, durable=False)
+    triggers.renew_markers()

@@ -5,6 +5,8 @@ Each line is a key, a tab and a note. `trigger_writing.py` writes them along wit
 
 from __future__ import annotations
 
+import os
+
 from cuecard.base import files, jsontext
 from cuecard.base.record import Record
 from cuecard.base.text import unique
@@ -35,11 +37,28 @@ def are_current() -> bool:
     return files.read_text(path("stamp")) == sources_stamp()
 
 
-def _table(kind: str) -> str:
+def renew_markers() -> None:
+    """Tell the installed commands which tables are empty, if those are up to date."""
+    markers = {"guards": layout.NO_GUARDS.path(), "files": layout.NO_FILE_NOTES.path()}
+    for kind, marker in markers.items():
+        if not os.path.exists(path(kind)):
+            files.write(marker, "", durable=False)
+    # Asked last, so that an edit in between is either seen here or newer than the markers.
+    is_current = are_current()
+    for kind, marker in markers.items():
+        if not is_current or os.path.exists(path(kind)):
+            files.remove(marker)
+
+
+def refresh() -> None:
     if not are_current():  # MEMORY.md was edited by hand.
         from cuecard.notes import note_index
 
         note_index.refresh_briefly()
+
+
+def _table(kind: str) -> str:
+    refresh()
     return files.read_bytes(path(kind)).decode("utf-8", "replace")
 
 

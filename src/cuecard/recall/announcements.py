@@ -7,7 +7,7 @@ import os
 from cuecard.base import process
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.model import Reply
-from cuecard.notes import note_index
+from cuecard.notes import standing
 from cuecard.recall.offers import Offer
 from cuecard.store import notices
 
@@ -32,7 +32,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not occasion.chat.notices_owed:
         return None
     scopes = occasion.project.scopes
-    rules = {rule.id: rule for rule in note_index.rules(scopes)}
+    rules = {rule.id: rule for rule in standing.rules(scopes)}
     keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
     told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))
 

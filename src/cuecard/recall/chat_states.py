@@ -8,7 +8,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
 from cuecard.chats import live_chats
 from cuecard.model import NOWHERE
-from cuecard.notes import note_index
+from cuecard.notes import standing
 from cuecard.search import dates
 from cuecard.store import layout
 
@@ -98,7 +98,7 @@ def before(chat: LiveChat, project: Project) -> Iterator[ChatState]:
     if not states or project.tag == NOWHERE:
         return
     # A bullet that was deleted by hand hides its turn before any worker has run.
-    hidden = note_index.hidden_among([turn for state in states for turn in state.turns])
+    hidden = standing.hidden_among([turn for state in states for turn in state.turns])
     oldest = (dates.day_of(states[0].at) or 0) - _RECENT_DAYS
     branch = project.branch
     for state in sorted(states, key=lambda state: state.branch != branch):

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
-from cuecard.notes import note_index
 from cuecard.recall import opening, wording
 from cuecard.recall.offers import Offer
-from cuecard.search import db
 from cuecard.store import layout, log, tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from cuecard.model import Hit, LiveChat
     from cuecard.recall.offers import Occasion
 
 
@@ -21,25 +20,43 @@ _REMEMBERED_HITS = 500
 
 def look_up(occasion: Occasion) -> None:
     """Search at the prompt. The hits wait in the chat's state until a route carries them."""
-    from cuecard.recall import relevance
+    from cuecard.recall import handoff
+    from cuecard.search.queries import Query
 
     chat = occasion.chat
-    project = occasion.project
     prompt = occasion.event.text
-    owed = list(opening.rule_lines(project)) if chat.start_owed else []
+    owed = list(opening.rule_lines(occasion.project)) if chat.start_owed else []
     asking = chat.replace(shown=chat.shown + owed)
-    try:
-        hits = relevance.for_prompt(prompt, project, asking)
-    except db.IndexFault as error:
-        log.fault("hook", error)
-        note_index.refresh_briefly()  # A damaged index has now been deleted.
-        hits = relevance.for_prompt(prompt, project, asking)
+    if prompt.startswith("!") or (prompt.startswith("/") and len(prompt.split()) == 1):
+        hits = []  # A command for the shell, or for the host.
+    elif (query := Query(prompt)).words:
+        hits = _search(occasion, asking)
+    else:
+        carried = handoff.for_prompt(prompt, query, occasion.project, asking, [])
+        hits = [carried] if carried else []
     chat.depth += 1
     topics.add(chat, chat.prompt)
     chat.hits = wording.fitting(hits)
+
+
+def _search(occasion: Occasion, asking: LiveChat) -> list[Hit]:
+    """Only this opens SQLite, which takes a fifth of a hook's time just to load."""
+    from cuecard.notes import note_index
+    from cuecard.recall import relevance
+    from cuecard.search import db
+
+    project = occasion.project
     if not db.exists(project.tag) and os.path.isdir(layout.CHATS.path(project.tag)):
-        spool.add(spool.job_for(chat, "start").replace(prompt=""))  # The worker rebuilds it.
+        spool.add(spool.job_for(asking, "start").replace(prompt=""))  # The worker rebuilds it.
         occasion.needs_worker = True
+    with log.Spared("hook"):
+        note_index.refresh_briefly()
+    try:
+        return relevance.for_prompt(occasion.event.text, project, asking)
+    except db.IndexFault as error:
+        log.fault("hook", error)
+        note_index.refresh_briefly()  # A damaged index has now been deleted.
+        return relevance.for_prompt(occasion.event.text, project, asking)
 
 
 def offer(occasion: Occasion, room: int) -> Offer:

@@ -9,7 +9,7 @@ from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
-from cuecard.notes import note_index
+from cuecard.notes import standing
 from cuecard.recall import chat_states, known_pitfalls
 from cuecard.recall.offers import Offer
 from cuecard.store import tally
@@ -39,7 +39,7 @@ def rule_lines(
     project: Project, budget: int = RULES_BYTES, host: Host | None = None
 ) -> dict[str, str]:
     """Return the standing rules that fit, by id, less those that the host reads by itself."""
-    rules = note_index.rules(project.scopes)[:_MOST_RULES]
+    rules = standing.rules(project.scopes)[:_MOST_RULES]
     if host and rules:
         from cuecard.recall import host_files
 
@@ -52,7 +52,7 @@ def rule_lines(
 
 
 def _summary_lines(project: Project) -> list[str]:
-    lines = note_index.summary_lines(project.scopes)
+    lines = standing.summary_lines(project.scopes)
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 

@@ -41,8 +41,6 @@ _ROUTINE = "commit push merge pull request pr branch rebase ship main master rev
 
 def for_prompt(text: str, project: Project, chat: LiveChat) -> list[Hit]:
     """Return what would help, and that the chat has not had. The caller refreshes the notes."""
-    if text.startswith("!") or (text.startswith("/") and len(text.split()) == 1):
-        return []  # A command for the shell, or for the host.
     query = Query(text)
     scored: list[tuple[float, Hit]] = []
     turns: list[TurnHit] = []

@@ -64,6 +64,11 @@ BRIEFING = _area(Area(name="phase2_workspace_diff.md", holds_text=True))
 CHATS = _area(Area(name="chats", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
 
+# Empty files that installed hook commands test for: see `hosts/gates.py`.
+NO_GUARDS = _area(Area(name="index/no-guards"))
+NO_FILE_NOTES = _area(Area(name="index/no-file-notes"))
+OWED = _area(Area(name="state/owed", kept_days=1, kept_files=100))
+
 # What must not be lost, though nobody reads it.
 HISTORY = _area(Area(name="journal/history.jsonl", exported=True, holds_text=True))
 PENDING_HISTORY = _area(Area(name="journal/pending.json", holds_text=True))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import paths
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.claude import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -11,6 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
+
+
+_TOOLS = gates.Tools(
+    guarded=f"^({file_changes.GUARDED_TOOLS}|NotebookEdit)$",
+    asked=f"mcp__.*({file_changes.SERVER_NAMES}).*",
+    files="^(Read|Edit|Write|NotebookEdit)$",
+    can_be_async=True,
+)
 
 
 def hooks_path() -> str:
@@ -24,7 +32,7 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    before = f"^({file_changes.GUARDED_TOOLS}|NotebookEdit)$|mcp__.*({file_changes.SERVER_NAMES}).*"
+    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
     return file_changes.nested_hooks(dialect.EVENTS, command, before)
 
 
@@ -32,5 +40,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=launch.server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills", "commands", "agents"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.hook_command)),
+        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.hook_command), _TOOLS)),
     ]

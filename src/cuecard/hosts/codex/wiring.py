@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.config import options
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.codex import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -11,6 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
+
+
+_TOOLS = gates.Tools(
+    guarded=file_changes.GUARDED_TOOLS, shell="Bash", files="Edit|Write", can_be_async=True
+)
 
 
 def hooks_path() -> str:
@@ -22,7 +27,7 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command, file_changes.GUARDED_TOOLS)
+    return file_changes.nested_hooks(dialect.EVENTS, command, _TOOLS.guarded)
 
 
 def changes(launch: Launch) -> list[FileChange]:
@@ -30,5 +35,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
     ]

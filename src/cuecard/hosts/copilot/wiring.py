@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.copilot import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -10,6 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
+
+
+_TOOLS = gates.Tools(
+    guarded=f"^({file_changes.GUARDED_TOOLS})$",
+    asked=f".*({file_changes.SERVER_NAMES}).*",
+    shell="^Bash$",
+    files="^(Read|Edit|Write)$",
+)
 
 
 def hooks_path() -> str:
@@ -21,7 +29,7 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    before = f"^({file_changes.GUARDED_TOOLS})$|.*({file_changes.SERVER_NAMES}).*"
+    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
     return file_changes.nested_hooks(dialect.EVENTS, file_changes.never_failing(command), before)
 
 
@@ -29,5 +37,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry={**launch.server, "type": "local", "tools": ["*"]}),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
     ]

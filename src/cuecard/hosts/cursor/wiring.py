@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.base import config_files, jsontext
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.cursor import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile
 
@@ -19,7 +19,9 @@ _MANIFEST = ".cursor-plugin/plugin.json"
 _PLUGIN_NAME = "cuecard-agent"
 
 
-_GUARDED_TOOLS = "^(Shell|Write|StrReplace|ApplyPatch|Edit|Delete)$"
+_TOOLS = gates.Tools(
+    guarded="^(Shell|Write|StrReplace|ApplyPatch|Edit|Delete)$", asked=file_changes.SERVER_NAMES
+)
 
 
 def hooks_path() -> str:
@@ -35,7 +37,7 @@ def hooks_file(command: str) -> Json:
     for name, moment in dialect.EVENTS.items():
         entry = {"command": command, "timeout": 30 if moment in ("stop", "end") else 20}
         if name == "preToolUse":
-            entry["matcher"] = f"{file_changes.SERVER_NAMES}|{_GUARDED_TOOLS}"
+            entry["matcher"] = f"{_TOOLS.asked}|{_TOOLS.guarded}"
         hooks[name] = [entry]
     return {"version": 1, "hooks": hooks}
 
@@ -43,11 +45,12 @@ def hooks_file(command: str) -> Json:
 def changes(launch: Launch) -> list[FileChange]:
     server = {**launch.server, "env": {"CUECARD_WORKSPACE": "${workspaceFolder}"}}
     folder = HOST.folder("plugins", "local", _PLUGIN_NAME)
+    hooks = gates.add(hooks_file(launch.powershell_safe), _TOOLS, "preToolUse")
     return [
         AddServer(path=servers_path(), entry=server),
         OwnFile(path=os.path.join(folder, *_MANIFEST.split("/")), content=_manifest(launch)),
         *file_changes.copies(launch.plugin_files, folder, "skills", "commands", "rules", "agents"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+        AddHooks(path=hooks_path(), config=hooks),
     ]
 
 

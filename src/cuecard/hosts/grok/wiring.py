@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.file_changes import AddHooks, AddServer
 from cuecard.hosts.grok import HOST, dialect
 
@@ -10,6 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
+
+
+_TOOLS = gates.Tools(
+    guarded=file_changes.GUARDED_TOOLS,
+    asked=dialect.STARTS_SUBAGENT,
+    shell="Bash",
+    files="Edit|Write|read_file",
+)
 
 
 def hooks_path() -> str:
@@ -21,7 +29,7 @@ def servers_path() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    before = f"{file_changes.GUARDED_TOOLS}|{dialect.STARTS_SUBAGENT}"
+    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
     return file_changes.nested_hooks(dialect.EVENTS, command, before)
 
 
@@ -29,5 +37,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=launch.server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
     ]

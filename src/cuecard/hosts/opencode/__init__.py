@@ -27,6 +27,7 @@ HOST = Host(
     moved_name="opencode",
     has_marked=lambda payload: "opencode" in payload,
     user_files=("AGENTS.md",),
+    offsets_are_times=True,
     variable_prefix="OPENCODE",
     chat_variables=("OPENCODE", "OPENCODE_PID"),
 )

@@ -52,11 +52,13 @@ export const Cuecard = async ({ directory }) => {
   let unawaited = Promise.resolve();
 
   const fire = spared(async (name, session, fields = {}) => {
-    const [{ matcher, hooks: [handler] }] = settings.hooks[name];
-    if (matcher && !new RegExp(matcher).test(fields.tool_name)) return undefined;
     const chat = parents.has(session) ? { session_id: parents.get(session), agent_id: session } : { session_id: session };
     const payload = { opencode: true, hook_event_name: name, cwd: directory, ...chat, ...fields };
-    return JSON.parse(await run(handler, payload)).hookSpecificOutput;
+    for (const { matcher = "", hooks } of settings.hooks[name]) {
+      const reply = new RegExp(matcher).test(fields.tool_name) && (await run(hooks[0], payload));
+      if (reply) return JSON.parse(reply).hookSpecificOutput;
+    }
+    return undefined;
   });
   // OpenCode does not wait for events, so they are kept in order here.
   const queue = (...event) => (unawaited = unawaited.then(() => fire(...event)));

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files
-from cuecard.hosts import file_changes
+from cuecard.hosts import file_changes, gates
 from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile
 from cuecard.hosts.opencode import HOST, dialect
 
@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
 
-_GUARDED_TOOLS = "^(bash|edit|write|apply_patch)$"
+_TOOLS = gates.Tools(
+    guarded="^(bash|edit|write|apply_patch)$",
+    shell="^bash$",
+    files="^(read|edit|write|apply_patch)$",
+)
 
 
 def hooks_path() -> str:
@@ -28,7 +32,7 @@ def shim() -> str:
 
 
 def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command, _GUARDED_TOOLS)
+    return file_changes.nested_hooks(dialect.EVENTS, command, _TOOLS.guarded)
 
 
 def changes(launch: Launch) -> list[FileChange]:
@@ -36,5 +40,5 @@ def changes(launch: Launch) -> list[FileChange]:
         AddServer(path=servers_path(), entry=launch.server),
         OwnFile(path=HOST.folder("plugins", "cuecard.js"), content=shim().encode()),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks_file(launch.powershell_safe)),
+        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
     ]

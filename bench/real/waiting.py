@@ -1,0 +1,142 @@
+"""How long a host waits for the installed hooks over a real turn, in starts of Node."""
+
+import json
+import lzma
+import re
+import resource
+import shutil
+import subprocess
+import tempfile
+import time
+from collections import Counter, defaultdict
+from statistics import median
+
+from support.world import read_json
+
+from bench import stores
+from bench.real import stage
+from cuecard import hosts
+
+NODE = f"'{shutil.which('node')}' -e 0"
+PROJECT = "cli"  # Its turns have about the usual number of tools.
+TURNS = {"claude": 60}
+OTHERS_TURNS = 20
+TOOL_NAMES = {  # Shell, edit, read.
+    "cursor": ("Shell", "Write", "Read"),
+    "grok": ("Bash", "Edit", "read_file"),
+    "codex": ("Bash", "Edit", "Bash"),
+    "gemini": ("run_shell_command", "replace", "read_file"),
+    "opencode": ("bash", "edit", "read"),
+}
+
+
+def timed(world, command, payload=None):
+    """Return the seconds waited, and those of CPU. A detached worker counts in neither."""
+    with tempfile.TemporaryFile() as feed:
+        feed.write(json.dumps(payload).encode())
+        feed.seek(0)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        start = time.perf_counter()
+        subprocess.run(
+            ["/bin/sh", "-c", command], stdin=feed, stdout=subprocess.DEVNULL, env=world.env,
+            cwd=world.project, check=True,
+        )  # fmt: skip
+        waited = time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return waited, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+class Replay:
+    """Sends one host's events as it would. Hooks of one event run side by side."""
+
+    def __init__(self, world, host):
+        self.world, self.host = world, host
+        self.hooks = read_json(world.home / host.wiring.hooks_path())["hooks"]
+        self.totals, self.waits, self.nodes = Counter(), defaultdict(list), []
+
+    def send(self, moment, session, *, has_failed=False, **fields):
+        names = [name for name, meant in self.host.dialect.EVENTS.items() if meant == moment]
+        name = names[-1] if has_failed else names[0]
+        folder = str(self.world.project)
+        payload = {"hook_event_name": name, "session_id": session, "cwd": folder, **fields}
+        payload |= self.host.dialect.marks(session, folder)
+        waits = [0]
+        for entry in self.hooks[name]:
+            if re.search(entry.get("matcher", ""), fields.get("tool_name", "")):
+                (handler,) = entry.get("hooks", [entry])
+                waited, cpu = timed(self.world, handler["command"], payload)
+                waits.append(0 if handler.get("async") else waited)
+                self.totals["cpu"] += cpu
+        self.totals["wait"] += max(waits)
+        self.waits[moment].append(max(waits))
+        if moment in ("start", "stop", "end"):
+            self.world.settle()
+
+    def tool(self, session, project, tool):
+        name, arguments = stage.call_of(self.world, project, tool)
+        usual = ("Bash", "Edit", "Read")
+        name = dict(zip(usual, TOOL_NAMES.get(self.host.name, usual))).get(name, name)
+        call = {"tool_name": name, "tool_input": arguments}
+        self.send("approve", session, **call)
+        error = stage.error_of(tool)
+        self.send("tool", session, has_failed=bool(error), error=error, **call)
+        self.totals["tools"] += 1
+
+    def play(self, project, chats, name):
+        for number, turns in enumerate(chats):
+            session = f"{name}-{number}"
+            self.send("start", session)
+            for turn in turns:
+                self.nodes.append(timed(self.world, NODE)[0])
+                self.send("prompt", session, prompt=turn["user"])
+                for tool in turn["tools"]:
+                    self.tool(session, project, tool)
+                self.send("stop", session, last_assistant_message=turn["reply"])
+                self.totals["turns"] += 1
+            self.send("end", session)
+
+    def row(self, label):
+        node, turns = median(self.nodes), self.totals["turns"]
+        figures = [self.totals[part] / turns / node for part in ("wait", "cpu")]
+        figures += [median(self.waits[moment]) / node for moment in ("start", "prompt", "stop")]
+        shown = "".join(f"{figure:8.2f}" for figure in figures)
+        about = (
+            f"{turns} turns of {self.totals['tools'] / turns:.1f} tools, node {node * 1000:.0f} ms"
+        )
+        print(f"  {label:24}{shown}   ({about})", flush=True)
+
+
+def last_chats(sessions, turns):
+    found = []
+    for session in reversed(sessions):
+        if sum(map(len, found)) < turns:
+            found.insert(0, session["turns"])
+    return found
+
+
+def main(folder):
+    (path,) = folder.glob(f"{PROJECT}.json.xz")
+    project = json.loads(lzma.decompress(path.read_bytes()))
+    held_back = len(last_chats(project["sessions"], TURNS["claude"]))
+    print(f"\n{'Over node -e 0':26}    wait     CPU   start  prompt    stop")
+    with stage.machine() as world:
+        for session in project["sessions"][:-held_back]:
+            chat = world.chat()
+            for turn in session["turns"]:
+                stage.finish(chat, project, turn, is_last=turn is session["turns"][-1])
+        stores.add_notes(world, stores.PROJECTS[0]["memories"])
+        world.run("remember", "--always", "Use bun, never npm.")
+        world.run("install", *(word for name in hosts.NAMES for word in ("--host", name)))
+        world.run("sync")
+        world.with_worker()
+        for host in reversed(hosts.every()):
+            measure(world, project, host, host.label)
+        world.run("remember", "--always", "Never force a push.", "--guard", "git push --force *")
+        measure(world, project, hosts.load("claude"), "Claude Code, with guards")
+
+
+def measure(world, project, host, label):
+    replay = Replay(world, host)
+    chats = last_chats(project["sessions"], TURNS.get(host.name, OTHERS_TURNS))
+    replay.play(project, chats, label.replace(" ", ""))
+    replay.row(label)

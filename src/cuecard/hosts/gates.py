@@ -1,0 +1,68 @@
+"""Shell tests that spare a tool event Python's start, when our marker files show no work for it.
+
+Each skips only on a sign that is there, so with a store that is new or elsewhere the hook runs.
+"""
+
+from __future__ import annotations
+
+import sys
+
+from cuecard.base.record import Record
+from cuecard.store import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+
+# Grok drops a hook that names an unset variable with no default.
+_STORE = '"${CUECARD_HOME:-$HOME/.cursor/memory}"'
+
+
+def _path(area: layout.Area) -> str:
+    return f"{_STORE}/{area.name}"
+
+
+# A marker counts only while it is newer than MEMORY.md, so a hand edit shows at the next hook.
+_NO_GUARDS = f"test {_path(layout.NO_GUARDS)} -nt {_path(layout.NOTES)}"
+_NO_FILE_NOTES = f"test {_path(layout.NO_FILE_NOTES)} -nt {_path(layout.NOTES)}"
+_NOTHING_OWED = f"test -d {_path(layout.LIVE_CHATS)} -a ! -d {_path(layout.OWED)}"
+
+
+class Tools(Record):
+    """A host's matchers, by what we want of those tools."""
+
+    guarded: str
+    asked: str = ""  # Those that a hook always runs before.
+    shell: str = ""  # Needed where a failure has no event of its own.
+    files: str = ""  # Empty where a hook must see every run.
+    can_be_async: bool = False
+
+
+def add(config: Json, tools: Tools, before: str = "PreToolUse", after: str = "PostToolUse") -> Json:
+    """Split a hooks file's two tool events by tool, and put the tests before their commands."""
+    if sys.platform == "win32":
+        return config
+    hooks = config["hooks"]
+    (first,) = hooks[before]
+    hooks[before] = [_entry(first, tools.guarded, _NO_GUARDS)]
+    if tools.asked:
+        hooks[before].append(_entry(first, tools.asked))
+    if not tools.files:
+        return config
+    (second,) = hooks[after]
+    hooks[after] = [_entry(second, tools.shell)] if tools.shell else []
+    # A note on a file is still of use a step later.
+    of_files = _entry(second, tools.files, _NO_FILE_NOTES)
+    if tools.can_be_async:
+        of_files["hooks"][0]["async"] = True
+    hooks[after] += [of_files, _entry(second, "", _NOTHING_OWED)]
+    return config
+
+
+def _entry(model: Json, matcher: str, skip_if: str = "") -> Json:
+    (handler,) = model.get("hooks", [model])
+    command = f"{skip_if} || {handler['command']}" if skip_if else handler["command"]
+    entry: Json = {"matcher": matcher} if matcher else {}
+    if "hooks" not in model:  # Cursor's format is flat.
+        return {**handler, **entry, "command": command}
+    return {**entry, "hooks": [{**handler, "command": command}]}

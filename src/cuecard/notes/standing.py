@@ -1,0 +1,65 @@
+"""The rules and the summary, written ahead of time so that a chat starts without SQLite."""
+
+from __future__ import annotations
+
+from cuecard.base import files, jsontext
+from cuecard.model import Note
+from cuecard.notes import triggers
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.base.jsontext import Json
+    from cuecard.notes.sayings import Hidden
+
+_TABLE = "opening"
+
+
+def write(ranked_rules: list[Note], summary: list[tuple[str, str]], *, has_old: bool) -> None:
+    """Each line is a kind, a scope and an entry. The texts are redacted already."""
+    rows = [
+        ("rule", rule.scope, {"id": rule.id, "text": rule.text, "date": rule.date})
+        for rule in ranked_rules
+    ]
+    rows += [("summary", scope, {"text": line}) for scope, line in summary]
+    if has_old:
+        rows.append(("old", "", {}))
+    lines = [f"{_key(kind, scope)}{jsontext.dumps(entry)}\n" for kind, scope, entry in rows]
+    files.write(triggers.path(_TABLE), "".join(lines), durable=False)
+
+
+def write_hidden(turn_ids: list[str]) -> None:
+    files.write(triggers.path("hidden"), " ".join(turn_ids), durable=False)
+
+
+def hidden_among(turn_ids: list[str]) -> Hidden:
+    """Ask the index only if one of them has something hidden."""
+    if set(files.read_bytes(triggers.path("hidden")).decode("ascii", "replace").split()).isdisjoint(
+        turn_ids
+    ):
+        return {}
+    from cuecard.notes import note_index
+
+    return note_index.hidden_among(turn_ids)
+
+
+def _key(kind: str, scope: str) -> str:
+    return f"{kind} {jsontext.dumps(scope)}\t"
+
+
+def _entries(kind: str, scopes: list[str]) -> list[Json]:
+    keys = tuple(_key(kind, scope) for scope in scopes)
+    lines = files.read_bytes(triggers.path(_TABLE)).decode("utf-8", "replace").split("\n")
+    return [jsontext.object_in(line.partition("\t")[2]) for line in lines if line.startswith(keys)]
+
+
+def rules(scopes: list[str]) -> list[Note]:
+    """Return the standing rules: the user's own, then the most repeated, then the newest."""
+    return [Note.from_json({**entry, "topic": "always"}) for entry in _entries("rule", scopes)]
+
+
+def summary_lines(scopes: list[str]) -> list[str]:
+    return [jsontext.first_str(entry, "text") for entry in _entries("summary", scopes)]
+
+
+def has_old_rules() -> bool:
+    return bool(_entries("old", [""]))
