@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from bundle import reference
 from cuecard import hosts
 from cuecard.base import config_files
 from cuecard.base.version import VERSION
-from cuecard.cli import commands
 from cuecard.config import options
 from cuecard.hosts.opencode import wiring as opencode_wiring
 from cuecard.install import launcher
@@ -91,30 +91,6 @@ def _json_files() -> dict[str, dict[str, object]]:
     }
 
 
-def _command_reference() -> str:
-    lines = [
-        "# Commands",
-        "",
-        "`cuecard` is `python3 dist/cuecard.pyz`, or the command that `install` puts in",
-    ]
-    lines += [
-        "`~/.local/bin`. The project is the working directory's. `build.py` writes this page."
-    ]
-    for name, command in commands.COMMANDS.items():
-        lines += ["", f"## {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
-        lines.append(f"Example: `cuecard {command.example}`")
-        if command.arguments:
-            lines.append("")
-        for argument, details in command.arguments:
-            shown = details.get("metavar", argument.strip("-").upper())
-            if details.get("action") == "store_true":
-                shown = argument
-            elif argument.startswith("-"):
-                shown = f"{argument} {shown}"
-            lines.append(f"- `{shown}`: {details['help']}")
-    return "\n".join(lines) + "\n"
-
-
 def agent_files(root: Path) -> list[Path]:
     return sorted(path for name in AGENT_FOLDERS for path in (root / name).rglob("*.md*"))
 
@@ -125,4 +101,6 @@ def generate(root: Path) -> dict[str, str]:
     found[".opencode-plugin/cuecard.js"] = opencode_wiring.shim()
     for path in agent_files(root):
         found[path.relative_to(root).as_posix()] = path.read_text("utf-8")
-    return {**found, "docs/commands.md": _command_reference()}
+    found["docs/commands.md"] = reference.commands_page()
+    found["docs/tools.md"] = reference.tools_page()
+    return found

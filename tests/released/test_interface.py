@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import subprocess
 import sys
 
 import pytest
@@ -70,10 +71,43 @@ def test_the_hooks_that_it_installed_run_this_build(world, host):
 def test_install_replaces_those_hooks_and_uninstall_removes_them(world, host):
     path = write(world.home / HOOK_FILES[host], installed(world, host))
     world.run("install", "--host", host)
-    assert {len(entries) for entries in read_json(path)["hooks"].values()} == {1}
+    assert ("start.py hook" in path.read_text(), "pyz hook" in path.read_text()) == (True, False)
     write(path, installed(world, host))
     world.run("uninstall")
     assert "cuecard" not in path.read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it runs the hooks in a POSIX shell")
+def test_the_release_itself_is_upgraded_in_the_middle_of_a_chat(world):
+    shown = subprocess.run(
+        ["git", "show", "21e13b6:dist/cuecard.pyz"], cwd=ROOT, capture_output=True
+    )
+    if shown.returncode:
+        pytest.skip("this clone lacks the history")
+    current = world.command
+    world.command = [*current[:-1], write(world.home / "old/cuecard.pyz", shown.stdout)]
+    world.run("install", "--host", "claude"), world.run("remember", "--always", "Use tabs")
+    chat = world.chat()
+    chat.start(), chat.turn("why is the export slow?", "It runs one query for each invoice.")
+    assert list(world.store.glob("spool/*.json"))
+
+    def through_installed_hook(payload):
+        hooks = read_json(world.home / HOOK_FILES["claude"])["hooks"]
+        command = hooks[payload["hook_event_name"]][0]["hooks"][0]["command"]
+        return json.loads(
+            world.spawn(["sh", "-c", command], text=json.dumps(payload)).stdout or "{}"
+        )
+
+    world.command = current
+    assert "in place of 0.1.0" in world.run("install", "--host", "claude").stdout
+    world.hook = through_installed_hook
+    chat.turn("batch them, then"), world.run("sync")
+    assert [turn["user"] for turn in world.turns()] == [
+        "why is the export slow?",
+        "batch them, then",
+    ]
+    assert "Use tabs" in world.chat().start()
+    assert world.errors() == []
 
 
 def digest(text, length):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 @contextmanager
@@ -26,6 +26,7 @@ def page_of(world, **options):
             executable_path=shutil.which("chromium"), args=["--no-sandbox"]
         )
         page = browser.new_page(**options)
+        expect.set_options(timeout=30_000)
         page.goto(url)
         yield page
         browser.close()

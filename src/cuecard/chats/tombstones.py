@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Tombstone(Record):
-    kind: str = ""  # chat, turn, project or pitfall.
+    kind: str = ""  # chat, turn, project or pitfall; and see `recall/muting.py`.
     id: str = ""  # A hash of its id.
     at: str = ""
 

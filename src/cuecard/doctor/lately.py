@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
+from datetime import datetime, timedelta
 
 from cuecard.base import clock
 from cuecard.base.record import Record
@@ -69,6 +70,18 @@ def _sum(found: Iterable[Did]) -> Did:
     for did in found:
         total.update(did.to_json())
     return Did.from_json(dict(total))
+
+
+def by_day(project: Project) -> dict[str, Did]:
+    """Return the counts of each local day, oldest first."""
+    now = datetime.now()
+    days: dict[str, list[Did]] = {
+        f"{now - timedelta(days=ago):%Y-%m-%d}": [] for ago in reversed(range(DAYS))
+    }
+    for told, did in _observed(project):
+        local = datetime.fromisoformat(told.at.replace("Z", "+00:00")).astimezone()
+        days.get(f"{local:%Y-%m-%d}", []).append(did)
+    return {day: _sum(found) for day, found in days.items()}
 
 
 def total(project: Project) -> Did:

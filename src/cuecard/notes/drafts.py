@@ -31,7 +31,7 @@ class Draft:
         scoping.assign(self.notes)
         self.live = {note.id: note for note in self.notes}
         self.changes: list[Change] = []
-        self._batch = os.urandom(6).hex()
+        self.batch = os.urandom(6).hex()
         self._by = by
         self._parsed = dict(self.live)
         self._in_file = set(self.live)
@@ -94,7 +94,7 @@ class Draft:
             self._replaced[note.id] = []
 
     def _record(self, why: Change, new: Note | None, old: Note | None) -> None:
-        change = why.replace(batch=self._batch, at=clock.iso(), by=self._by)
+        change = why.replace(batch=self.batch, at=clock.iso(), by=self._by)
         if new:
             change.new = new.replace(cues=[], lines=[])
         if old:

@@ -157,7 +157,8 @@ def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> N
     def edit(draft: Draft) -> None:
         old = draft.find(note_id)
         worded = old.text if standing and not text else new(text, old.scope, old.source).text
-        settle(draft, old, old.replace(text=worded, standing=standing or old.standing))
+        cues = old.cues if gist(worded) == gist(old.text) else []  # They were for the old words.
+        settle(draft, old, old.replace(text=worded, standing=standing or old.standing, cues=cues))
 
     change("edit", edit)
 

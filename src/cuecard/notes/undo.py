@@ -43,11 +43,28 @@ def undo(scopes: list[str]) -> list[Change]:
         done, _ = _stacks(scopes)
         if not done:
             raise CuecardError("there is nothing to undo in this project")
-        for change in reversed(done[-1]):
-            _move(draft, change.new, change.old, Change(op="undo", undoes=change.batch))
-        return draft.changes
+        return _reverse(draft, done[-1])
 
     return notebook.change("undo", edit)
+
+
+def undo_batch(name: str) -> None:
+    """Reverse one batch, be it the latest or not."""
+
+    def edit(draft: Draft) -> None:
+        changes = history.read()
+        batch = [change for change in changes if change.batch == name]
+        if not batch or any(change.undoes == name for change in changes):
+            raise CuecardError("that change has been undone already")
+        _reverse(draft, batch)
+
+    notebook.change("undo", edit)
+
+
+def _reverse(draft: Draft, batch: Batch) -> list[Change]:
+    for change in reversed(batch):
+        _move(draft, change.new, change.old, Change(op="undo", undoes=change.batch))
+    return draft.changes
 
 
 def redo(scopes: list[str]) -> list[Change]:

@@ -6,7 +6,7 @@ from cuecard.base import paths
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, inert
 from cuecard.notes import triggers
-from cuecard.recall import known_pitfalls
+from cuecard.recall import known_pitfalls, muting
 from cuecard.recall.offers import Offer
 
 TYPE_CHECKING = False
@@ -43,7 +43,9 @@ def look_up(run: ToolRun, chat: LiveChat) -> list[Found]:
             found += _of_notes(
                 "file", triggers.naming(paths.inside(chat.root, chat.workspace, path))
             )
-    return [one for one in found if one.scope in chat.scopes and one.mark not in chat.shown]
+    found = [one for one in found if one.scope in chat.scopes and one.mark not in chat.shown]
+    muted = muting.among(chat.project, [one.id for one in found])
+    return [one for one in found if one.id not in muted]
 
 
 def _of_notes(kind: str, notes: list[Trigger]) -> list[Found]:

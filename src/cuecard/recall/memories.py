@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
-from cuecard.recall import opening, wording
+from cuecard.recall import muting, opening, wording
 from cuecard.recall.offers import Offer
 from cuecard.store import layout, log, tally
 
@@ -36,7 +36,8 @@ def look_up(occasion: Occasion) -> None:
         hits = [carried] if carried else []
     chat.depth += 1
     topics.add(chat, chat.prompt)
-    chat.hits = wording.fitting(hits)
+    muted = muting.among(chat.project, [hit.id for hit in hits])
+    chat.hits = wording.fitting([hit for hit in hits if hit.id not in muted])
 
 
 def _search(occasion: Occasion, asking: LiveChat) -> list[Hit]:

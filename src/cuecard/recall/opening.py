@@ -9,8 +9,9 @@ from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
+from cuecard.model import LiveChat
 from cuecard.notes import standing
-from cuecard.recall import chat_states, known_pitfalls
+from cuecard.recall import chat_states, known_pitfalls, muting
 from cuecard.recall.offers import Offer
 from cuecard.store import tally
 
@@ -18,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host
-    from cuecard.model import LiveChat
     from cuecard.recall.offers import Occasion
 
 
@@ -71,9 +71,15 @@ class _Opening(Record):
     pitfalls: list[str]
 
 
-def _compose(project: Project, host: Host, chat: LiveChat) -> _Opening:
+def for_new_chat(project: Project) -> str:
+    return _compose(project, None, LiveChat()).text
+
+
+def _compose(project: Project, host: Host | None, chat: LiveChat) -> _Opening:
     rules = rule_lines(project, host=host)
     pitfalls = known_pitfalls.recurring(project.tag)
+    muted = muting.among(project.tag, [one.id for one in pitfalls])
+    pitfalls = [one for one in pitfalls if one.id not in muted]
     parts = {
         _RULES_HEADER: list(rules.values()),
         known_pitfalls.HEADER: [one.line for one in pitfalls],

@@ -33,17 +33,20 @@ ELSEWHERE = (
 _SHORTEST_QUOTE = 12  # Shorter words are in turns that have nothing to do with the note.
 
 
-def notes(ids: list[str], scopes: list[str] | None = None) -> None:
-    """Remove notes, and hide the sentences that said them. `undo` reverses all of that."""
+def notes(ids: list[str], scopes: list[str] | None = None) -> str:
+    """Remove notes, and hide the sentences that said them. Return the batch, for `undo`."""
 
     def remove(draft: Draft, note_id: str) -> Note:
         found = _with_every_turn(draft.find(note_id, scopes))
         draft.remove(found, Change(op="forget"))
         return found
 
-    gone = notebook.change("forget", lambda draft: [remove(draft, name) for name in unique(ids)])
+    batch, gone = notebook.change(
+        "forget", lambda draft: (draft.batch, [remove(draft, name) for name in unique(ids)])
+    )
     turns = {turn_id for note in gone for turn_id in note.turns}
     erasers.take_back(Erasure(notes=set(ids), removed=gone, hidden_turns=turns))
+    return batch
 
 
 def _with_every_turn(note: Note) -> Note:

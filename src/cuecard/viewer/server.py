@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
+from cuecard.base.redact import redact
 from cuecard.viewer.api import Api
 
 TYPE_CHECKING = False
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from cuecard.config.projects import Project
 
 
-_LONGEST_BODY = 100_000
+_LONGEST_BODY = 1_000_000
+# They hold no data, so they need no token.
+_SCRIPTS = ("main", "dom", "address", "server", "list", "overview", "notes", "chats", "prompts")
 
 
 class Viewer(ThreadingHTTPServer):
@@ -28,15 +31,9 @@ class Viewer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/?token={self.token}"
 
 
-def _page(nonce: str) -> str:
-    html, css, script = (
-        files.packaged("viewer", name) for name in ("page.html", "page.css", "page.js")
-    )
-    return html.replace(
-        "<!-- assets -->",
-        f'<style nonce="{nonce}">{css}</style><script nonce="{nonce}" '
-        f'type="module">{script}</script>',
-    )
+def _page(name: str, nonce: str) -> str:
+    style = f'<style nonce="{nonce}">{files.packaged("viewer", "page.css")}</style>'
+    return files.packaged("viewer", name).replace("<!-- style -->", style)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -54,35 +51,44 @@ class _Handler(BaseHTTPRequestHandler):
         is_local = self.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
         routes = self.server.api.changes if self.command == "POST" else self.server.api.reads
         has_token = hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())
-        if not (is_local and has_token):
-            self._send(403, {"error": "open the address that `cuecard view` printed"})
+        script = url.path.removeprefix("/js/").removesuffix(".js")
+        if is_local and script in _SCRIPTS:
+            self._send(200, "text/javascript", files.packaged("viewer", "js", f"{script}.js"))
         elif url.path == "/":
-            self._send(200, None)
+            is_allowed = is_local and has_token
+            nonce = secrets.token_urlsafe(12)
+            page = _page("page.html" if is_allowed else "locked.html", nonce)
+            self._send(200 if is_allowed else 403, "text/html", page, nonce)
+        elif not (is_local and has_token):
+            self._answer(403, {"error": "open the address that `cuecard view` printed"})
         elif handler := routes.get(url.path.removeprefix("/api/")):
             try:
-                length = min(max(0, int(self.headers.get("Content-Length", 0))), _LONGEST_BODY)
-                body = jsontext.object_in(self.rfile.read(length))
-                self._send(
-                    200, handler({**query, **{key: str(value) for key, value in body.items()}})
-                )
+                self._answer(200, handler(self.server.api.request({**query, **self._body()})))
             except (CuecardError, OSError, ValueError) as error:
-                self._send(400, {"error": explain(error)})
+                self._answer(400, {"error": redact(explain(error))})
         else:
-            self._send(404, {"error": "no such page"})
+            self._answer(404, {"error": "no such page"})
 
     do_GET = do_POST = _respond
 
-    def _send(self, status: int, value: object) -> None:
-        nonce = secrets.token_urlsafe(12)
-        body = (_page(nonce) if value is None else json.dumps(value)).encode()
+    def _body(self) -> dict[str, str]:
+        length = max(0, int(self.headers.get("Content-Length", 0)))
+        if length > _LONGEST_BODY:
+            raise CuecardError(f"a change holds at most {_LONGEST_BODY:,} bytes")
+        fields = jsontext.object_in(self.rfile.read(length))
+        return {key: str(value) for key, value in fields.items()}
+
+    def _answer(self, status: int, value: object) -> None:
+        self._send(status, "application/json", json.dumps(value))
+
+    def _send(self, status: int, kind: str, text: str, nonce: str = "none") -> None:
+        body = text.encode()
         policy = (
-            f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src "
-            "data:; connect-src 'self'; frame-ancestors 'none'"
+            f"default-src 'none'; script-src 'self'; style-src 'nonce-{nonce}'; img-src data:; "
+            "connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
         )
         self.send_response(status)
-        self.send_header(
-            "Content-Type", "text/html; charset=utf-8" if value is None else "application/json"
-        )
+        self.send_header("Content-Type", f"{kind}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Content-Security-Policy", policy)
         self.send_header("X-Content-Type-Options", "nosniff")

@@ -1,0 +1,50 @@
+"""The manual's generated pages."""
+
+from __future__ import annotations
+
+from cuecard.cli import commands
+from cuecard.mcp import tools
+
+
+def commands_page() -> str:
+    lines = [
+        "# Commands",
+        "",
+        "`cuecard` is `python3 dist/cuecard.pyz`, or the command that `install` puts in",
+        "`~/.local/bin`. The project is the working directory's, and its *tag* is the name that "
+        "its",
+        "memory is filed under. [JSON](json.md) lists the fields of `--json`.",
+        "`build.py` writes this page.",
+    ]
+    for name, command in commands.COMMANDS.items():
+        lines += ["", f"## {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
+        lines.append(f"Example: `cuecard {command.example}`")
+        if command.arguments:
+            lines.append("")
+        for argument, details in command.arguments:
+            shown = details.get("metavar", argument.strip("-").upper())
+            if details.get("action") == "store_true":
+                shown = argument
+            elif argument.startswith("-"):
+                shown = f"{argument} {shown}"
+            lines.append(f"- `{shown}`: {details['help']}")
+    return "\n".join(lines) + "\n"
+
+
+def tools_page() -> str:
+    lines = [
+        "# MCP tools",
+        "",
+        "Each also takes `workspace`, the absolute path of the project's folder. Logged in, the",
+        "server passes on Supermemory's own tools as well. `build.py` writes this page.",
+    ]
+    for tool in tools.BY_NAME.values():
+        lines += ["", f"## {tool.name}", "", tool.description, ""]
+        for name, schema in tool.arguments.items():
+            kind = " or ".join(schema.get("enum", [schema["type"]]))
+            if "maximum" in schema:
+                kind += f", {schema['minimum']} to {schema['maximum']}"
+            if name in tool.required:
+                kind += ", required"
+            lines.append(f"- `{name}` ({kind}) {schema.get('description', '')}".rstrip())
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,48 @@
+"""One question from the page. Lists are answered a page at a time."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from cuecard.base.record import Record
+from cuecard.base.text import unique
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from cuecard.base.jsontext import Json
+    from cuecard.config.projects import Project
+    from cuecard.model import Note
+
+T = TypeVar("T")
+MOST_HITS = 100
+_PAGE = 50
+
+
+class Request(Record):
+    fields: dict[str, str]
+    project: Project
+    notes: list[Note]  # Of every project, newest first.
+
+    def text(self, name: str) -> str:
+        return self.fields.get(name, "")
+
+    def lines(self, name: str) -> list[str]:
+        return unique(map(str.strip, self.text(name).split("\n")))
+
+    @property
+    def words(self) -> list[str]:
+        return self.text("q").lower().split()
+
+    def is_found_in(self, text: str) -> bool:
+        return all(word in text.lower() for word in self.words)
+
+    def notes_here(self) -> list[Note]:
+        scopes = self.project.scopes
+        return [note for note in self.notes if note.scope in scopes]
+
+    def page(self, found: list[T], shown: Callable[[T], Json]) -> Json:
+        start = int(self.text("offset") or 0)
+        end = start + max(_PAGE, int(self.text("limit") or 0))
+        return {"total": len(found), "items": [shown(item) for item in found[start:end]]}
