@@ -9,8 +9,8 @@ PAGE = ROOT / "docs/json.md"
 INTRODUCTION = """# JSON
 
 The fields that `--json` prints, which later releases keep. `[]` stands for each item of a list, and
-`(note)` or `(turn)` for an item of that `kind`. An empty field may be left out. A test writes this page
-from what the zipapp prints.
+`(note)` or `(turn)` for an item of that `kind`. An empty field may be left out.
+A test writes this page from what the zipapp prints.
 """
 
 
@@ -30,6 +30,8 @@ def test_the_page_names_every_field(world, service):
     for command, fields in sorted(found.items()):
         paths = sorted({field.partition(": ")[0].removeprefix(".") for field in fields} - {""})
         assert paths
+        if command == "config":
+            paths = sorted({"KEY." + path.partition(".")[2] for path in paths})
         listed = textwrap.fill(", ".join(f"`{path}`" for path in paths), 110)
         text += f"\n## {command.split()[0]}\n\n{listed}\n"
     if REAL_ENV.get("WRITE_DOCS"):

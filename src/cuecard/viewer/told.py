@@ -23,7 +23,7 @@ _MOST_LISTED = 5
 # An item starts with a label that names it. A rule ends with one.
 _LABELLED = re.compile(r"- \[(?P<label>[^\]]*)\] (?P<text>.*)")
 _RULE = re.compile(r"- (?P<text>.*) \((?P<label>[^()]*)\)")
-_ID = re.compile(r"\b[npt][0-9a-f]{10,11}\b")
+_ID = re.compile(r"\b[npt][0-9a-f]{8,11}\b")
 
 
 def _items(text: str) -> list[Json]:

@@ -37,8 +37,8 @@ function editor(note) {
   const guards = make(
     "div",
     { className: "pair", hidden: values.standing !== "rule" },
-    labelled("Commands that it stops, one a line", area("guards", 2, "npm *")),
-    labelled("Files that it protects, one a line", area("guard_paths", 2, "migrations/*")),
+    labelled("Commands that it stops, one a line", area("guards", 2, "such as npm *")),
+    labelled("Files that it protects, one a line", area("guard_paths", 2, "such as migrations/*")),
   );
   const save = make("button", { className: "primary" }, "Save");
   const problem = make("p", { className: "danger", role: "alert" });
