@@ -45,6 +45,9 @@ _KEY_FORMATS = {
 }
 _KEY_STARTS = [(start, rest) for starts, rest in _KEY_FORMATS.items() for start in starts.split()]
 _NAME = "(?:" + "|".join(SECRET_NAMES) + r")(?:s|_?key|_base|_value)?"
+_NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+_SPOKEN_NAMES = tuple(name for name in SECRET_NAMES if name != "pass")  # That is a verb.
+_PASSWORD_NAMES = tuple(name for name in _SPOKEN_NAMES if "pass" in name)
 # As in DB_PASSWORD_PROD. `secret_values.py` knows the endings that name something else.
 _ENDING = r"(?P<ending>(?:[_-][a-z0-9]{1,12}){0,2}|\d{1,2})"
 _VALUE = r"""(?P<value>"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|[^\s"'`]+)"""
@@ -147,20 +150,41 @@ def _remove(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool])
     return "".join(kept) + text[done:]
 
 
-def _may_name_a_secret(lowered: str) -> bool:
-    """Look cheaply for a secret's name with a sign, or a word that is no plain one, after it."""
-    for name in SECRET_NAMES:
+def _after_names(lowered: str, names: tuple[str, ...]) -> list[str]:
+    found = []
+    for name in names:
         position = lowered.find(name)
         while position >= 0:
-            after = lowered[position + len(name) : position + len(name) + 100]
-            if "=" in after[:48] or ":" in after[:48] or "," in after[:16]:
-                return True
-            words = (word.rstrip(".,;?!") for word in after.split()[:7])
-            if any(len(word) >= 16 or (len(word) >= 6 and not word.isalpha()) for word in words):
-                return True
-            if "pass" in name and " is " in after:
-                return True
+            found.append(lowered[position + len(name) : position + len(name) + 120])
             position = lowered.find(name, position + 1)
+    return found
+
+
+def _may_assign_a_secret(lowered: str) -> bool:
+    """Look cheaply for a secret's name with a sign after it."""
+    for after in _after_names(lowered, SECRET_NAMES):
+        closing = after.lstrip(_NAME_CHARS)
+        sign = closing.lstrip("\\\"'`]*").lstrip()
+        is_beside = sign.startswith(",") and closing[:1] != ","
+        if (
+            is_beside
+            or sign.startswith((":", "=", "["))
+            or sign.lstrip(', \t\n"').startswith("value")
+        ):
+            return True
+    return False
+
+
+def _may_say_a_secret(lowered: str) -> bool:
+    """Look cheaply for a secret's name with a word after it that is no plain one."""
+    if any(" is " in after for after in _after_names(lowered, _PASSWORD_NAMES)):
+        return True
+    for after in _after_names(lowered, _SPOKEN_NAMES):
+        if ":" in after[:48]:
+            return True
+        words = (word.rstrip(".,;?!") for word in after.split()[:7])
+        if any(len(word) >= 16 or (len(word) >= 6 and not word.isalpha()) for word in words):
+            return True
     return False
 
 
@@ -170,7 +194,8 @@ def redact(text: str) -> str:
     lowered = text.lower()
     for triggers, pattern, is_secret in _RULES:
         for trigger in triggers:
-            if trigger in lowered:
+            # A URL holds a secret only before an `@`.
+            if trigger in lowered and (trigger != "://" or "@" in text):
                 text = _remove(text, pattern, is_secret)
                 break
     for start, rest in _KEY_STARTS:
@@ -178,8 +203,9 @@ def redact(text: str) -> str:
             prefix = start.replace(".", r"\.")
             pattern = rf"(?P<value>{prefix}(?<![A-Za-z0-9_-]{prefix}){rest})"
             text = _remove(text, pattern, is_generated)
-    if _may_name_a_secret(lowered):
+    if _may_assign_a_secret(lowered):
         text = _remove(text, _ASSIGNMENT, is_assigned_secret)
+    if _may_say_a_secret(lowered):
         text = _remove(text, _SPOKEN, is_spoken_secret)
     return text
 

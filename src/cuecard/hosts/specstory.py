@@ -68,11 +68,11 @@ def _without_tools(text: str) -> str:
 def _to_rows(text: str) -> list[Json]:
     found: list[Json] = []
     began = _time_in(text[:_HEAD_BYTES])
-    # A speaker's line follows a rule, or is the first. Elsewhere it is only quoted.
+    # The user's line follows a rule, or is the first. Elsewhere it is only quoted.
     may_speak = True
     for line in text.splitlines():
         speaker = _SPEAKER.fullmatch(line)
-        if speaker and (may_speak or not found):
+        if speaker and (may_speak or not found or speaker[1] != "User"):
             role = "aside" if "sidechain" in speaker[2] else speaker[1]
             found.append({"speaker": role, "at": _time_in(speaker[2]) or began, "lines": []})
         elif found and line.strip() != "---":
