@@ -1,6 +1,7 @@
 """Seeded property tests of the readers, the note format and redaction."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -39,7 +40,10 @@ values = st.recursive(
 
 
 def sample(host):
-    return (SAMPLES / SAMPLE_FOLDERS[host] / "transcript.jsonl").read_bytes()
+    whole = (SAMPLES / SAMPLE_FOLDERS[host] / "transcript.jsonl").read_bytes()
+    if host in ("gemini", "copilot"):  # These have one turn.
+        whole += re.sub(rb'("id": ?")', rb"\1x", whole.replace(b"we deploy", b"we release"))
+    return whole
 
 
 def read(host, data, offset=0):
@@ -47,7 +51,7 @@ def read(host, data, offset=0):
     return list(hosts.load(host).transcripts.turns(str(path), offset))
 
 
-@pytest.mark.parametrize("host", hosts.NAMES)
+@pytest.mark.parametrize("host", SAMPLE_FOLDERS)
 @seeded
 @given(data=st.data())
 def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
@@ -59,7 +63,7 @@ def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
     ]
 
 
-@pytest.mark.parametrize("host", hosts.NAMES)
+@pytest.mark.parametrize("host", SAMPLE_FOLDERS)
 @seeded
 @given(data=st.data())
 def test_a_row_with_any_field_replaced_costs_no_other_turn(host, data):

@@ -10,6 +10,7 @@ PAYLOADS = [
     (host, p.name)
     for host, name in SAMPLE_FOLDERS.items()
     for p in sorted((SAMPLES / name).glob("*.json"))
+    if not p.name.startswith("camel-")  # Copilot's other dialect, which we never ask for.
 ]
 HEAVY = {
     "json",
@@ -116,4 +117,4 @@ def test_hooks_import_nothing_heavy(world, service, event):
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "cuecard.hooks.main" in imported
     assert imported & HEAVY == set()
-    assert ("_sqlite3" in imported) == (event in ("SessionStart", "UserPromptSubmit"))
+    assert ("_sqlite3" in imported) == (event == "UserPromptSubmit")

@@ -84,7 +84,7 @@ def test_recall_prints_what_the_hook_adds(taught):
 def test_a_rule_is_announced_once_with_its_undo(taught):
     (rule,) = taught.json("list")
     reply = taught.hook(taught.chat().payload("SessionStart"))
-    assert f"cuecard forget {rule['id']}" in context_of(reply)
+    assert f"cuecard.pyz forget {rule['id']}" in context_of(reply)
     assert RULE in reply["systemMessage"]
     assert "New standing rule" not in taught.chat().start()
 

@@ -6,10 +6,13 @@ import pytest
 from support.world import SAMPLE_FOLDERS, SAMPLES
 
 from cuecard import hosts
+from cuecard.hosts import speakers
 
 CHECK = "./check.sh pytest"
 REFUNDS = "uv run pytest tests/test_refunds.py -q"
 FILE = "/home/user/project/a.txt"
+MISSING = "/home/user/project/missing.txt"
+BOOM = "echo boom >&2; exit 3"
 ANSWER = "This project uses pnpm."
 # Each sample's moment, and other fields of its event. None where it is no event of ours.
 NESTED = {
@@ -23,11 +26,26 @@ EVENTS = {
     "claude": NESTED
     | {
         "session-start-compact": ("start", {"source": "compact"}),
-        "prompt-background-task-done": ("prompt", {"text": ""}),
         "pre-tool-use": ("approve", {"tool": "Bash"}),
     },
     "codex": NESTED | {"session-start-resume": ("start", {"source": "resume"})},
     "grok": NESTED | {"post-compact": ("compact", {}), "stop-shutdown": None},
+    "gemini": {
+        "session-start": ("start", {"source": "startup", "transcript": ""}),
+        "before-agent": ("prompt", {"workspace": "/home/user/project"}),
+        "before-tool": ("approve", {"tool": "run_shell_command"}),
+        "pre-compress": None,
+        "after-agent": ("stop", {"text": "Use make ship."}),
+        "session-end": ("end", {}),
+    },
+    "copilot": {
+        "session-start": ("start", {"source": "new"}),
+        "user-prompt-submit": ("prompt", {"text": "How do we deploy?"}),
+        "pre-tool-use": ("approve", {"tool": "Bash"}),
+        "pre-compact": ("compact", {}),
+        "stop": ("stop", {"completed": True}),
+        "session-end": ("end", {}),
+    },
     "cursor": {
         "sessionStart": ("start", {"workspace": "/home/dev/shop", "version": "3.20.17"}),
         "beforeSubmitPrompt": ("prompt", {"email": "dev@example.com"}),
@@ -59,6 +77,17 @@ def test_a_payload_becomes_its_event(host, name):
 
 
 @pytest.mark.parametrize(
+    ("host", "name", "typed"),
+    [
+        ("claude", "prompt-background-task-done", ""),
+        ("gemini", "before-agent", "How do we deploy?"),
+    ],
+)
+def test_a_prompt_event_holds_more_than_was_typed(host, name, typed):
+    assert speakers.typed(event_of(host, name).text) == typed
+
+
+@pytest.mark.parametrize(
     ("host", "name", "what", "outcome", "exit_code", "error"),
     [
         ("claude", "post-tool-use", "ls", "ok", 0, ""),
@@ -69,6 +98,12 @@ def test_a_payload_becomes_its_event(host, name):
         ("grok", "post-tool-use", "ls", "ok", 0, ""),
         ("grok", "shell-failed", CHECK, "failed", 3, "collected 3 items"),
         ("grok", "edit-failed", FILE, "failed", None, "The string to replace"),
+        ("gemini", "after-tool", "echo hello", "ok", None, ""),
+        ("gemini", "after-tool-exit-3", BOOM, "failed", 3, "boom"),
+        ("gemini", "after-tool-error", MISSING, "failed", None, "File not found"),
+        ("copilot", "post-tool-use", "echo hello", "ok", 0, ""),
+        ("copilot", "post-tool-use-exit-3", BOOM, "failed", 3, "boom"),
+        ("copilot", "post-tool-use-failure", MISSING, "failed", None, "Path does not exist"),
         ("cursor", "postToolUse", REFUNDS, "ok", 0, ""),
         ("cursor", "postToolUseFailure", REFUNDS, "failed", None, "ERROR: file or directory"),
     ],

@@ -162,7 +162,7 @@ def test_a_cloned_config_redirects_nothing_until_it_is_trusted(world):
         return [found[key]["source"] != "default" for key in settings]
 
     assert values() == [False, False, False, True]
-    assert "cuecard trust" in world.chat().start()
+    assert "cuecard.pyz trust" in world.chat().start()
     world.run("trust")
     assert values() == [True] * 4
     write(world.project / PROJECT_FILE, {**settings, "baseUrl": NOWHERE + "/moved"})

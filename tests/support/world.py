@@ -17,7 +17,9 @@ PYTHON = getattr(sys, "_base_executable", sys.executable)
 NOWHERE = "http://127.0.0.1:9"
 # For pip alone, which needs the settings of whoever runs the tests.
 REAL_ENV = dict(os.environ)
-SAMPLE_FOLDERS = {"cursor": "cursor", "claude": "claude-code", "grok": "grok", "codex": "codex"}
+# OpenCode's samples are for its shim, which sends payloads of our own.
+SAMPLE_FOLDERS = {name: name for name in ("cursor", "grok", "codex", "gemini", "copilot")}
+SAMPLE_FOLDERS["claude"] = "claude-code"
 
 
 def wait_for(condition, seconds=30):

@@ -1,4 +1,4 @@
-"""The simple commands of a shell line, well enough to compare them. Nothing is ever run."""
+"""Reading a shell line well enough to compare its commands, and quoting. Nothing is ever run."""
 
 from __future__ import annotations
 
@@ -138,3 +138,13 @@ def commands(line: str, depth: int = 0) -> list[SimpleCommand]:
     reader = _Reader(line[:_READ_CHARS], depth)
     reader.read()
     return reader.found
+
+
+def quote(word: str) -> str:
+    """Quote a word so that POSIX shells and PowerShell read it alike, where they can."""
+    if word.isascii() and all(c.isalnum() or c in "/._-:+" for c in word):
+        return word
+    if "'" not in word:
+        return f"'{word}'"
+    escaped = word.translate({ord(char): "\\" + char for char in '"$`\\'})
+    return f'"{escaped}"'

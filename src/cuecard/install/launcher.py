@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
+
+from cuecard.base.shell import quote
 
 INSTALL_FOLDER = ".local/share/cuecard"
 # Where hosts keep their plugins.
@@ -45,12 +46,3 @@ def hook(python: str, script: str, host: str, *, posix: bool) -> str:
         return command
     # Python exits with 2 if its script is gone, and to a host that means "block the prompt".
     return f"test ! -f {quote(script)} || {command}"
-
-
-def quote(word: str) -> str:
-    """Quote a word so that POSIX shells and PowerShell read it alike, where they can."""
-    if word.isascii() and all(c.isalnum() or c in "/._-:+" for c in word):
-        return word
-    if "'" not in word:
-        return f"'{word}'"
-    return '"' + re.sub(r'(["$`\\])', r"\\\1", word) + '"'

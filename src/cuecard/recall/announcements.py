@@ -54,10 +54,10 @@ def _runnable(line: str) -> str:
     bundle = process.running_bundle()
     if "`cuecard " not in line or not bundle or process.find_program("cuecard"):
         return line
-    from cuecard.install import launcher
+    from cuecard.base import shell
 
     python = "python" if os.name == "nt" else "python3"
-    return line.replace("`cuecard ", f"`{python} {launcher.quote(bundle)} ")
+    return line.replace("`cuecard ", f"`{python} {shell.quote(bundle)} ")
 
 
 def _line(notice: Notice, rules: dict[str, Note]) -> str:
