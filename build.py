@@ -77,7 +77,7 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
             members["plugin/" + name] = text.encode()
     for path in (
         LOCK,
-        ROOT / "bundle" / "_unpack.py",
+        *(ROOT / "bundle").glob("_[a-z]*.py"),
         ROOT / "bundle" / "start.py",
         ROOT / "LICENSE",
         ROOT / "THIRD_PARTY_NOTICES.md",

@@ -11,14 +11,11 @@ from pathlib import Path
 from _bootstrap import extract_site_packages
 from _bootstrap.filelock import FileLock
 
-LISTS = {"own": "cuecard/", "all": ""}
 DAY = 86400
 
 
 def prepare(bundle, folder, is_whole):
     """Say whether the cache can be used now."""
-    if not os.path.isabs(folder):
-        return False
     folder = Path(folder)
     try:
         if not folder.parent.parent.parent.is_dir():
@@ -48,14 +45,11 @@ def _unpack(bundle, folder):
                 (site / name).parent.mkdir(parents=True, exist_ok=True)
                 os.replace(folder / "new" / "site-packages" / name, site / name)
             shutil.rmtree(folder / "new")
-    for list_name, start in LISTS.items():
-        listed = "".join(
-            f"{name} {size}\n" for name, size in sizes.items() if name.startswith(start)
-        )
-        # In place, as running processes hold their locks on this very file.
-        with open(os.open(folder / list_name, os.O_CREAT | os.O_WRONLY), "w") as file:
-            file.write(listed + "end\n")
-            file.truncate()
+    listed = "".join(f"{name} {size}\n" for name, size in sizes.items())
+    # In place, as running processes hold their locks on this very file.
+    with open(os.open(folder / "all", os.O_CREAT | os.O_WRONLY), "w") as file:
+        file.write(listed + "end\n")
+        file.truncate()
 
 
 def _has_size(path, size):
@@ -68,7 +62,8 @@ def _prune(own):
     for rank, other in enumerate(sorted(others, key=_last_used, reverse=True)):
         if rank or time.time() - _last_used(other) > 2 * DAY:
             with contextlib.suppress(OSError), contextlib.ExitStack() as held:
-                for path in filter(Path.exists, (other / name for name in LISTS)):
+                # The first release's hooks hold a list of their own.
+                for path in filter(Path.exists, (other / "all", other / "own")):
                     if sys.platform != "win32":
                         import fcntl
 

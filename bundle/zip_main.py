@@ -1,11 +1,21 @@
-"""The zipapp's `__main__`."""
+"""The zipapp's `__main__`. Any Python must be able to parse it, to say that it is too old."""
 
+import os
 import sys
 
+BUNDLE = os.path.abspath(sys.argv[0])
 # The hooks that the first release installed run this code with the zipapp not yet on the path.
-sys.path.insert(0, sys.argv[0])
+sys.path.insert(0, BUNDLE)
 
-import start
+import start  # noqa: E402
 
-sys.path.remove(sys.argv[0])
-start.main(sys.argv[0])
+if sys.version_info < (3, 9):
+    found = ".".join(map(str, sys.version_info[:2]))
+    sys.stderr.write("Cuecard needs Python 3.9 or newer, and this is " + found + ".\n")
+    sys.exit(0 if start.is_hook() else 1)
+if start.is_hook():
+    start.run_cached_hook(BUNDLE)
+
+import _boot  # noqa: E402
+
+_boot.main(BUNDLE)

@@ -52,6 +52,26 @@ def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
     assert len(world.json("list")) == 21
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:20_000].ljust(len(data), b"\0"),
+    ],
+    ids=["empty", "cut", "zeroed"],
+)
+def test_a_hook_mends_its_compiled_code(world, damage):
+    world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
+    world.run("remember", "--always", "Use tabs"), world.chat().start()
+    (path,) = (world.home / "fresh").rglob("hooks.*-*[0-9a-f]")
+    damaged = write(path, damage(path.read_bytes())).read_bytes()
+    assert "Use tabs" in world.chat().start()
+    mended = path.read_bytes()
+    assert "Use tabs" in world.chat().start()
+    assert damaged != mended == path.read_bytes()
+
+
 def test_it_runs_where_no_cache_can_be_written(world, service):
     blocked = str(write(world.home / "a-file", ""))
     world.env |= {
@@ -144,6 +164,7 @@ def test_the_newest_version_wins(world):
         write(root / ".claude-plugin/plugin.json", {"version": version})
         write(root / "dist/start.py", PYZ.with_name("start.py").read_bytes())
         write(root / "dist/source/__main__.py", f"print({version!r}, flush=True)")
+        shutil.copy(ROOT / "bundle/_newest.py", root / "dist/source")
         zipapp.create_archive(root / "dist/source", root / "dist/cuecard.pyz")
     assert world.spawn(["sh", "-c", HOOK]).stdout == "0.10.0\n"
 
@@ -216,13 +237,16 @@ def test_nothing_is_written_to_the_plugin_folder(world):
         "import _json; _json.make_scanner = None",
         "import _json; _json.make_encoder = None",
         "sys.modules['_json'] = None",
+        "import _sqlite3, sqlite3; del _sqlite3.connect",
         "sys.modules['_sha256'] = sys.modules['_sha2'] = sys.modules['_blake2'] = None",
     ],
 )
 def test_hooks_work_when_a_private_module_changes(world, change):
     world.run("remember", "--always", "Use tabs")
+    world.run("remember", "Prettier formats everything.")
     code = f"import runpy, sys; {change}; del sys.argv[0]; "
     code += "runpy.run_path(sys.argv[0], run_name='__main__')"
     world.command[3:3] = ["-c", code]
     assert "Use tabs" in world.chat().start()
+    assert "Prettier" in world.chat().prompt("does prettier format the docs too?")
     assert world.errors() == []
