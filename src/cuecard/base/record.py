@@ -18,6 +18,7 @@ else:
 _DAMAGED = object()
 # What JSON may hold for each annotation. Any other name is an alias for a choice of strings.
 _PLAIN_TYPES: dict[str, type | tuple[type, ...]] = {
+    "str": str,
     "bool": bool,
     "int": int,
     "float": (int, float),
@@ -109,6 +110,10 @@ def _in_camel_case(name: str) -> str:
 
 def _decode(kind: str, raw: Any) -> Any:
     """Check a JSON value against an annotation, which is still a string here."""
+    if kind in _PLAIN_TYPES:
+        return raw if isinstance(raw, _PLAIN_TYPES[kind]) else _DAMAGED
+    if kind == "list[str]" and isinstance(raw, list):
+        return [item for item in raw if isinstance(item, str)]
     if kind.endswith(" | None"):
         if raw is None or raw == {}:
             return None
@@ -121,7 +126,7 @@ def _decode(kind: str, raw: Any) -> Any:
         return {key: value for key, value in values.items() if value is not _DAMAGED}
     if kind in _RECORD_TYPES:
         return _RECORD_TYPES[kind].from_json(raw) if isinstance(raw, dict) else _DAMAGED
-    if "[" not in kind and isinstance(raw, _PLAIN_TYPES.get(kind, str)):
+    if "[" not in kind and isinstance(raw, str):
         return raw
     return _DAMAGED
 
@@ -130,7 +135,7 @@ def _encode(value: object) -> object:
     if isinstance(value, Record):
         return value.to_json()
     if isinstance(value, list):
-        return [_encode(item) for item in value]
+        return [item if isinstance(item, str) else _encode(item) for item in value]
     if isinstance(value, dict):
         return {key: _encode(item) for key, item in value.items()}
     return value

@@ -6,6 +6,10 @@ key, then its own number, then one bit for "the user wrote it".
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
+
 ROW_BITS = 10  # That a row has beyond its turn's key.
 _POSITION_BITS = 22
 MOST_PASSAGES = 1 << (ROW_BITS - 1)
@@ -24,7 +28,22 @@ def of_passage(turn: int, number: int, *, by_user: bool) -> int:
     return (turn << ROW_BITS) + 2 * number + int(by_user)
 
 
-def split_rows(rows: list[int]) -> list[tuple[int, int, int]]:
-    """Return each row's chat, its turn, and whether the user wrote it."""
-    chat_shift = ROW_BITS + _POSITION_BITS
-    return [(row >> chat_shift, row >> ROW_BITS, row & 1) for row in rows]
+def by_turn(rows: list[int], agents: float) -> dict[int, float]:
+    """Return the turns of these rows: 1 where the user wrote one of them, or else `agents`."""
+    found = {row >> ROW_BITS: agents for row in rows}
+    found.update({row >> ROW_BITS: 1.0 for row in rows if row & 1})
+    return found
+
+
+def by_chat(rows: list[int], agents: float) -> dict[int, float]:
+    """Count the rows of each chat, with the agent's as `agents` each."""
+    shift = ROW_BITS + _POSITION_BITS
+    found: dict[int, float] = {}
+    for row in rows:
+        found[row >> shift] = found.get(row >> shift, 0.0) + (1.0 if row & 1 else agents)
+    return found
+
+
+def rows_in(rows: list[int], turns: Container[int]) -> list[tuple[int, int]]:
+    """Return the rows that are of these turns, each after its turn."""
+    return [(row >> ROW_BITS, row) for row in rows if row >> ROW_BITS in turns]

@@ -11,9 +11,12 @@ from cuecard.search import dates, db, postings
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
+    from typing import Any
 
     from cuecard.search.postings import Term
     from cuecard.search.queries import Query
+
+    Row = tuple[Any, ...]
 
 
 AGENT_WEIGHT = 0.75  # The agent says far more than the user, so each of its words says less.
@@ -30,27 +33,20 @@ _RESCORED = 25  # Turns beyond the limit that may still rise into it.
 class _Scores:
     def __init__(self, found: list[Term], chat_total: int, turn_total: int) -> None:
         self.turns: dict[int, float] = {}
-        self._passages: dict[int, dict[int, float]] = {}  # By turn, then by row.
+        self._worths: list[tuple[Term, float]] = []
         self._chats: list[tuple[float, dict[int, float]]] = []
         self._words: list[tuple[Term, float, dict[int, float]]] = []
         for term in found:
             self._add(term, chat_total, turn_total)
 
     def _add(self, term: Term, chat_total: int, turn_total: int) -> None:
-        in_turn: dict[int, float] = {}
-        in_chat: dict[int, float] = {}
-        places = turn_keys.split_rows(term.rows)
-        for chat, turn, by_user in places:
-            strength = 1.0 if by_user else AGENT_WEIGHT
-            in_chat[chat] = in_chat.get(chat, 0.0) + strength
-            if by_user or turn not in in_turn:
-                in_turn[turn] = strength
+        in_turn = turn_keys.by_turn(term.rows, AGENT_WEIGHT)
+        in_chat = turn_keys.by_chat(term.rows, AGENT_WEIGHT)
         worth = term.weight * postings.rarity(len(in_turn) * term.spread, turn_total)
+        turns = self.turns
         for turn, strength in in_turn.items():
-            self.turns[turn] = self.turns.get(turn, 0.0) + worth * strength
-        for row, (_, turn, _) in zip(term.rows, places):
-            passages = self._passages.setdefault(turn, {})
-            passages[row] = passages.get(row, 0.0) + worth
+            turns[turn] = turns.get(turn, 0.0) + worth * strength
+        self._worths.append((term, worth))
         holders = min(chat_total, len(in_chat) * term.spread)
         inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
         self._chats.append((term.weight * inverse / math.log(2 + chat_total), in_chat))
@@ -60,12 +56,16 @@ class _Scores:
     def of_chat(self, chat: int) -> float:
         total = 0.0
         for worth, in_chat in self._chats:
-            uses = in_chat.get(chat, 0.0)
-            total += worth * uses * (SATURATION + 1) / (uses + SATURATION)
+            if uses := in_chat.get(chat):
+                total += worth * uses * (SATURATION + 1) / (uses + SATURATION)
         return total
 
-    def best_passage(self, turn: int) -> float:
-        return max(self._passages[turn].values())
+    def best_passages(self, turns: list[int]) -> dict[int, float]:
+        passages: dict[int, dict[int, float]] = {turn: {} for turn in turns}
+        for term, worth in self._worths:
+            for turn, row in turn_keys.rows_in(term.rows, passages):
+                passages[turn][row] = passages[turn].get(row, 0.0) + worth
+        return {turn: max(by_row.values()) for turn, by_row in passages.items()}
 
     def words_in(self, turn: int) -> dict[str, float]:
         return {term.text: worth for term, worth, holders in self._words if turn in holders}
@@ -103,7 +103,7 @@ def rank(
     postings.complete(connection, found, turn_keys.ROW_BITS)
     scores = _Scores(found, *totals)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]
-    hits = [_scored(connection, key, scores) for key in keys]
+    hits = _scored(connection, keys, scores)
     period = dates.period_in(query.text)
     for hit in hits:
         hit.score *= 1 + DATE_WEIGHT * dates.closeness(hit.date, period)
@@ -111,25 +111,38 @@ def rank(
             hit.score *= 1 + TIE_WEIGHT
         if package and _touches(connection, hit.key, package):
             hit.score *= 1 + TIE_WEIGHT
-    return sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
+    best = sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
+    whole = scores.whole
+    for hit in best:
+        hit.words = scores.words_in(hit.key)
+        hit.coverage = sum(hit.words.values()) / whole
+    return best
 
 
-def _scored(connection: Connection, key: int, scores: _Scores) -> TurnHit:
-    run = connection.execute
-    chat, position = turn_keys.split_turn(key)
-    hit = TurnHit(kind="turn", key=key, words=scores.words_in(key))
-    hit.coverage = sum(hit.words.values()) / scores.whole
-    hit.session, hit.host = run(
-        "SELECT session, host FROM chats WHERE number=?", (chat,)
-    ).fetchone()
-    asked = "SELECT id, date, branch, passages FROM turns WHERE key=?"
-    hit.id, hit.date, hit.branch, passages = run(asked, (key,)).fetchone()
-    own = scores.turns[key] / max(1, passages / 2) ** TURN_LENGTH
-    hit.score = own + PASSAGE_WEIGHT * scores.best_passage(key) + CHAT_WEIGHT * scores.of_chat(chat)
-    hit.score /= 1 + PASSAGE_WEIGHT + CHAT_WEIGHT
-    if position == 0:
-        hit.score *= 1 + OPENING_WEIGHT
-    return hit
+def _scored(connection: Connection, keys: list[int], scores: _Scores) -> list[TurnHit]:
+    numbers = list({turn_keys.split_turn(key)[0] for key in keys})
+    chats = _by_key(connection, "SELECT number, session, host FROM chats WHERE number", numbers)
+    turns = _by_key(connection, "SELECT key, id, date, branch, passages FROM turns WHERE key", keys)
+    of_chat = {number: scores.of_chat(number) for number in numbers}
+    of_passage = scores.best_passages(keys)
+    hits = []
+    for key in keys:
+        chat, position = turn_keys.split_turn(key)
+        hit = TurnHit(kind="turn", key=key)
+        hit.session, hit.host = chats[chat]
+        hit.id, hit.date, hit.branch, passages = turns[key]
+        own = scores.turns[key] / max(1, passages / 2) ** TURN_LENGTH
+        hit.score = own + PASSAGE_WEIGHT * of_passage[key] + CHAT_WEIGHT * of_chat[chat]
+        hit.score /= 1 + PASSAGE_WEIGHT + CHAT_WEIGHT
+        if position == 0:
+            hit.score *= 1 + OPENING_WEIGHT
+        hits.append(hit)
+    return hits
+
+
+def _by_key(connection: Connection, select: str, keys: list[int]) -> dict[int, Row]:
+    rows = connection.execute(f"{select} IN ({','.join(map(str, keys))})")
+    return {row[0]: row[1:] for row in rows}
 
 
 def _touches(connection: Connection, key: int, package: str) -> bool:

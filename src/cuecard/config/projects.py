@@ -27,7 +27,9 @@ class Project(Record, unstored=("workspace", "root")):
     @property
     def tags(self) -> list[str]:
         """The tag, then those that its checkouts had before their remote changed."""
-        registry = read_registry()
+        return self._tags_in(read_registry())
+
+    def _tags_in(self, registry: Registry) -> list[str]:
         in_use = {checkout.tag for checkout in registry.checkouts.values()}
         former = [tag for tag in registry.former.get(self.tag, []) if tag not in in_use]
         adopted = [tag for tag in registry.adopted.get(self.tag, []) if not tag.startswith(_NAME)]
@@ -42,7 +44,7 @@ class Project(Record, unstored=("workspace", "root")):
         if self.tag == NOWHERE:
             return []
         registry = read_registry()
-        tags = self.tags
+        tags = self._tags_in(registry)
         # A name that two projects share means neither, until one of them adopts it.
         others = [one for one in known(registry).values() if one.tag not in tags]
         taken = {

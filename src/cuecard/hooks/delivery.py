@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
 from cuecard.notes import standing, triggers
-from cuecard.recall import announcements, given, hints, memories, offers, opening
+from cuecard.recall import announcements, given, offers, opening
 from cuecard.store import log, notices
 
 TYPE_CHECKING = False
@@ -55,8 +55,15 @@ def _to_agent(visit: Visit) -> Reply:
         from cuecard.hooks import alerts
 
         look_ups.append(alerts.post_due)
-    if moment == "prompt":
-        look_ups += [memories.look_up, hints.look_up]
+    recalled: list[Maker] = []
+    hinted: list[Maker] = []
+    if moment == "prompt" or chat.hits or chat.hint:
+        from cuecard.recall import hints, memories
+
+        recalled.append(memories.offer)
+        hinted.append(hints.offer)
+        if moment == "prompt":
+            look_ups += [memories.look_up, hints.look_up]
     if visit.link:
         from cuecard.remote.shared_offers import Shared
 
@@ -65,13 +72,13 @@ def _to_agent(visit: Visit) -> Reply:
             look_ups.append(shared.request_profile)
         if moment == "prompt":
             look_ups.append(shared.request_search)
-        makers += [shared.offer_profile, memories.offer, shared.offer_results]
+        makers += [shared.offer_profile, *recalled, shared.offer_results]
     else:
         chat.profile_owed = False
         chat.lookup = ""
-        makers.append(memories.offer)
+        makers += recalled
     look_ups.append(announcements.look_up)
-    makers += [hints.offer, announcements.offer]
+    makers += [*hinted, announcements.offer]
 
     for look_up in look_ups:
         with log.Spared("hook"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.base import clock, files, record_files
+from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
@@ -83,6 +83,12 @@ def _path(tag: str) -> str:
 def read(project: Project) -> list[ChatState]:
     """Return them newest first."""
     return record_files.read(_States, _path(project.tag)).chats
+
+
+def sessions(project: Project) -> list[str]:
+    """Return only their ids, which is far quicker."""
+    stored = jsontext.object_in(files.read_bytes(_path(project.tag)))
+    return [jsontext.first_str(state, "session") for state in jsontext.dicts(stored.get("chats"))]
 
 
 def save(project: Project, states: list[ChatState]) -> None:

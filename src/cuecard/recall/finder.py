@@ -9,7 +9,7 @@ from cuecard.chats import turn_search
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model import GLOBAL, TurnHit
-from cuecard.notes import note_index, note_search, sayings
+from cuecard.notes import note_index, note_search, sayings, standing
 from cuecard.recall import excerpts, fixes
 from cuecard.search import db, terms
 from cuecard.search.queries import Query
@@ -32,7 +32,7 @@ def turns(query: Query, project: Project, limit: int) -> list[TurnHit]:
         hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
     for hit in hits:
         hit.scope = project.tag
-    hidden = note_index.hidden_among([hit.id for hit in hits])
+    hidden = standing.hidden_among([hit.id for hit in hits])
     return [hit for hit in hits if hit.id not in hidden or _still_matches(hit)][:limit]
 
 
@@ -49,9 +49,7 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
     with db.Open(hit.scope) as connection:
         turn_search.read_text(connection, hit)
         found = fixes.settled(connection, hit) if settled else hit
-    said = [
-        text for texts in note_index.hidden_among([hit.id, found.id]).values() for text in texts
-    ]
+    said = [text for texts in standing.hidden_among([hit.id, found.id]).values() for text in texts]
     parts = ("user", "reply", "trace", "ending")
     return found.replace(**{part: sayings.without(getattr(found, part), said) for part in parts})
 

@@ -86,10 +86,11 @@ def _best_of_each_chat(query: Query, project: Project, chat: LiveChat) -> list[T
 def _turns(
     hits: list[TurnHit], ranked: list[TurnHit], query: Query, project: Project, chat: LiveChat
 ) -> list[tuple[float, Hit]]:
-    hits = [hit for hit in hits if _is_on_topic(hit, query)]
+    routine = terms.stems(_ROUTINE)
+    hits = [hit for hit in hits if _is_on_topic(hit, query, routine)]
     if not hits:
         return []
-    past = [state.session for state in chat_states.read(project) if state.session != chat.session]
+    past = [session for session in chat_states.sessions(project) if session != chat.session]
     shows_error = len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
     found: list[tuple[float, Hit]] = []
     for hit in hits:
@@ -112,8 +113,7 @@ def _turns(
     return sorted(found, key=lambda pair: -pair[0])
 
 
-def _is_on_topic(hit: TurnHit, query: Query) -> bool:
-    routine = terms.stems(_ROUTINE)
+def _is_on_topic(hit: TurnHit, query: Query, routine: set[str]) -> bool:
     words = [word for word in hit.words if terms.stem(word) not in routine and not word.isdigit()]
     is_telling = len(words) > 2 or any(
         query.words[word] == 1 or not word.isascii() for word in words

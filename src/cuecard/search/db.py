@@ -7,25 +7,16 @@ import os
 from cuecard.base import files
 from cuecard.base.digest import safe_name
 from cuecard.base.errors import CuecardError
+from cuecard.search import sqlite_module
 from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3 as sqlite
     from collections.abc import Callable
     from sqlite3 import Connection
-
-try:
-    import _sqlite3 as sqlite  # The `sqlite3` package imports more than a hook can afford.
-
-    _ = (
-        sqlite.connect,
-        sqlite.sqlite_version,
-        sqlite.Error,
-        sqlite.DatabaseError,
-        sqlite.OperationalError,
-    )
-except (ImportError, AttributeError):
-    import sqlite3 as sqlite  # type: ignore[no-redef]
+else:
+    sqlite = sqlite_module.load()
 
 # Part of each file's name, so that releases with different schemas never share an index.
 _SCHEMA = 2
@@ -94,8 +85,8 @@ class Open:
             self._connection = sqlite.connect(
                 path(self._name), timeout=self._wait, isolation_level=None
             )
-            self._connection.execute("PRAGMA synchronous=OFF")
             if self._write:
+                self._connection.execute("PRAGMA synchronous=OFF")
                 self._connection.execute("PRAGMA secure_delete=ON")
                 # Keeping changes in memory until the commit lets hooks read meanwhile.
                 self._connection.execute("PRAGMA cache_spill=OFF")

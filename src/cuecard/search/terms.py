@@ -7,6 +7,9 @@ from cuecard.search.vocabulary import STOP
 # Thai, Lao and Khmer count as CJK here: they too have no spaces between words.
 _CJK = "\u0e00-\u0eff\u1100-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _CJK_RANGES = [(_CJK[i], _CJK[i + 2]) for i in range(0, len(_CJK), 3)]
+_SUFFIXES = ("ing", "ies", "ed", "es", "s", "e", "y")
+_IN_EVERY_FORM = ("ss", "ay", "ey", "oy", "uy")  # As in `classes` and `deployed`.
+_SIGNS_AS_SPACES = bytes(b if bytes([b]).isalnum() else 32 for b in range(256))
 _CASES = bytes(65 if 65 <= b <= 90 else 97 if 97 <= b <= 122 else 32 for b in range(256))
 
 
@@ -59,10 +62,12 @@ def for_index(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Split text at everything but letters and digits, keeping the case."""
+    if text.isascii():
+        return text.encode().translate(_SIGNS_AS_SPACES).decode().split()
     found: list[str] = []
     for chunk in text.split():
-        if chunk.isalnum() and chunk.isascii():
-            found.append(chunk)
+        if chunk.isascii():
+            found += words(chunk)
             continue
         for word in _spaced(chunk).split():
             found += _pairs(word) if is_cjk(word[0]) else [word]
@@ -84,9 +89,9 @@ def _spaced(chunk: str) -> str:
 
 def uninflected(word: str) -> str:
     word = word.lower()
-    if word.endswith(("ss", "ay", "ey", "oy", "uy")):
-        return word  # Such an ending stays in every form: `classes`, `deployed`.
-    for suffix in ("ing", "ies", "ed", "es", "s", "e", "y"):
+    if not word.endswith(_SUFFIXES) or word.endswith(_IN_EVERY_FORM):
+        return word
+    for suffix in _SUFFIXES:
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
             return word[: -len(suffix)]
     return word
@@ -98,7 +103,7 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> set[str]:
-    return {stem(word) for word in words(text) if word.lower() not in STOP}
+    return set(map(stem, set(map(str.lower, words(text))) - STOP))
 
 
 def share(text: str, other: str) -> float:

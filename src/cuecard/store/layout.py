@@ -7,8 +7,21 @@ import os
 from cuecard.base import files, paths
 from cuecard.base.record import Record
 
+_HOME = "USERPROFILE" if os.name == "nt" else "HOME"
+
+
+# A hook asks forty times. By the variables that decide it, which a long-lived process may change.
+_roots: dict[tuple[str | None, ...], str] = {}
+
 
 def root() -> str:
+    variables = (os.environ.get("CUECARD_HOME"), os.environ.get(_HOME))
+    if variables not in _roots:
+        _roots[variables] = _find_root()
+    return _roots[variables]
+
+
+def _find_root() -> str:
     if chosen := paths.env("CUECARD_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
     return paths.home(".cursor", "memory")
@@ -27,7 +40,7 @@ class Area(Record):
     kept_files: int = 0
 
     def path(self, *parts: str) -> str:
-        folder = os.path.join(root(), *self.name.split("/"))
+        folder = os.path.join(root(), self.name.replace("/", os.sep))
         if not parts:
             return folder
         return os.path.join(folder, self.prefix + parts[0], *parts[1:])
