@@ -47,6 +47,8 @@ class Importer:
         return self.file.read(size), is_package
 
     def compile(self, name, root="site-packages"):
+        import __future__
+
         import zipimport
 
         *packages, _ = name.split(".")
@@ -55,7 +57,10 @@ class Importer:
             source = folder.get_source(name)
         except zipimport.ZipImportError:
             return None, False
-        return compile(source, name, "exec", optimize=2), folder.is_package(name)
+        # The flag does what that line does, without importing anything at each start.
+        source = source.replace("\nfrom __future__ import annotations\n", "\n\n", 1)
+        flags = __future__.annotations.compiler_flag
+        return compile(source, name, "exec", flags, optimize=2), folder.is_package(name)
 
     def save(self, path):
         from cuecard.base import files

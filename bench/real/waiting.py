@@ -19,8 +19,7 @@ from cuecard import hosts
 
 NODE = f"'{shutil.which('node')}' -e 0"
 PROJECT = "cli"  # Its turns have about the usual number of tools.
-TURNS = {"claude": 60}
-OTHERS_TURNS = 20
+TURNS = 60  # At least. The chats before them are the history.
 TOOL_NAMES = {  # Shell, edit, read.
     "cursor": ("Shell", "Write", "Read"),
     "grok": ("Bash", "Edit", "read_file"),
@@ -106,10 +105,10 @@ class Replay:
         print(f"  {label:24}{shown}   ({about})", flush=True)
 
 
-def last_chats(sessions, turns):
+def last_chats(sessions):
     found = []
     for session in reversed(sessions):
-        if sum(map(len, found)) < turns:
+        if sum(map(len, found)) < TURNS:
             found.insert(0, session["turns"])
     return found
 
@@ -117,7 +116,7 @@ def last_chats(sessions, turns):
 def main(folder):
     (path,) = folder.glob(f"{PROJECT}.json.xz")
     project = json.loads(lzma.decompress(path.read_bytes()))
-    held_back = len(last_chats(project["sessions"], TURNS["claude"]))
+    held_back = len(last_chats(project["sessions"]))
     print(f"\n{'Over node -e 0':26}    wait     CPU   start  prompt    stop")
     with stage.machine() as world:
         for session in project["sessions"][:-held_back]:
@@ -136,7 +135,10 @@ def main(folder):
 
 
 def measure(world, project, host, label):
+    chats = last_chats(project["sessions"])
+    name = label.replace(" ", "")
+    # The first hooks after an update compile their code. `speed.py` times that.
+    Replay(world, host).play(project, [min(chats, key=len)], name + "-first")
     replay = Replay(world, host)
-    chats = last_chats(project["sessions"], TURNS.get(host.name, OTHERS_TURNS))
-    replay.play(project, chats, label.replace(" ", ""))
+    replay.play(project, chats, name)
     replay.row(label)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
 from cuecard.notes import standing, triggers
-from cuecard.recall import announcements, given, offers, opening
+from cuecard.recall import announcements, given, offers
 from cuecard.store import log, notices
 
 TYPE_CHECKING = False
@@ -28,6 +28,8 @@ def deliver(visit: Visit) -> Reply:
 def _to_subagent(visit: Visit) -> Reply:
     makers: list[Maker] = []
     if visit.event.moment == "subagent" or visit.host.briefs_subagents_late:
+        from cuecard.recall import opening
+
         with log.Spared("hook"):
             _refresh_notes(visit)
         makers.append(opening.offer)
@@ -46,7 +48,11 @@ def _to_agent(visit: Visit) -> Reply:
         moment == "prompt" and bool(chat.start_owed) and not chat.had_start
     )
     look_ups: list[Callable[[Visit], None]] = [_refresh_notes]
-    makers: list[Maker] = [opening.offer]
+    makers: list[Maker] = []
+    if chat.start_owed:
+        from cuecard.recall import opening
+
+        makers.append(opening.offer)
     if moment == "tool":
         from cuecard.recall import at_action
 

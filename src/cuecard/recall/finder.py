@@ -9,8 +9,7 @@ from cuecard.chats import turn_search
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model import GLOBAL, TurnHit
-from cuecard.notes import note_index, note_search, sayings, standing
-from cuecard.recall import excerpts, fixes
+from cuecard.notes import note_index, note_search, standing
 from cuecard.search import db, terms
 from cuecard.search.queries import Query
 
@@ -46,6 +45,9 @@ def _still_matches(hit: TurnHit) -> bool:
 
 def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
     """Read a turn's text. With `settled`, a failed attempt gives way to the one that worked."""
+    from cuecard.notes import sayings  # Most prompts get nothing, and are spared these.
+    from cuecard.recall import fixes
+
     with db.Open(hit.scope) as connection:
         turn_search.read_text(connection, hit)
         found = fixes.settled(connection, hit) if settled else hit
@@ -55,6 +57,8 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
 
 
 def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:
+    from cuecard.recall import excerpts
+
     if isinstance(hit, TurnHit):
         hit.text = excerpts.of_turn(hit, query, width)
         if project:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
-from cuecard.recall import muting, opening, wording
+from cuecard.recall import muting, wording
 from cuecard.recall.offers import Offer
 from cuecard.store import layout, log, tally
 
@@ -25,8 +25,11 @@ def look_up(occasion: Occasion) -> None:
 
     chat = occasion.chat
     prompt = occasion.event.text
-    owed = list(opening.rule_lines(occasion.project)) if chat.start_owed else []
-    asking = chat.replace(shown=chat.shown + owed)
+    asking = chat
+    if chat.start_owed:
+        from cuecard.recall import opening
+
+        asking = chat.replace(shown=[*chat.shown, *opening.rule_lines(occasion.project)])
     if prompt.startswith("!") or (prompt.startswith("/") and len(prompt.split()) == 1):
         hits = []  # A command for the shell, or for the host.
     elif (query := Query(prompt)).words:

@@ -90,6 +90,9 @@ class Open:
                 self._connection.execute("PRAGMA secure_delete=ON")
                 # Keeping changes in memory until the commit lets hooks read meanwhile.
                 self._connection.execute("PRAGMA cache_spill=OFF")
+            else:
+                # Reusing a few pages is quicker than having the system map new ones.
+                self._connection.execute("PRAGMA cache_size=16")
             self._connection.execute("BEGIN IMMEDIATE" if self._write else "BEGIN")
         except sqlite.Error as error:
             self._close(error)
