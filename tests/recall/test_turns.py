@@ -128,6 +128,15 @@ def test_a_returning_error_brings_the_turn_that_fixed_it(world):
     assert ("middleware order" in given, "null check" in given, "Let me" in given) == (1, 0, 0)
 
 
+def test_an_excerpt_leaves_out_nods_and_plans(world):
+    idle = "Good thinking there. I’m opening the router. Now patch the tenantSlug lookup."
+    outcome = "Auth now runs before tenantSlug is read."
+    world.chat().turn(ERROR, f"{idle} {outcome}"), world.run("sync")
+    later = world.chat()
+    later.turn("Add a wishlist page")
+    assert f"Agent: {outcome}\n" in later.prompt(f"I see this: {ERROR}")
+
+
 @pytest.mark.parametrize("prompt", ["commit and push this", "fix points 8 and 9"])
 def test_a_routine_request_brings_no_old_one(world, prompt):
     finished(world, prompt, f"Done: I did {prompt}, as you asked me to.")

@@ -10,12 +10,17 @@ if TYPE_CHECKING:
 
 _READ_CHARS = 12_000
 _SHORTEST = 12
+# How a sentence on what the agent is about to do begins. These may follow an interjection.
+_PLANS = ("let me", "let's", "i'll", "i will", "now let", "now i ", "now i'")
 _NARRATION = (
-    "let me", "let's", "i'll", "i will", "now let", "now i", "first, i", "i'm going", "i am going",
-    "i need to", "checking", "looking", "running", "here's", "here is", "here are", "would you",
-    "want me", "shall i", "should i", "do you want", "you're right", "you're absolutely",
-    "good catch", "good question", "great question", "if you want", "if you'd like",
+    *_PLANS, "now ", "first, i", "first i", "i'm ", "i am going", "i need to", "need to",
+    "i have a ", "i now have", "checking", "looking", "running", "starting", "here's", "here is",
+    "here are", "would you", "want me", "shall i", "should i", "do you want", "you're right",
+    "you're absolutely", "if you want", "if you'd like",
 )  # fmt: skip
+# These may lead into a finding, so only a short sentence is no more than a nod.
+_NODS = ("good", "great", "excellent", "perfect", "got ", "i see", "found ", "that's", "understood")
+_NOD_WORDS = 5
 _OUTCOME = (
     "because", "cause", "fix", "the problem", "the issue", "the bug", "instead", "decided", " now ",
     "turned out", "resolved",
@@ -39,8 +44,10 @@ def _is_idle(sentence: str) -> bool:
     lowered = sentence.lower().replace("’", "'")
     # "Good, now I see" starts with an interjection.
     second_word_on = lowered.partition(" ")[2].lstrip("—- ")
-    is_narration = lowered.startswith(_NARRATION) or second_word_on.startswith(_NARRATION[:6])
-    return is_narration or sentence.endswith(("?", ":"))
+    is_narration = lowered.startswith(_NARRATION) or second_word_on.startswith(_PLANS)
+    has_detail = any(mark in lowered for mark in "`0123456789")
+    is_nod = lowered.startswith(_NODS) and len(lowered.split()) <= _NOD_WORDS and not has_detail
+    return is_narration or is_nod or sentence.endswith(("?", ":"))
 
 
 def _best(sentences: list[str], worth: Callable[[int, str], float], width: int) -> str:
