@@ -1,9 +1,10 @@
-"""Versions, a project's own hooks, and completion."""
+"""Versions, a project's own hooks, and plugins that a host installed."""
 
+import shutil
 import zipfile
 
 import pytest
-from support.world import PYZ, read_json, write
+from support.world import PYZ, ROOT, read_json, write
 
 from cuecard.base.version import VERSION
 
@@ -52,3 +53,27 @@ TRIALS = {
 def test_a_shell_completes_a_flag(world, shell):
     write(world.project / "script", world.run("completion", shell).stdout)
     assert "--dry-run" in world.spawn([shell, "-c", TRIALS[shell]]).stdout
+
+
+def name_in_copilot(world, folder):
+    marketplaces = {"cuecard": {"source": {"source": "directory", "path": str(folder)}}}
+    settings = {"extraKnownMarketplaces": marketplaces, "enabledPlugins": {"cuecard@cuecard": True}}
+    write(world.home / ".copilot/settings.json", settings)
+
+
+def name_in_opencode(world, folder):
+    write(world.home / ".config/opencode/opencode.json", {"plugin": ["other", folder.as_uri()]})
+
+
+@pytest.mark.parametrize(
+    ("host", "name_it"), [("copilot", name_in_copilot), ("opencode", name_in_opencode)]
+)
+def test_doctor_tries_a_plugin_that_a_hosts_settings_name(world, host, name_it):
+    folder = world.home / "my plugins" / "cuecard"
+    for part in ("dist", ".github/plugin", ".opencode-plugin"):
+        shutil.copytree(ROOT / part, folder / part)
+    name_it(world, folder)
+    details = [one["detail"] for one in world.json("doctor")["checks"] if one["check"] == host]
+    assert details[0].endswith("hooks ran, recalled and captured")
+    world.run("install", "--host", host)
+    assert f"also a plugin in {folder}" in world.run("doctor").stdout

@@ -126,7 +126,9 @@ class Host(Record):
     briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
     offsets_are_times: bool = False  # In milliseconds. Otherwise they are a file's bytes.
     keeps_context_on_resume: bool = False
-    runs_plugin_hooks: bool = True
+    plugin_hooks: str = ""  # Its hooks file in our plugin folder, if it runs a plugin's hooks.
+    # The plugins that its settings name, wherever they lie. Others are in its own folder.
+    linked_plugins: Callable[[], list[str]] | None = None
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
     hook_approval: str = ""  # What the user must do before new or changed hooks run.
 

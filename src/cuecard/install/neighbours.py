@@ -9,7 +9,7 @@ import os
 from cuecard import hosts
 from cuecard.base import config_files, paths
 from cuecard.base.jsontext import first_str
-from cuecard.install import hook_files, launcher
+from cuecard.install import hook_files, launcher, wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _manifests() -> list[str]:
     found = []
-    for folder in (*launcher.PLUGIN_FOLDERS, ".codex/plugins"):
+    for folder in (*launcher.PLUGIN_FOLDERS, ".codex/plugins", ".copilot/installed-plugins"):
         for depth in range(1, 5):
             start = glob.escape(paths.home(folder))
             found += glob.glob(os.path.join(start, *"*" * depth, ".c*-plugin", "plugin.json"))
@@ -42,9 +42,11 @@ def our_copies() -> list[str]:
 
 
 def copies_run_by(host: Host) -> list[str]:
-    if not host.runs_plugin_hooks:
+    if not host.plugin_hooks:
         return []
-    return [folder for folder in our_copies() if folder.startswith(host.folder())]
+    linked = host.linked_plugins() if host.linked_plugins else []
+    ours = [folder for folder in linked if wiring.plugin_commands(host, folder)]
+    return ours + [folder for folder in our_copies() if folder.startswith(host.folder())]
 
 
 def rivals() -> list[str]:

@@ -8,7 +8,6 @@ from functools import partial
 
 from cuecard import hosts
 from cuecard.base import config_files, files, paths, process
-from cuecard.base.jsontext import first_str
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
@@ -55,10 +54,7 @@ def our_commands(host: Host) -> dict[str, str]:
 
 def plugin_commands(host: Host, folder: str) -> dict[str, str]:
     """Return the same for a copy that the host installed by its own route."""
-    manifest = config_files.read_or_empty(
-        os.path.join(folder, f".{host.name}-plugin", "plugin.json")
-    )
-    return hook_files.our_commands(os.path.join(folder, first_str(manifest, "hooks")))
+    return hook_files.our_commands(os.path.join(folder, host.plugin_hooks))
 
 
 def wired_hosts() -> list[Host]:

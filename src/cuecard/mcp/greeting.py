@@ -33,7 +33,7 @@ def instructions(client: str, find_policy: Callable[[], Policy]) -> str:
     if bundle := process.running_bundle():
         lines.append(f"The `cuecard` command is: {launcher.plain(sys.executable, bundle)}")
     host = next((host for host in hosts.every() if client.lower().startswith(host.name)), None)
-    lacks_hooks = bool(host and not (host.runs_plugin_hooks or _is_wired(host)))
+    lacks_hooks = bool(host and not (host.plugin_hooks or _is_wired(host)))
     if lacks_hooks:
         lines.append("Chats here are not remembered until the user runs `cuecard install`.")
     has_opening = host and host.hooks_can_open_chat and not lacks_hooks

@@ -27,6 +27,7 @@ HOST = Host(
     skips_file=_skips_file,
     user_files=("CLAUDE.md",),
     follows_mentions=True,
+    plugin_hooks=".claude-plugin/hooks.json",
     variable_prefix="CLAUDE",
     workspace_variable="CLAUDE_PROJECT_DIR",
     chat_variables=("CLAUDECODE", "CLAUDE_CODE_SESSION_ID"),

@@ -26,6 +26,7 @@ HOST = Host(
     folder_variable="CODEX_HOME",
     has_marked=_has_marked,
     user_files=("AGENTS.md",),
+    plugin_hooks=".codex-plugin/hooks.json",
     variable_prefix="CODEX_",
     keeps_context_on_resume=True,
     has_model_command=False,  # It has no mode without tools, so it is never given a chat to read.

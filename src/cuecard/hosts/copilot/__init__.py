@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cuecard.base.jsontext import as_dict, first_str
 from cuecard.hosts.host import Host
 
 TYPE_CHECKING = False
@@ -15,7 +16,21 @@ def _has_marked(payload: Json) -> bool:
     return "timestamp" in payload and transcript.endswith("events.jsonl")
 
 
-HOST = Host(
+def _linked_plugins() -> list[str]:
+    """It runs a plugin from a local marketplace where it is."""
+    from cuecard.base import config_files
+
+    settings = config_files.read_or_empty(HOST.folder("settings.json"))
+    marketplaces = as_dict(settings.get("extraKnownMarketplaces"))
+    folders = []
+    for plugin, is_enabled in as_dict(settings.get("enabledPlugins")).items():
+        marketplace = as_dict(marketplaces.get(plugin.partition("@")[2]))
+        if is_enabled and (folder := first_str(as_dict(marketplace.get("source")), "path")):
+            folders.append(folder)
+    return folders
+
+
+HOST: Host = Host(
     name="copilot",
     label="Copilot CLI",
     programs=("copilot",),
@@ -24,6 +39,8 @@ HOST = Host(
     has_marked=_has_marked,
     project_files=("AGENTS.md", ".github/copilot-instructions.md"),
     user_files=("copilot-instructions.md",),
+    plugin_hooks=".github/plugin/hooks.json",
+    linked_plugins=_linked_plugins,
     variable_prefix="COPILOT_",
     session_variable="COPILOT_AGENT_SESSION_ID",
     chat_variables=("COPILOT_CLI", "COPILOT_PROJECT_DIR"),

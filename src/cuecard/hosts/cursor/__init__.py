@@ -23,6 +23,7 @@ HOST = Host(
     folder_name=".cursor",
     has_marked=_has_marked,
     project_files=("AGENTS.md", ".cursorrules"),
+    plugin_hooks="hooks.json",
     variable_prefix="CURSOR_",
     workspace_variable="CURSOR_PROJECT_DIR",
     chat_variables=("CURSOR_TRANSCRIPT_PATH",),

@@ -30,6 +30,5 @@ HOST = Host(
     variable_prefix="GEMINI_",
     chat_variables=("GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR"),
     keeps_context_on_resume=True,
-    # An extension's hooks can only be in `hooks/hooks.json`, which Claude Code would load too.
-    runs_plugin_hooks=False,
+    # No `plugin_hooks`: they could only be in `hooks/hooks.json`, which Claude Code loads too.
 )

@@ -26,5 +26,4 @@ HOST: Host = Host(
     workspace_variable="GROK_WORKSPACE_ROOT",
     chat_variables=("GROK_SESSION_ID",),
     hooks_can_open_chat=False,
-    runs_plugin_hooks=False,
 )

@@ -18,7 +18,16 @@ def source_of(path: str, session: str) -> str:
     return f"{path}#{session}"
 
 
-HOST = Host(
+def _linked_plugins() -> list[str]:
+    from urllib.request import url2pathname
+
+    from cuecard.base import config_files, jsontext
+
+    named = jsontext.strings(config_files.read_or_empty(HOST.folder("opencode.json")).get("plugin"))
+    return [url2pathname(plugin.removeprefix("file://")) for plugin in named]
+
+
+HOST: Host = Host(
     name="opencode",
     label="OpenCode",
     programs=("opencode",),
@@ -28,6 +37,8 @@ HOST = Host(
     has_marked=lambda payload: "opencode" in payload,
     user_files=("AGENTS.md",),
     offsets_are_times=True,
+    plugin_hooks=".opencode-plugin/cuecard.json",
+    linked_plugins=_linked_plugins,
     variable_prefix="OPENCODE",
     chat_variables=("OPENCODE", "OPENCODE_PID"),
 )
