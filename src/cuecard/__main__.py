@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import sys
+
+# New objects between collections. At Python's 700, a third of reading 10,000 notes is collecting.
+_GC_THRESHOLD = 100_000
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -11,6 +15,7 @@ def main(argv: list[str] | None = None) -> int:
         from cuecard.hooks.main import run_hook
 
         return run_hook(args[1:])
+    gc.set_threshold(_GC_THRESHOLD)
     if args == ["worker"]:
         from cuecard.worker.lanes import run_detached
 

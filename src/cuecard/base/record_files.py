@@ -28,11 +28,11 @@ def write(path: str, record: Record, *, durable: bool = False) -> None:
     files.write(path, text + "\n", durable=durable)
 
 
-def read_lines(kind: type[R], path: str) -> list[R]:
-    """Read JSON Lines, skipping any line that was torn or damaged."""
+def read_lines(kind: type[R], path: str, holding: str = "") -> list[R]:
+    """Read JSON Lines, or those `holding` a text, skipping any that was torn or damaged."""
     records = []
     for line in files.read_text(path).split("\n"):
-        if line and (fields := jsontext.object_in(line)):
+        if line and holding in line and (fields := jsontext.object_in(line)):
             records.append(kind.from_json(fields))
     return records
 

@@ -116,7 +116,7 @@ def _marks(note: Note) -> str:
 
 
 def why(args: Namespace) -> None:
-    found = evidence.why(args.id)
+    found = evidence.why(args.id, notebook.load())
     if args.json:
         output.as_json(found.to_json())
         return

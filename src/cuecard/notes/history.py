@@ -33,8 +33,8 @@ class Removal(Record):
     quote: str = ""
 
 
-def read() -> list[Change]:
-    found = record_files.read_lines(Change, layout.HISTORY.path())
+def read(holding: str = "") -> list[Change]:
+    found = record_files.read_lines(Change, layout.HISTORY.path(), holding)
     return [change for change in found if change.op and change.batch]
 
 

@@ -77,6 +77,14 @@ def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> 
         connection.execute(f"INSERT INTO {table} VALUES({','.join('?' * len(row))})", row)
 
 
+def _facts(note: Note) -> tuple[object, ...]:
+    return note.scope, note.label, note.source, note.date, note.session, note.is_rule
+
+
+def _digest(note: Note) -> str:
+    return sha(repr((note.id, note.text, note.cues, _facts(note))), 16)
+
+
 def _store_notes(connection: Connection, notes: list[Note]) -> None:
     """Change only the notes that differ, as indexing thousands takes seconds."""
     run = connection.execute
@@ -84,7 +92,7 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
     if searchable and not db.has_table(connection, "words"):
         run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
         run("DELETE FROM notes")
-    new = {sha(repr(note.to_json()), 16): note for note in notes}
+    new = {_digest(note): note for note in notes}
     has_deleted = False
     for key, digest in run("SELECT key, digest FROM notes").fetchall():
         if not new.pop(digest, None):
@@ -115,10 +123,8 @@ def _next_key(connection: Connection, note: Note) -> int:
 def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool) -> None:
     key = _next_key(connection, note)
     text = redact(note.text)
-    facts = (note.scope, note.label, note.source, note.date, note.session, note.is_rule)
-    connection.execute(
-        "INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", (key, note.id, text, *facts, digest)
-    )
+    columns = (key, note.id, text, *_facts(note), digest)
+    connection.execute("INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", columns)
     topic = "" if note.topic == markdown.NO_TOPIC else note.topic
     main = terms.for_index(" , ".join([topic, *(note.cues or [text])]))
     other = terms.for_index(text) if note.cues else ""

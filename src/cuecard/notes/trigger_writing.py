@@ -45,7 +45,8 @@ def write(notes: list[Note], stamp: str) -> None:
             tables["guards"] += [
                 _row(f"edit {one_line(guard)}", note) for guard in note.guard_paths
             ]
-        tables["files"] += [_row(name, note) for name in _names(redact(note.text))]
+        if _names(note.text):  # Most name none, and are spared the redaction.
+            tables["files"] += [_row(name, note) for name in _names(redact(note.text))]
         if _TELLS_OF_ERROR.search(note.text):
             tables["errors"].append(_row(f" {error_lines.plain(redact(note.text))} ", note))
     for kind, found in tables.items():

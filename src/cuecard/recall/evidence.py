@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.chats import chat_files
-from cuecard.notes import drafts, history, note_index, notebook, sayings, stage1
+from cuecard.notes import drafts, history, note_index, sayings, stage1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,12 +46,12 @@ def visible_turns(chat: Chat) -> list[Turn]:
     return [turn for turn in left if turn]
 
 
-def why(note_id: str) -> Provenance:
+def why(note_id: str, notes: list[Note]) -> Provenance:
     def is_it(note: Note | None) -> bool:
         return bool(note and note.id == note_id)
 
-    changes = [change for change in history.read() if is_it(change.new) or is_it(change.old)]
-    live = next(filter(is_it, notebook.load()), None)
+    changes = [one for one in history.read(holding=note_id) if is_it(one.new) or is_it(one.old)]
+    live = next(filter(is_it, notes), None)
     note = live
     if not note and changes:
         note = changes[-1].old or changes[-1].new
@@ -59,7 +59,7 @@ def why(note_id: str) -> Provenance:
         raise drafts.unknown(note_id)
     if not note.session:
         linked = (found.session for found in stage1.processed() if found.link in note.text)
-        note.session = next(linked, "")
+        note = note.replace(session=next(linked, ""))
     found = Provenance(
         note=note.replace(lines=[]), removed=not live, evidence=_witnesses(note), history=changes
     )

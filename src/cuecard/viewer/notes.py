@@ -74,7 +74,7 @@ def _removal_row(removal: Removal) -> Json:
 
 
 def details(request: Request) -> Json:
-    found = evidence.why(request.text("id"))
+    found = evidence.why(request.text("id"), request.notes)
     note = found.note
     shown = {**found.to_json(), **row(note), "version": version_of(note)}
     lists = {"cues": note.cues, "guards": note.guards, "guard_paths": note.guard_paths}

@@ -24,7 +24,8 @@ export function tell(message, undo) {
 
 // `opposite` undoes a change that is not in the notes' journal.
 export async function change(name, body, message, { opposite, then } = {}) {
-  const answer = await ask(name, {}, body);
+  fill($("toast"), "Saving…"); // Among thousands of notes it takes a second or two.
+  const answer = await ask(name, {}, body).finally(() => fill($("toast")));
   const reverse = opposite ?? (answer.batch && ["undo", { batch: answer.batch }]);
   tell(message, reverse && (() => change(...reverse, "Undone.")));
   then?.(answer);
