@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bench import growth, kills, quality, scale, speed
+from bench import growth, kills, quality, scale, speed, tool_hooks, viewer
 from bench.real import pitfalls, recall, rules, waiting
 
 ON_REAL_CHATS = {
@@ -12,7 +12,14 @@ ON_REAL_CHATS = {
     "pitfalls": pitfalls.main,
     "wait": waiting.main,
 }
-OTHERS = {"speed": speed.main, "scale": scale.main, "growth": growth.main, "kills": kills.main}
+OTHERS = {
+    "speed": speed.main,
+    "tools": tool_hooks.main,
+    "scale": scale.main,
+    "growth": growth.main,
+    "viewer": viewer.main,
+    "kills": kills.main,
+}
 PARTS = [*ON_REAL_CHATS, "quality", *OTHERS]
 
 

@@ -25,11 +25,15 @@ PEAK = (
 )
 
 
-def timed(world, command, payload=None):
+def timed_output(world, command, payload=None):
     text = json.dumps(payload).encode()
     start = time.perf_counter()
-    world.spawn(["sh", "-c", command], text=text, env={"CURSOR_PLUGIN_ROOT": str(ROOT)})
-    return time.perf_counter() - start
+    done = world.spawn(["sh", "-c", command], text=text, env={"CURSOR_PLUGIN_ROOT": str(ROOT)})
+    return time.perf_counter() - start, done.stdout
+
+
+def timed(world, command, payload=None):
+    return timed_output(world, command, payload)[0]
 
 
 def peak_megabytes(world, command, **options):
