@@ -50,6 +50,15 @@ def test_a_faulty_privacy_setting_fails_closed(world, service, name, text):
     assert "neither excluded" not in world.json("status")["privacy"]
 
 
+@pytest.mark.parametrize(
+    ("folder", "typed"), [("cafe\u0301", "caf\u00e9"), ("caf\u00e9", "cafe\u0301")]
+)
+def test_a_folder_is_excluded_however_its_accent_is_stored(world, folder, typed):
+    world.configure(exclude=[f"~/{typed}"])
+    world.chat(project=world.repo(folder, remote="")).turn("the merger closes"), world.run("sync")
+    assert world.turns() == []
+
+
 def test_while_exclude_cannot_be_read_nothing_is_recorded_or_lost(world):
     write(world.home / GLOBAL_FILE, '{"exclude": ["~/x"] "learn": false}')
     chat = world.chat()

@@ -72,6 +72,10 @@ def checkout_root(folder: str) -> str:
 
 
 def _comparable(path: str) -> str:
+    if not path.isascii():
+        import unicodedata
+
+        path = unicodedata.normalize("NFC", path)  # macOS may store an accent apart.
     return path.replace("\\", "/").lower().rstrip("/")
 
 
