@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 
 from cuecard.base import shell
@@ -39,8 +40,13 @@ class Way(SparseRecord):
     has_moved: bool = False  # The shell had only been left in another folder.
 
 
+@functools.lru_cache(maxsize=256)  # Each line is asked about several times.
+def _parsed(line: str) -> Line:
+    return shell.commands(line)
+
+
 def _core(line: str) -> Line:
-    return [command for command in shell.commands(line) if command.program not in _FILTERS]
+    return [command for command in _parsed(line) if command.program not in _FILTERS]
 
 
 def programs(line: str) -> list[str]:
@@ -49,7 +55,7 @@ def programs(line: str) -> list[str]:
 
 def proves(line: str) -> bool:
     """Say whether a line's success is that of what it does, and not of a filter after it."""
-    found = shell.commands(line)
+    found = _parsed(line)
     return bool(found) and found[-1].program not in _FILTERS
 
 

@@ -17,6 +17,8 @@ from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from cuecard.chats.chat_files import Chat
     from cuecard.model import Erasure, ToolRun, Turn
 
@@ -70,13 +72,18 @@ def _is_work(turn: Turn) -> bool:
     )
 
 
+def _work_among(turns: list[Turn]) -> Iterator[Turn]:
+    return filter(_is_work, map(_without_rules, turns))
+
+
 def _state_of(chat: Chat) -> ChatState:
     state = ChatState(session=chat.session, host=chat.host, stamp=files.stamp(chat.path))
-    turns = list(filter(_is_work, map(_without_rules, evidence.visible_turns(chat))))
-    if not turns:
+    turns = evidence.visible_turns(chat)
+    last = next(_work_among(turns[::-1]), None)
+    if not last:
         return state
-    last = turns[-1]
-    first = next((turn for turn in turns if len(Query(turn.user).words) > 1), turns[0])
+    with_topic = (turn for turn in _work_among(turns) if len(Query(turn.user).words) > 1)
+    first = next(with_topic, None) or next(_work_among(turns))
     runs = [run for turn in turns for run in turn.runs]
     changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
     return state.replace(
@@ -85,7 +92,7 @@ def _state_of(chat: Chat) -> ChatState:
         turn=last.id,
         turns=unique([first.id, last.id]),
         asked=clip(one_line(first.user), _ASKED_CHARS),
-        last_asked="" if last is first else clip(one_line(last.user), _ASKED_CHARS // 2),
+        last_asked="" if last.id == first.id else clip(one_line(last.user), _ASKED_CHARS // 2),
         ended=conclusions.where_it_ended("".join(last.replies[-1:]), _ENDED_CHARS),
         files=fit(changed, _FILES_BYTES),
         failure=_failure(runs),
