@@ -34,6 +34,10 @@ def _servers(root_variable: str, **more: object) -> dict[str, object]:
     return {"mcpServers": {"supermemory": {"command": "python3", "args": args, **more}}}
 
 
+def _hooks_path(host: str) -> str:
+    return hosts.load(host).plugin_hooks
+
+
 def _json_files() -> dict[str, dict[str, object]]:
     hook = launcher.discovering_hook()
     # Codex expands nothing for a server, but starts it in the plugin's folder.
@@ -43,41 +47,43 @@ def _json_files() -> dict[str, dict[str, object]]:
         "cwd": ".",
     }
     return {
-        "hooks.json": hosts.load("cursor").wiring.hooks_file(hook + ' "${CURSOR_PLUGIN_ROOT}"'),
+        _hooks_path("cursor"): hosts.load("cursor").wiring.hooks_file(
+            hook + ' "${CURSOR_PLUGIN_ROOT}"'
+        ),
         "mcp.json": _servers("CURSOR_PLUGIN_ROOT", env={"CUECARD_WORKSPACE": "${workspaceFolder}"}),
         ".cursor-plugin/plugin.json": {
             **_MANIFEST,
-            "hooks": "./hooks.json",
+            "hooks": "./" + _hooks_path("cursor"),
             "mcpServers": "./mcp.json",
         },
         ".cursor-plugin/marketplace.json": {
             key: _MARKETPLACE[key] for key in ("name", "owner", "plugins")
         },
-        ".claude-plugin/hooks.json": hosts.load("claude").wiring.hooks_file(hook),
+        _hooks_path("claude"): hosts.load("claude").wiring.hooks_file(hook),
         ".claude-plugin/plugin.json": {
             **_MANIFEST,
-            "hooks": "./.claude-plugin/hooks.json",
+            "hooks": "./" + _hooks_path("claude"),
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
         ".claude-plugin/marketplace.json": {**_MARKETPLACE},
-        ".codex-plugin/hooks.json": hosts.load("codex").wiring.hooks_file(hook),
+        _hooks_path("codex"): hosts.load("codex").wiring.hooks_file(hook),
         ".codex-plugin/plugin.json": {
             **_MANIFEST,
-            "hooks": "./.codex-plugin/hooks.json",
+            "hooks": "./" + _hooks_path("codex"),
             "mcpServers": {"supermemory": {**codex_server, "env_vars": options.server_variables()}},
         },
         # Without a manifest of its own, Copilot would take Claude Code's.
-        ".github/plugin/hooks.json": hosts.load("copilot").wiring.hooks_file(hook),
+        _hooks_path("copilot"): hosts.load("copilot").wiring.hooks_file(hook),
         ".github/plugin/plugin.json": {
             **_MANIFEST,
-            "hooks": "./.github/plugin/hooks.json",
+            "hooks": "./" + _hooks_path("copilot"),
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
         "gemini-extension.json": {
             **{key: _MANIFEST[key] for key in ("name", "version", "description")},
             **_servers("extensionPath"),
         },
-        ".opencode-plugin/cuecard.json": {
+        _hooks_path("opencode"): {
             **opencode_wiring.hooks_file(hook),
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
