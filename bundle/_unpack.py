@@ -12,6 +12,7 @@ from _bootstrap import extract_site_packages
 from _bootstrap.filelock import FileLock
 
 DAY = 86400
+MOST_OTHER_BUILDS = 7  # Each host may run a copy of its own.
 
 
 def prepare(bundle, folder, is_whole):
@@ -57,10 +58,10 @@ def _has_size(path, size):
 
 
 def _prune(own):
-    """Keep the newest other build while it is in use: two hosts may run different versions."""
+    """Keep the builds that are in use, or each would unpack itself again at every hook."""
     others = [path for path in own.parent.iterdir() if path.is_dir() and path != own]
     for rank, other in enumerate(sorted(others, key=_last_used, reverse=True)):
-        if rank or time.time() - _last_used(other) > 2 * DAY:
+        if rank >= MOST_OTHER_BUILDS or time.time() - _last_used(other) > 2 * DAY:
             with contextlib.suppress(OSError), contextlib.ExitStack() as held:
                 # The first release's hooks hold a list of their own.
                 for path in filter(Path.exists, (other / "all", other / "own")):

@@ -72,6 +72,19 @@ def test_a_hook_mends_its_compiled_code(world, damage):
     assert damaged != mended == path.read_bytes()
 
 
+def another_build(world, number):
+    data = PYZ.read_bytes()
+    return write(world.home / f"{number}.pyz", data.replace(data[-16:], str(number).encode() * 16))
+
+
+def test_hosts_on_different_builds_leave_each_other_their_caches(world):
+    world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
+    for number in range(9):
+        world.spawn([*world.command[:3], another_build(world, number), "--version"])
+    kept = {path.parent.name[0] for path in (world.home / "fresh").rglob("all")}
+    assert kept == set("12345678")
+
+
 def test_it_runs_where_no_cache_can_be_written(world, service):
     blocked = str(write(world.home / "a-file", ""))
     world.env |= {
@@ -89,10 +102,7 @@ def test_it_runs_where_no_cache_can_be_written(world, service):
 def test_old_caches_are_pruned_but_never_under_a_running_process(world):
     world.env["XDG_CACHE_HOME"] = str(world.home / "fresh")
     build = PYZ.read_bytes()[-16:]
-    older = [
-        write(world.home / f"{n}.pyz", PYZ.read_bytes().replace(build, str(n).encode() * 16))
-        for n in (1, 2)
-    ]
+    older = [another_build(world, number) for number in (1, 2)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*world.command[:3], older[0], "mcp"], env=world.env, **pipes) as running:
         running.stdin.write(b'{"id": 1, "method": "ping"}\n')
