@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import os
+import sys
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError
@@ -11,22 +12,25 @@ from cuecard.base.limits import MB, PAYLOAD_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from cuecard.base.jsontext import Json
+
+    # It takes in what comes for about one poll, and says whether the input has ended.
+    Poll = Callable[[], bool]
 
 # About two seconds. Counting polls rather than time gives a crowded machine longer.
 _POLLS = 1000
 _POLL_SECONDS = 0.002
+_CHUNK_BYTES = 1 << 16
 
 
 def read_payload() -> Json:
     received = bytearray()
-    closed = _thread.allocate_lock()
-    closed.acquire()
-    # A thread, because Windows cannot poll a pipe.
-    _thread.start_new_thread(_receive, (received, closed))
+    poll = _by_thread(received) if sys.platform == "win32" else _by_select(received)
     seen = tried = 0
     for _ in range(_POLLS):
-        if closed.acquire(timeout=_POLL_SECONDS):
+        if poll():
             break
         # Nothing came during this poll, so what we have may be all.
         if tried < seen == len(received):
@@ -38,14 +42,42 @@ def read_payload() -> Json:
     return _parse(bytes(received))
 
 
-def _receive(received: bytearray, closed: _thread.LockType) -> None:
+def _by_select(received: bytearray) -> Poll:
+    import select
+
+    def poll() -> bool:
+        while select.select([0], [], [], _POLL_SECONDS)[0]:
+            if not _receive(received):
+                return True
+        return False
+
+    return poll
+
+
+def _by_thread(received: bytearray) -> Poll:
+    """Windows cannot poll a pipe. Elsewhere a thread would only slow the hook."""
+    closed = _thread.allocate_lock()
+    closed.acquire()
+
+    def receive_all() -> None:
+        try:
+            while _receive(received):
+                pass
+        finally:
+            closed.release()
+
+    _thread.start_new_thread(receive_all, ())
+    return lambda: closed.acquire(timeout=_POLL_SECONDS)
+
+
+def _receive(received: bytearray) -> bool:
+    """Read once, and say whether to go on."""
     try:
-        while len(received) <= PAYLOAD_BYTES and (chunk := os.read(0, 1 << 18)):
-            received += chunk
+        chunk = os.read(0, _CHUNK_BYTES)
     except OSError:
-        pass
-    finally:
-        closed.release()
+        return False
+    received += chunk
+    return bool(chunk) and len(received) <= PAYLOAD_BYTES
 
 
 def _parse(data: bytes) -> Json:
