@@ -24,6 +24,7 @@ _PASSAGE_CHARS = 700  # Words within one passage are likelier to be about one th
 _BATCH_BYTES = 8 * MB  # A transaction is held in memory.
 _MERGED_AT_ONCE_BYTES = 50 * MB  # A larger index takes seconds, and is left to the worker.
 _UNMERGED = ".unmerged"
+_MERGED_PAGES = 500  # At most, after each batch.
 _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
     " host, turns, at)",
@@ -149,6 +150,14 @@ def _catch_up(name: str, stored: list[str]) -> None:
     while behind:
         with db.Open(name, write=True, wait=db.LONG_WAIT) as connection:
             _add_batch(connection, behind)
+            _merge_small_parts(connection)
+
+
+def _merge_small_parts(connection: Connection) -> None:
+    """Each commit adds a part that every lookup must visit, and SQLite lets sixteen pile up."""
+    command = "INSERT INTO words(words, rank) VALUES(?, ?)"
+    connection.execute(command, ("usermerge", 2))
+    connection.execute(command, ("merge", _MERGED_PAGES))
 
 
 def _unindexed(connection: Connection, stored: list[str]) -> list[_Unindexed]:
