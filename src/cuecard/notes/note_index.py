@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cuecard.base import files
 from cuecard.notes import triggers
 from cuecard.search import db
 
@@ -44,6 +45,9 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
 
 def refresh_briefly() -> None:
     """Refresh for a waiting host. If another process is at it, the index will do as it is."""
+    # The triggers are written just before the index. The worker makes sure, after each turn.
+    if triggers.were_current_by(files.modified(db.path(NAME))):
+        return
     try:
         refresh(wait=db.BRIEF_WAIT)
     except db.IndexBusy:

@@ -37,6 +37,10 @@ def are_current() -> bool:
     return files.read_text(path("stamp")) == sources_stamp()
 
 
+def were_current_by(seconds: float) -> bool:
+    return files.modified(path("stamp")) <= seconds and are_current()
+
+
 def renew_markers() -> None:
     """Tell the installed commands which tables are empty, if those are up to date."""
     markers = {"guards": layout.NO_GUARDS.path(), "files": layout.NO_FILE_NOTES.path()}
