@@ -9,11 +9,12 @@ from bench import public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
 from cuecard.model import LiveChat
 from cuecard.recall import finder, relevance
+from cuecard.search.queries import Query
 from cuecard.search.vocabulary import STOP
 
 
 def given_for(text, world):
-    return relevance.for_prompt(text, world.place, LiveChat())
+    return relevance.for_prompt(Query(text), world.place, LiveChat())
 
 
 def bm25(documents, questions):

@@ -40,7 +40,8 @@ def by_chat(rows: list[int], agents: float) -> dict[int, float]:
     shift = ROW_BITS + _POSITION_BITS
     found: dict[int, float] = {}
     for row in rows:
-        found[row >> shift] = found.get(row >> shift, 0.0) + (1.0 if row & 1 else agents)
+        chat = row >> shift
+        found[chat] = found.get(chat, 0.0) + (1.0 if row & 1 else agents)
     return found
 
 

@@ -10,6 +10,7 @@ from cuecard.search import dates, db, postings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
     from sqlite3 import Connection
     from typing import Any
 
@@ -53,14 +54,29 @@ class _Scores:
         if not term.is_phrase:
             self._words.append((term, worth, in_turn))
 
-    def of_chat(self, chat: int) -> float:
+    def in_context(self, lengths: dict[int, int]) -> dict[int, float]:
+        """Score some turns by their passages and chats too. A turn's length is in passages."""
+        chats = {turn_keys.split_turn(turn)[0] for turn in lengths}
+        of_chat = {chat: self._of_chat(chat) for chat in chats}
+        of_passage = self._best_passages(lengths)
+        scores = {}
+        for turn, length in lengths.items():
+            chat, position = turn_keys.split_turn(turn)
+            own = self.turns[turn] / max(1, length / 2) ** TURN_LENGTH
+            score = own + PASSAGE_WEIGHT * of_passage[turn] + CHAT_WEIGHT * of_chat[chat]
+            scores[turn] = score / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)
+            if position == 0:
+                scores[turn] *= 1 + OPENING_WEIGHT
+        return scores
+
+    def _of_chat(self, chat: int) -> float:
         total = 0.0
         for worth, in_chat in self._chats:
             if uses := in_chat.get(chat):
                 total += worth * uses * (SATURATION + 1) / (uses + SATURATION)
         return total
 
-    def best_passages(self, turns: list[int]) -> dict[int, float]:
+    def _best_passages(self, turns: Iterable[int]) -> dict[int, float]:
         passages: dict[int, dict[int, float]] = {turn: {} for turn in turns}
         for term, worth in self._worths:
             for turn, row in turn_keys.rows_in(term.rows, passages):
@@ -92,55 +108,45 @@ def following(connection: Connection, hit: TurnHit) -> TurnHit | None:
 
 def rank(
     connection: Connection, query: Query, limit: int, branch: str, package: str
-) -> list[TurnHit]:
-    """Return the best turns, less their text, which may be huge. The place in hand breaks ties."""
+) -> Iterator[TurnHit]:
+    """Return the best turns, less their text, which may be huge. The place in hand breaks ties.
+
+    Each is made only when it is asked for, which needs no connection: a prompt takes a few.
+    """
     if not db.has_table(connection, "totals"):
-        return []
+        return iter(())
     totals = connection.execute("SELECT chats, turns FROM totals").fetchone()
     if not totals or not totals[1]:
-        return []
+        return iter(())
     found = postings.gather(connection, query)
     postings.complete(connection, found, turn_keys.ROW_BITS)
     scores = _Scores(found, *totals)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]
-    hits = _scored(connection, keys, scores)
+    turns = _by_key(connection, "SELECT key, passages, id, date, branch FROM turns WHERE key", keys)
+    final = scores.in_context({key: turns[key][0] for key in keys})
     period = dates.period_in(query.text)
-    for hit in hits:
-        hit.score *= 1 + DATE_WEIGHT * dates.closeness(hit.date, period)
-        if branch and hit.branch == branch:
-            hit.score *= 1 + TIE_WEIGHT
-        if package and _touches(connection, hit.key, package):
-            hit.score *= 1 + TIE_WEIGHT
-    best = sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
-    whole = scores.whole
-    for hit in best:
-        hit.words = scores.words_in(hit.key)
-        hit.coverage = sum(hit.words.values()) / whole
-    return best
-
-
-def _scored(connection: Connection, keys: list[int], scores: _Scores) -> list[TurnHit]:
-    numbers = list({turn_keys.split_turn(key)[0] for key in keys})
+    for key, (_, _, date, its_branch) in turns.items():
+        if period:
+            final[key] *= 1 + DATE_WEIGHT * dates.closeness(date, period)
+        if branch and its_branch == branch:
+            final[key] *= 1 + TIE_WEIGHT
+        if package and _touches(connection, key, package):
+            final[key] *= 1 + TIE_WEIGHT
+    best = sorted(keys, key=lambda key: (final[key], turns[key][2]), reverse=True)[:limit]
+    numbers = {turn_keys.split_turn(key)[0] for key in best}
     chats = _by_key(connection, "SELECT number, session, host FROM chats WHERE number", numbers)
-    turns = _by_key(connection, "SELECT key, id, date, branch, passages FROM turns WHERE key", keys)
-    of_chat = {number: scores.of_chat(number) for number in numbers}
-    of_passage = scores.best_passages(keys)
-    hits = []
-    for key in keys:
-        chat, position = turn_keys.split_turn(key)
-        hit = TurnHit(kind="turn", key=key)
-        hit.session, hit.host = chats[chat]
-        hit.id, hit.date, hit.branch, passages = turns[key]
-        own = scores.turns[key] / max(1, passages / 2) ** TURN_LENGTH
-        hit.score = own + PASSAGE_WEIGHT * of_passage[key] + CHAT_WEIGHT * of_chat[chat]
-        hit.score /= 1 + PASSAGE_WEIGHT + CHAT_WEIGHT
-        if position == 0:
-            hit.score *= 1 + OPENING_WEIGHT
-        hits.append(hit)
-    return hits
+
+    def as_hit(key: int) -> TurnHit:
+        hit = TurnHit(kind="turn", key=key, score=final[key], words=scores.words_in(key))
+        _, hit.id, hit.date, hit.branch = turns[key]
+        hit.session, hit.host = chats[turn_keys.split_turn(key)[0]]
+        hit.coverage = sum(hit.words.values()) / scores.whole
+        return hit
+
+    return map(as_hit, best)
 
 
-def _by_key(connection: Connection, select: str, keys: list[int]) -> dict[int, Row]:
+def _by_key(connection: Connection, select: str, keys: Iterable[int]) -> dict[int, Row]:
     rows = connection.execute(f"{select} IN ({','.join(map(str, keys))})")
     return {row[0]: row[1:] for row in rows}
 

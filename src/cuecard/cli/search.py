@@ -7,6 +7,7 @@ from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.model import LiveChat, TurnHit
 from cuecard.recall import finder, opening, relevance, state_keeping, wording
+from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ def for_prompt(args: Namespace) -> None:
     if may_recall:
         finder.catch_up(project)
         chat = LiveChat(shown=list(opening.rule_lines(project)))
-        hits = wording.fitting(relevance.for_prompt(" ".join(args.prompt), project, chat))
+        query = Query(" ".join(args.prompt))
+        hits = wording.fitting(relevance.for_prompt(query, project, chat))
     if args.json:
         output.as_json([hit.to_json() for hit in hits])
     elif hits:

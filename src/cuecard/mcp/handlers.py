@@ -54,9 +54,7 @@ def recall(arguments: Json, permits: Policy) -> str:
     if carrying.is_outright(text, is_first=True):
         state_keeping.catch_up(permits.project)
         turns = [hit for hit in hits if isinstance(hit, TurnHit)]
-        if carried := handoff.for_prompt(
-            text, Query(text), permits.project, _asker(permits), turns
-        ):
+        if carried := handoff.for_prompt(Query(text), permits.project, _asker(permits), turns):
             hits = [carried, *(hit for hit in hits if hit.id != carried.id)]
     if permits.project.tag == NOWHERE:
         found = wording.recalled([hit for hit in hits if hit.kind == "note"])

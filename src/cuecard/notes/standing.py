@@ -31,11 +31,13 @@ def write_hidden(turn_ids: list[str]) -> None:
     files.write(triggers.path("hidden"), " ".join(turn_ids), durable=False)
 
 
+def hidden_turns() -> set[str]:
+    return set(files.read_bytes(triggers.path("hidden")).decode("ascii", "replace").split())
+
+
 def hidden_among(turn_ids: list[str]) -> Hidden:
     """Ask the index only if one of them has something hidden."""
-    if set(files.read_bytes(triggers.path("hidden")).decode("ascii", "replace").split()).isdisjoint(
-        turn_ids
-    ):
+    if hidden_turns().isdisjoint(turn_ids):
         return {}
     from cuecard.notes import note_index
 

@@ -15,6 +15,8 @@ from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from cuecard.model import Hit
 
 
@@ -22,17 +24,19 @@ _SEARCH_CHARS = 750
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
-def turns(query: Query, project: Project, limit: int) -> list[TurnHit]:
-    """Return the best turns, less their text."""
+def turns(query: Query, project: Project, limit: int) -> Iterator[TurnHit]:
+    """Yield the best turns, less their text."""
     if not db.exists(project.tag):
-        return []
+        return
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
         hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
+    hidden = standing.hidden_turns()
     for hit in hits:
         hit.scope = project.tag
-    hidden = standing.hidden_among([hit.id for hit in hits])
-    return [hit for hit in hits if hit.id not in hidden or _still_matches(hit)][:limit]
+        if limit and (hit.id not in hidden or _still_matches(hit)):
+            limit -= 1
+            yield hit
 
 
 def _still_matches(hit: TurnHit) -> bool:

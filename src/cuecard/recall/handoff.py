@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-
 from cuecard.model import TurnHit
 from cuecard.recall import carrying, chat_states
 from cuecard.search import terms
@@ -21,13 +19,16 @@ _FITS = 0.5  # The share of a prompt's topic that a chat's state must name.
 
 
 def for_prompt(
-    text: str, query: Query, project: Project, chat: LiveChat, turns: list[TurnHit]
+    query: Query, project: Project, chat: LiveChat, turns: list[TurnHit]
 ) -> TurnHit | None:
     """`turns` are the best matches for the prompt's words, one from each chat."""
+    text = query.whole
     is_first = not chat.topics and not chat.compacted_at and not chat.is_resumed
     is_sure = carrying.is_outright(text, is_first=is_first) or (is_first and carrying.leans(text))
     if not (is_sure or (is_first and carrying.runs_on(text))):
         return None
+    import itertools
+
     states = list(itertools.islice(chat_states.before(chat, project), _MOST_CANDIDATES))
     if not states:
         return None

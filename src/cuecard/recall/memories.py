@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
-from cuecard.recall import muting, wording
+from cuecard.recall import handoff, muting, wording
 from cuecard.recall.offers import Offer
+from cuecard.search import queries
 from cuecard.store import layout, log, tally
 
 TYPE_CHECKING = False
@@ -20,9 +21,6 @@ _REMEMBERED_HITS = 500
 
 def look_up(occasion: Occasion) -> None:
     """Search at the prompt. The hits wait in the chat's state until a route carries them."""
-    from cuecard.recall import handoff
-    from cuecard.search.queries import Query
-
     chat = occasion.chat
     prompt = occasion.event.text
     asking = chat
@@ -32,10 +30,10 @@ def look_up(occasion: Occasion) -> None:
         asking = chat.replace(shown=[*chat.shown, *opening.rule_lines(occasion.project)])
     if prompt.startswith("!") or (prompt.startswith("/") and len(prompt.split()) == 1):
         hits = []  # A command for the shell, or for the host.
-    elif (query := Query(prompt)).words:
-        hits = _search(occasion, asking)
+    elif (query := queries.Query(prompt)).words:
+        hits = _search(occasion, query, asking)
     else:
-        carried = handoff.for_prompt(prompt, query, occasion.project, asking, [])
+        carried = handoff.for_prompt(query, occasion.project, asking, [])
         hits = [carried] if carried else []
     chat.depth += 1
     topics.add(chat, chat.prompt)
@@ -43,7 +41,7 @@ def look_up(occasion: Occasion) -> None:
     chat.hits = wording.fitting([hit for hit in hits if hit.id not in muted])
 
 
-def _search(occasion: Occasion, asking: LiveChat) -> list[Hit]:
+def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[Hit]:
     """Only this opens SQLite, which takes a fifth of a hook's time just to load."""
     from cuecard.notes import note_index
     from cuecard.recall import relevance
@@ -56,11 +54,11 @@ def _search(occasion: Occasion, asking: LiveChat) -> list[Hit]:
     with log.Spared("hook"):
         note_index.refresh_briefly()
     try:
-        return relevance.for_prompt(occasion.event.text, project, asking)
+        return relevance.for_prompt(query, project, asking)
     except db.IndexFault as error:
         log.fault("hook", error)
         note_index.refresh_briefly()  # A damaged index has now been deleted.
-        return relevance.for_prompt(occasion.event.text, project, asking)
+        return relevance.for_prompt(query, project, asking)
 
 
 def offer(occasion: Occasion, room: int) -> Offer:

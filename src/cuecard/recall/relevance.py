@@ -39,19 +39,19 @@ _ERROR_MARKS = ("error", "exception", "traceback", "panic", "fatal", "fail")
 _ROUTINE = "commit push merge pull request pr branch rebase ship main master review proceed point"
 
 
-def for_prompt(text: str, project: Project, chat: LiveChat) -> list[Hit]:
+def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     """Return what would help, and that the chat has not had. The caller refreshes the notes."""
-    query = Query(text)
     scored: list[tuple[float, Hit]] = []
     turns: list[TurnHit] = []
     if query.words and project.tag != NOWHERE:
         turns = _best_of_each_chat(query, project, chat)
-    carried = handoff.for_prompt(text, query, project, chat, turns)
+    carried = handoff.for_prompt(query, project, chat, turns)
+    ease = _WHEN_ASKED_BACK * phrases.has_any(phrases.outline(query.whole[:300]), _ASKS_BACK)
     if query.words:
         scored += _notes(query, project, chat)
-        others = [hit for hit in turns if not carried or hit.session != carried.session]
-        scored += _turns(others, turns, query, project, chat)[: _MOST_TURNS - bool(carried)]
-    ease = _WHEN_ASKED_BACK * phrases.has_any(phrases.outline(text[:300]), _ASKS_BACK)
+    if others := [hit for hit in turns if not carried or hit.session != carried.session]:
+        rated = _turns(others, query, project, chat, best=turns[0].score, ease=ease)
+        scored += rated[: _MOST_TURNS - bool(carried)]
     scored.sort(key=lambda pair: -pair[0])
     chosen = [hit for margin, hit in scored if margin + ease > 0][: MOST_HITS - bool(carried)]
     hits = [finder.worded(hit, query, project, _TURN_CHARS) for hit in chosen]
@@ -71,41 +71,47 @@ def _notes(query: Query, project: Project, chat: LiveChat) -> list[tuple[float, 
 
 
 def _best_of_each_chat(query: Query, project: Project, chat: LiveChat) -> list[TurnHit]:
+    best: dict[str, TurnHit] = {}
     try:
-        ranked = finder.turns(query, project, _RANKED_TURNS)
+        for hit in finder.turns(query, project, _RANKED_TURNS):
+            if hit.session != chat.session or hit.date < chat.compacted_at:
+                best.setdefault(hit.session, hit)
+            if len(best) == _RANKED_CHATS:
+                break
     except db.IndexFault as error:
         log.fault("hook", error)
         return []
-    best: dict[str, TurnHit] = {}
-    for hit in ranked:
-        if hit.session != chat.session or hit.date < chat.compacted_at:
-            best.setdefault(hit.session, hit)
-    return list(best.values())[:_RANKED_CHATS]
+    return list(best.values())
 
 
 def _turns(
-    hits: list[TurnHit], ranked: list[TurnHit], query: Query, project: Project, chat: LiveChat
+    hits: list[TurnHit], query: Query, project: Project, chat: LiveChat, *, best: float, ease: float
 ) -> list[tuple[float, Hit]]:
     routine = terms.stems(_ROUTINE)
-    hits = [hit for hit in hits if _is_on_topic(hit, query, routine)]
+    known = set(chat.topics)
+    shows_error = len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
+
+    def odds_of(hit: TurnHit, age: int) -> float:
+        value = odds.of_turn(hit, query, chat.depth, best=best, age=age, known=known)
+        if shows_error and hit.coverage >= _SAME_ERROR:
+            return max(value, _TURN_BAR + odds.MOST_FOR_OUTCOME)
+        return value
+
+    # Most fall short even with the best age and outcome, and then neither needs reading.
+    least = _TURN_BAR - ease - odds.MOST_FOR_OUTCOME
+    hits = [hit for hit in hits if odds_of(hit, 0) > least and _is_on_topic(hit, query, routine)]
     if not hits:
         return []
     past = [session for session in chat_states.sessions(project) if session != chat.session]
-    shows_error = len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
     found: list[tuple[float, Hit]] = []
     for hit in hits:
         is_own = hit.session == chat.session
-        age = past.index(hit.session) if hit.session in past else _OLDEST_AGE
-        value = odds.of_turn(
-            hit, query, chat.depth, best=ranked[0].score, age=0 if is_own else age,
-            known=set(chat.topics),
-        )  # fmt: skip
-        if shows_error and hit.coverage >= _SAME_ERROR:
-            value = max(value, _TURN_BAR + odds.MOST_FOR_OUTCOME)
         # One turn of a chat is enough, unless another is a far better match.
         if hit.session in chat.shown and not is_own and hit.coverage < _SAME_ERROR:
             continue
-        if value + odds.MOST_FOR_OUTCOME + _WHEN_ASKED_BACK > _TURN_BAR:
+        age = past.index(hit.session) if hit.session in past else _OLDEST_AGE
+        value = odds_of(hit, 0 if is_own else age)
+        if value > least:
             hit = finder.with_text(hit, settled=True)
             has_outcome = len(hit.ending) >= _SHORTEST_OUTCOME and not _is_known(hit.ending, chat)
             if has_outcome and hit.id not in chat.shown:

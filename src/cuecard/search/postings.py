@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+from cuecard.base import jsontext
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -39,12 +41,16 @@ def _rows(connection: Connection, match: str, where: str, limit: int) -> list[in
     (found,) = connection.execute(
         f"SELECT group_concat(r) FROM ({inner})", (match, limit)
     ).fetchone()
-    return list(map(int, found.split(","))) if found else []
+    rows: list[int] = jsontext.loads(f"[{found or ''}]")
+    return rows
 
 
-def _count(connection: Connection, match: str, where: str) -> int:
-    inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} LIMIT {_COUNT_UP_TO}"
-    return int(connection.execute(f"SELECT count(*) FROM ({inner})", (match,)).fetchone()[0])
+def _count(connection: Connection, match: str, where: str, newest: list[int]) -> int:
+    """Count the rows that match, given the newest of them."""
+    inner = f"SELECT 1 FROM words WHERE words MATCH ? {where} AND rowid < ? LIMIT ?"
+    values = (match, min(newest), _COUNT_UP_TO - len(newest))
+    (older,) = connection.execute(f"SELECT count(*) FROM ({inner})", values).fetchone()
+    return len(newest) + int(older)
 
 
 def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
@@ -55,7 +61,7 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
         rows = _rows(connection, f'"{word}"', where, limit)
         total = len(rows)
         if total == limit:
-            total = _count(connection, f'"{word}"', where)
+            total = _count(connection, f'"{word}"', where, rows)
         found[word] = Term(word, weight, rows, total)
     for pair in query.pairs:
         first, second = (found[word] for word in pair)

@@ -21,9 +21,10 @@ class Query:
     """Words with their weights before any index is asked, and phrases."""
 
     def __init__(self, text: str) -> None:
+        self.whole = text
         self.is_long = len(text) > _LONG_CHARS
         parts = _telling_lines(text.strip()) if self.is_long else [text]
-        self.text = "\n".join(parts)
+        self.text = "\n".join(parts)  # What is searched for.
         sequences = [_sequence(part) for part in parts]
         most = _MOST_WORDS_IF_LONG if self.is_long else _MOST_WORDS
         self.words = {word: _weight(word) for word in _by_promise(sequences)[:most]}
