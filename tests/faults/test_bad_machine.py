@@ -59,6 +59,14 @@ def test_a_damaged_index_is_rebuilt(world, damage):
     world.settle()
 
 
+def test_a_prompt_renews_a_note_index_that_a_kill_left_behind_its_triggers(world):
+    (index,) = world.store.glob("index/notes*.db")
+    before = shutil.copy2(index, world.home)
+    world.run("remember", "Prettier formats everything."), world.run("sync")
+    shutil.copy2(before, index)
+    assert "Prettier" in world.chat().prompt("does prettier format the docs too?")
+
+
 @pytest.mark.parametrize(
     "junk", [b"", b"\0\xff{", b"[]", b'{"sessions": 3, "hits": 3, "tag": [], "counts": {"a": "b"}}']
 )

@@ -63,7 +63,13 @@ def test_a_chat_starts_and_a_bare_yes_passes_without_sqlite(world):
     start = write(world.home / "start.py", source.start_script())
     (world.home / "cuecard.pyz").symlink_to(source.bundle())
     chat = world.chat()
-    for event, fields in (("SessionStart", {}), ("UserPromptSubmit", {"prompt": "yes"})):
+
+    def send(event, **fields):
         text = json.dumps(chat.payload(event, **fields))
-        done = world.spawn([PYTHON, "-IS", "-X", "importtime", start, "hook"], text=text)
-        assert ("hooks.delivery" in done.stderr, "sqlite" in done.stderr) == (True, False)
+        return world.spawn([PYTHON, "-IS", "-X", "importtime", start, "hook"], text=text)
+
+    opened = send("SessionStart")
+    assert "Use tabs" in opened.stdout
+    assert "sqlite" not in opened.stderr
+    assert "sqlite" not in send("UserPromptSubmit", prompt="yes").stderr
+    assert "sqlite" in send("UserPromptSubmit", prompt="mend the cart").stderr

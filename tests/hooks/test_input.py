@@ -82,6 +82,20 @@ def test_a_pipe_that_is_never_closed_does_not_hold_the_hook(world, is_empty):
         assert hook.stdout.read().strip() == (b"" if is_empty else b'{"continue":true}')
 
 
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_input_is_read_whole_by_the_thread_that_windows_needs(world, is_closed):
+    code = (
+        f"import os, sys; sys.path.append({str(PYZ / 'site-packages')!r}); "
+        "from cuecard.hooks import stdin; sys.platform = 'win32'; "
+        "print(len(stdin.read_payload()['prompt']), flush=True); os._exit(0)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([PYTHON, "-IS", "-c", code], env=world.env, **pipes) as reader:
+        reader.stdin.write(json.dumps({"prompt": "x" * 300_000}).encode())
+        reader.stdin.close() if is_closed else reader.stdin.flush()
+        assert reader.stdout.read().strip() == b"300000"
+
+
 def test_the_users_email_is_not_kept_when_logged_out(world):
     world.hook(json.loads(world.sample("cursor", "beforeSubmitPrompt.json")))
     assert b"refund tests" in world.everything_stored()
@@ -107,14 +121,14 @@ def test_hooks_import_nothing_heavy(world, service, event):
     world.chat().turn("We always deploy staging with make ship.")
     world.chat().start()
     world.run("sync")
-    chat = world.chat()
-    chat.start()
-    payload = (world.chat() if event == "SessionStart" else chat).payload(
-        event, prompt="how do we deploy staging with make?"
-    )
     command = [PYTHON, "-X", "importtime", "-I", "-S", PYZ.with_name("start.py"), "hook"]
-    lines = world.spawn(command, text=json.dumps(payload)).stderr.splitlines()
+    for _ in range(2):  # The first may have to compile a module.
+        chat = world.chat()
+        if event != "SessionStart":
+            chat.start()
+        payload = chat.payload(event, prompt="how do we deploy staging with make?")
+        lines = world.spawn(command, text=json.dumps(payload)).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "cuecard.hooks.main" in imported
+    assert "_json" in imported
     assert imported & HEAVY == set()
     assert ("_sqlite3" in imported) == (event == "UserPromptSubmit")

@@ -2,6 +2,8 @@
 
 import json
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support.world import write
@@ -163,3 +165,13 @@ def test_other_projects_are_searched_only_by_a_tool_that_asks(world):
     assert world.hook(world.chat().payload("PreToolUse", tool_name=name)) == {}
     listed = json.loads(world.run("mcp", text='{"id": 1, "method": "tools/list"}\n').stdout)
     assert not listed["result"]["tools"][-1]["annotations"]["readOnlyHint"]
+
+
+def test_the_index_stays_in_few_parts_as_turns_come_one_by_one(world):
+    chat = world.chat()
+    for number in range(11):
+        chat.turn(f"Mend page {number} of the catalogue"), world.run("sync")
+    (index,) = [path for path in world.store.glob("index/*.db") if "notes" not in path.name]
+    with closing(sqlite3.connect(index)) as connection:
+        (parts,) = connection.execute("SELECT count(DISTINCT segid) FROM words_idx").fetchone()
+    assert 0 < parts <= 4
