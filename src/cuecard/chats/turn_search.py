@@ -37,6 +37,7 @@ class _Scores:
         self._worths: list[tuple[Term, float]] = []
         self._chats: list[tuple[float, dict[int, float]]] = []
         self._words: list[tuple[Term, float, dict[int, float]]] = []
+        self._of_chats: dict[int, float] = {}
         for term in found:
             self._add(term, chat_total, turn_total)
 
@@ -56,18 +57,26 @@ class _Scores:
 
     def in_context(self, lengths: dict[int, int]) -> dict[int, float]:
         """Score some turns by their passages and chats too. A turn's length is in passages."""
-        chats = {turn_keys.split_turn(turn)[0] for turn in lengths}
-        of_chat = {chat: self._of_chat(chat) for chat in chats}
         of_passage = self._best_passages(lengths)
         scores = {}
         for turn, length in lengths.items():
-            chat, position = turn_keys.split_turn(turn)
             own = self.turns[turn] / max(1, length / 2) ** TURN_LENGTH
-            score = own + PASSAGE_WEIGHT * of_passage[turn] + CHAT_WEIGHT * of_chat[chat]
-            scores[turn] = score / (1 + PASSAGE_WEIGHT + CHAT_WEIGHT)
-            if position == 0:
-                scores[turn] *= 1 + OPENING_WEIGHT
+            scores[turn] = self._blend(turn, own, of_passage[turn])
         return scores
+
+    def at_most(self, turn: int) -> float:
+        """Return the most that `in_context` can give it, without reading its passages or length."""
+        return self._blend(turn, self.turns[turn], self.turns[turn] / AGENT_WEIGHT)
+
+    def _blend(self, turn: int, own: float, of_passage: float) -> float:
+        chat, position = turn_keys.split_turn(turn)
+        if chat not in self._of_chats:
+            self._of_chats[chat] = self._of_chat(chat)
+        score = own + PASSAGE_WEIGHT * of_passage + CHAT_WEIGHT * self._of_chats[chat]
+        score /= 1 + PASSAGE_WEIGHT + CHAT_WEIGHT
+        if position == 0:
+            score *= 1 + OPENING_WEIGHT
+        return score
 
     def _of_chat(self, chat: int) -> float:
         total = 0.0
@@ -107,11 +116,12 @@ def following(connection: Connection, hit: TurnHit) -> TurnHit | None:
 
 
 def rank(
-    connection: Connection, query: Query, limit: int, branch: str, package: str
+    connection: Connection, query: Query, limit: int, branch: str, package: str, *, least: float
 ) -> Iterator[TurnHit]:
     """Return the best turns, less their text, which may be huge. The place in hand breaks ties.
 
-    Each is made only when it is asked for, which needs no connection: a prompt takes a few.
+    Those that cannot score `least` are left out. Each of the others is made only when it is asked
+    for, which needs no connection: a prompt takes a few.
     """
     if not db.has_table(connection, "totals"):
         return iter(())
@@ -122,9 +132,13 @@ def rank(
     postings.complete(connection, found, turn_keys.ROW_BITS)
     scores = _Scores(found, *totals)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]
+    period = dates.period_in(query.text)
+    most_gain = (1 + TIE_WEIGHT) ** 2 * (1 + DATE_WEIGHT if period else 1)
+    keys = [key for key in keys if scores.at_most(key) * most_gain >= least]
+    if not keys:
+        return iter(())
     turns = _by_key(connection, "SELECT key, passages, id, date, branch FROM turns WHERE key", keys)
     final = scores.in_context({key: turns[key][0] for key in keys})
-    period = dates.period_in(query.text)
     for key, (_, _, date, its_branch) in turns.items():
         if period:
             final[key] *= 1 + DATE_WEIGHT * dates.closeness(date, period)

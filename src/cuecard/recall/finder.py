@@ -24,13 +24,15 @@ _SEARCH_CHARS = 750
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
-def turns(query: Query, project: Project, limit: int) -> Iterator[TurnHit]:
+def turns(query: Query, project: Project, limit: int, *, least: float = 0.0) -> Iterator[TurnHit]:
     """Yield the best turns, less their text."""
     if not db.exists(project.tag):
         return
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
-        hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
+        hits = turn_search.rank(
+            connection, query, limit + _SPARE_TURNS, project.branch, package, least=least
+        )
     hidden = standing.hidden_turns()
     for hit in hits:
         hit.scope = project.tag

@@ -18,14 +18,25 @@ _OUTMATCHED = 1.5  # Another chat must fit the prompt this much better to beat t
 _FITS = 0.5  # The share of a prompt's topic that a chat's state must name.
 
 
+def _is_first(chat: LiveChat) -> bool:
+    return not chat.topics and not chat.compacted_at and not chat.is_resumed
+
+
+def _surely_carries_on(text: str, *, is_first: bool) -> bool:
+    return carrying.is_outright(text, is_first=is_first) or (is_first and carrying.leans(text))
+
+
+def may_carry_on(query: Query, chat: LiveChat) -> bool:
+    if _is_first(chat) and carrying.runs_on(query.whole):
+        return True
+    return _surely_carries_on(query.whole, is_first=_is_first(chat))
+
+
 def for_prompt(
     query: Query, project: Project, chat: LiveChat, turns: list[TurnHit]
 ) -> TurnHit | None:
     """`turns` are the best matches for the prompt's words, one from each chat."""
-    text = query.whole
-    is_first = not chat.topics and not chat.compacted_at and not chat.is_resumed
-    is_sure = carrying.is_outright(text, is_first=is_first) or (is_first and carrying.leans(text))
-    if not (is_sure or (is_first and carrying.runs_on(text))):
+    if not may_carry_on(query, chat):
         return None
     import itertools
 
@@ -35,6 +46,7 @@ def for_prompt(
     named = _named(carrying.topic_of(query), states, turns)
     state = named or states[0]
     is_alike = any(hit.session == state.session and len(hit.words) > 1 for hit in turns)
+    is_sure = _surely_carries_on(query.whole, is_first=_is_first(chat))
     if state.turn in chat.shown or not (is_sure or named or is_alike):
         return None
     return as_hit(state, project)

@@ -43,12 +43,12 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     """Return what would help, and that the chat has not had. The caller refreshes the notes."""
     scored: list[tuple[float, Hit]] = []
     turns: list[TurnHit] = []
-    if query.words and project.tag != NOWHERE:
-        turns = _best_of_each_chat(query, project, chat)
-    carried = handoff.for_prompt(query, project, chat, turns)
     ease = _WHEN_ASKED_BACK * phrases.has_any(phrases.outline(query.whole[:300]), _ASKS_BACK)
+    if query.words and project.tag != NOWHERE:
+        turns = _best_of_each_chat(query, project, chat, ease)
+    carried = handoff.for_prompt(query, project, chat, turns)
     if query.words:
-        scored += _notes(query, project, chat)
+        scored += _notes(query, project, chat, ease)
     if others := [hit for hit in turns if not carried or hit.session != carried.session]:
         rated = _turns(others, query, project, chat, best=turns[0].score, ease=ease)
         scored += rated[: _MOST_TURNS - bool(carried)]
@@ -63,17 +63,27 @@ def _is_known(text: str, chat: LiveChat) -> bool:
     return len(stems.intersection(chat.topics)) >= _KNOWN * len(stems) > 0
 
 
-def _notes(query: Query, project: Project, chat: LiveChat) -> list[tuple[float, Hit]]:
-    ranked = note_search.rank(query, project.scopes, MOST_HITS + 1)
+def _notes(query: Query, project: Project, chat: LiveChat, ease: float) -> list[tuple[float, Hit]]:
+    least = odds.least_note_score(_NOTE_BAR - ease, query, chat.depth)
+    ranked = note_search.rank(query, project.scopes, MOST_HITS + 1, least=least)
     near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
     new = [hit for hit in near if hit.id not in chat.shown and not _is_known(hit.text, chat)]
     return [(odds.of_note(hit, query, chat.depth) - _NOTE_BAR, hit) for hit in new]
 
 
-def _best_of_each_chat(query: Query, project: Project, chat: LiveChat) -> list[TurnHit]:
+def _shows_error(query: Query) -> bool:
+    return len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
+
+
+def _best_of_each_chat(
+    query: Query, project: Project, chat: LiveChat, ease: float
+) -> list[TurnHit]:
+    least = odds.least_turn_score(_TURN_BAR - ease, query, chat.depth)
+    if _shows_error(query) or handoff.may_carry_on(query, chat):
+        least = 0.0  # These go by the words that a turn holds, whatever its score.
     best: dict[str, TurnHit] = {}
     try:
-        for hit in finder.turns(query, project, _RANKED_TURNS):
+        for hit in finder.turns(query, project, _RANKED_TURNS, least=least):
             if hit.session != chat.session or hit.date < chat.compacted_at:
                 best.setdefault(hit.session, hit)
             if len(best) == _RANKED_CHATS:
@@ -89,7 +99,7 @@ def _turns(
 ) -> list[tuple[float, Hit]]:
     routine = terms.stems(_ROUTINE)
     known = set(chat.topics)
-    shows_error = len(query.words) > 3 and any(mark in query.text.lower() for mark in _ERROR_MARKS)
+    shows_error = _shows_error(query)
 
     def odds_of(hit: TurnHit, age: int) -> float:
         value = odds.of_turn(hit, query, chat.depth, best=best, age=age, known=known)
