@@ -40,7 +40,7 @@ def decode_typed(data: bytes, name: str) -> str:
 def read_bytes(path: str) -> bytes:
     """Read a file; a missing one is empty."""
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return b""

@@ -25,7 +25,7 @@ _RULE_CHARS = 160
 
 def look_up(occasion: Occasion) -> None:
     """Note whether any wait, so that the next tool event knows without looking."""
-    occasion.chat.notices_owed = bool(notices.waiting(occasion.project.scopes))
+    occasion.chat.notices_owed = bool(notices.waiting(occasion.chat.scopes))
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:

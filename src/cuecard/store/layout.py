@@ -40,10 +40,10 @@ class Area(Record):
     kept_files: int = 0
 
     def path(self, *parts: str) -> str:
-        folder = os.path.join(root(), self.name.replace("/", os.sep))
+        name = self.name.replace("/", os.sep)
         if not parts:
-            return folder
-        return os.path.join(folder, self.prefix + parts[0], *parts[1:])
+            return os.path.join(root(), name)
+        return os.path.join(root(), name, self.prefix + parts[0], *parts[1:])
 
     def listing(self, suffix: str = "") -> list[str]:
         start = self.path("")
