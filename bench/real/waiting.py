@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import contextmanager
 from statistics import median
 
 from support.world import read_json
@@ -20,6 +21,7 @@ from cuecard import hosts
 NODE = f"'{shutil.which('node')}' -e 0"
 PROJECT = "cli"  # Its turns have about the usual number of tools.
 TURNS = 60  # At least. The chats before them are the history.
+CLAUDE_ROUNDS = 4  # One round has only five chat starts.
 TOOL_NAMES = {  # Shell, edit, read.
     "cursor": ("Shell", "Write", "Read"),
     "grok": ("Bash", "Edit", "read_file"),
@@ -81,9 +83,9 @@ class Replay:
         self.send("tool", session, has_failed=bool(error), error=error, **call)
         self.totals["tools"] += 1
 
-    def play(self, project, chats, name):
+    def play(self, project, chats):
         for number, turns in enumerate(chats):
-            session = f"{name}-{number}"
+            session = f"replayed-{number}"
             self.send("start", session)
             for turn in turns:
                 self.nodes.append(timed(self.world, NODE)[0])
@@ -136,9 +138,22 @@ def main(folder):
 
 def measure(world, project, host, label):
     chats = last_chats(project["sessions"])
-    name = label.replace(" ", "")
     # The first hooks after an update compile their code. `speed.py` times that.
-    Replay(world, host).play(project, [min(chats, key=len)], name + "-first")
+    with store_put_back(world):
+        Replay(world, host).play(project, [min(chats, key=len)])
     replay = Replay(world, host)
-    replay.play(project, chats, name)
+    for _ in range(CLAUDE_ROUNDS if host.name == "claude" else 1):
+        with store_put_back(world):
+            replay.play(project, chats)
     replay.row(label)
+
+
+@contextmanager
+def store_put_back(world):
+    """Or the next replay would find each of its prompts in the history, word for word."""
+    saved = shutil.copytree(world.store, world.home / "saved-store")
+    yield
+    shutil.rmtree(world.store)
+    saved.rename(world.store)
+    world.run("sync")
+    world.settle()
