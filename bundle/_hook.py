@@ -21,8 +21,8 @@ class Importer:
 
     def __init__(self, bundle, file, places):
         self.bundle = bundle
-        self.file = file
         self.first_offset = file.tell() if file else 0
+        self.file = file and file.detach()  # A buffer would only read what is not wanted.
         self.places = places  # By module: its offset, its size, and whether it is a package.
         self.added = {}  # By module: its code, and whether it is a package.
         self.lock = _thread.RLock()
