@@ -5,7 +5,7 @@ import time
 
 from bench import speed, stores
 from cuecard.chats import chat_files
-from cuecard.model import Turn
+from cuecard.model.turns import Turn
 
 CHATS, TURNS_EACH = 20_000, 10
 

@@ -7,7 +7,7 @@ from statistics import mean
 
 from bench import public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
-from cuecard.model import LiveChat
+from cuecard.model.chats import LiveChat
 from cuecard.recall import finder, relevance
 from cuecard.search.queries import Query
 from cuecard.search.vocabulary import STOP

@@ -17,7 +17,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import one_line
 from cuecard.hosts.turn_building import Row
 from cuecard.learn import instructions
-from cuecard.model import Note
+from cuecard.model.notes import Note
 from cuecard.notes import markdown, notebook
 
 seeded = settings(

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from cuecard.learn import mishaps
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 FAILING, WORKING = "forge check --all", "forge check --workspace"
 ERROR = "Exit code 2\nerror: unexpected argument '--all' found"

@@ -14,7 +14,7 @@ from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.redact import clean
 from cuecard.chats import bookmarks, chat_files, likeness, tool_runs, turn_marks
-from cuecard.model import Turn
+from cuecard.model.turns import Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from cuecard.chats.chat_files import Chat
     from cuecard.hosts.host import Transcripts
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
 
 
 _EARLIER_REPLIES = 8  # Before the last, which is kept whole, they are mostly narration.

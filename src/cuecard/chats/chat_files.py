@@ -10,7 +10,7 @@ import os
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
-from cuecard.model import Turn
+from cuecard.model.turns import Turn
 from cuecard.store import layout
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from cuecard.config.projects import Project
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 ID_LENGTH = 12

@@ -10,7 +10,9 @@ from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure, LiveChat, ToolRun
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.erasures import Erasure
+    from cuecard.model.runs import ToolRun
 
 
 _MOST_BYTES = 2 * MB  # For one turn, which is some thousands of runs.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 
 # Windows' pages for Western, Central European, Cyrillic, Chinese, Japanese and Korean text.

@@ -6,12 +6,12 @@ import os
 
 from cuecard.base import files, record_files
 from cuecard.base.digest import chat_name
-from cuecard.model import LiveChat
+from cuecard.model.chats import LiveChat
 from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 def path_of(host: str, session: str, agent: str = "") -> str:

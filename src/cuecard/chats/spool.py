@@ -7,12 +7,14 @@ import time
 
 from cuecard import hosts
 from cuecard.base import files, record_files
-from cuecard.model import CaptureJob, ChatSnapshot
+from cuecard.model.chats import ChatSnapshot
+from cuecard.model.jobs import CaptureJob
 from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure, LiveChat
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.erasures import Erasure
 
 
 def job_for(chat: LiveChat, moment: str) -> CaptureJob:

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 
 class Tombstone(Record):

@@ -9,7 +9,7 @@ from cuecard.base.text import ends, one_line, unique
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
 
 
 MOST_RUNS = 200  # In a turn.

@@ -7,7 +7,7 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import LiveChat
+    from cuecard.model.chats import LiveChat
 
 _READ_CHARS = 2000
 _KEPT_STEMS = 400

@@ -17,7 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-    from cuecard.model import Erasure, Turn
+    from cuecard.model.erasures import Erasure
+    from cuecard.model.turns import Turn
 
 
 _PASSAGE_CHARS = 700  # Words within one passage are likelier to be about one thing.

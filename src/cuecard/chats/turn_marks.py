@@ -16,7 +16,7 @@ from cuecard.store import layout
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 _SHORTEST_KEY = 16  # A host's id that is shorter may only count the turns of one chat.
 

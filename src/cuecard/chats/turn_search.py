@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from cuecard.chats import turn_keys
-from cuecard.model import TurnHit
+from cuecard.model.hits import TurnHit
 from cuecard.search import dates, db, postings
 
 TYPE_CHECKING = False

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.config.projects import Project
-    from cuecard.model import Erasure, Note
+    from cuecard.model.erasures import Erasure
+    from cuecard.model.notes import Note
 
 _SHOWN_NOTES = 20
 

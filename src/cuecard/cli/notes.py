@@ -12,7 +12,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
 from cuecard.learn import rules, stance
-from cuecard.model import GLOBAL
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import markdown, notebook, ownership, undo
 from cuecard.recall import evidence
 from cuecard.store import root
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
-    from cuecard.model import Change, Note, Standing
+    from cuecard.model.changes import Change
+    from cuecard.model.notes import Note, Standing
 
 
 _SHOWN_CHANGES = 20

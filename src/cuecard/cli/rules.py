@@ -10,7 +10,8 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.cli import output
-from cuecard.model import GLOBAL, Change
+from cuecard.model.changes import Change
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import agents_file, drafts, notebook
 
 TYPE_CHECKING = False
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from argparse import Namespace
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Note, Standing
+    from cuecard.model.notes import Note, Standing
     from cuecard.notes.drafts import Draft
 
 _CHOICES = "[r]ule, [n]ote, [e]dit, [d]rop, [s]kip, [q]uit"

@@ -5,7 +5,8 @@ from __future__ import annotations
 from cuecard.base.text import unique
 from cuecard.cli import output
 from cuecard.config import policy
-from cuecard.model import LiveChat, TurnHit
+from cuecard.model.chats import LiveChat
+from cuecard.model.hits import TurnHit
 from cuecard.recall import finder, opening, relevance, state_keeping, wording
 from cuecard.search.queries import Query
 
@@ -13,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
 
-    from cuecard.model import Hit
+    from cuecard.model.hits import Hit
 
 
 def search(args: Namespace) -> None:

@@ -10,7 +10,7 @@ from cuecard.base.record import Record
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
-from cuecard.model import NOWHERE
+from cuecard.model.scopes import NOWHERE
 from cuecard.store import layout
 
 TYPE_CHECKING = False

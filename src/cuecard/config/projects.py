@@ -8,7 +8,7 @@ from cuecard.base import files, paths, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import unique
-from cuecard.model import GLOBAL, NOWHERE
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.store import layout
 
 _NAME = "name:"

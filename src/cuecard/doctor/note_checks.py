@@ -6,7 +6,7 @@ import os
 
 from cuecard.config import projects
 from cuecard.doctor.findings import warn
-from cuecard.model import GLOBAL
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import notebook, outline
 from cuecard.notes.drafts import Draft
 from cuecard.store import health, layout
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from cuecard.doctor.findings import Finding
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
 
 _MOST_LINES = 10
 

@@ -12,7 +12,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
 from cuecard.learn import backlog, cadence, consolidate, models, refusals, route, schedule, usage
-from cuecard.model import GLOBAL
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import note_index, notebook, standing
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload

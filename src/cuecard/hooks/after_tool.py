@@ -9,7 +9,9 @@ from cuecard.chats import live_chats
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.hosts.host import Host
-    from cuecard.model import Event, LiveChat, ToolRun
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.events import Event
+    from cuecard.model.runs import ToolRun
 
 
 def note_down(host: Host, event: Event) -> bool:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.hooks.visits import Visit
-    from cuecard.model import Reply
+    from cuecard.model.events import Reply
     from cuecard.recall.offers import Maker
 
 

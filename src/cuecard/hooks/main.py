@@ -7,12 +7,12 @@ import sys
 from cuecard import hosts
 from cuecard.base import jsontext, process
 from cuecard.hooks import stdin
-from cuecard.model import Reply
+from cuecard.model.events import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.hosts.host import Host
-    from cuecard.model import Event
+    from cuecard.model.events import Event
 
 
 def run_hook(args: list[str]) -> int:

@@ -7,7 +7,8 @@ from cuecard.base.digest import sha
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Event, LiveChat
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.events import Event
 
 
 _REMEMBERED_EVENTS = 30

@@ -9,13 +9,13 @@ from cuecard.base.digest import sha
 from cuecard.chats import live_chats
 from cuecard.config import policy
 from cuecard.learn import route
-from cuecard.model import LiveChat
+from cuecard.model.chats import LiveChat
 from cuecard.recall.offers import Occasion
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.hosts.host import Host
-    from cuecard.model import Event
+    from cuecard.model.events import Event
 
 
 class Visit(Occasion):

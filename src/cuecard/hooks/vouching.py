@@ -10,7 +10,7 @@ from cuecard.base.text import gist
 from cuecard.chats import chat_files, live_chats, own_words
 from cuecard.config import projects
 from cuecard.learn import instructions
-from cuecard.model import GLOBAL, NOWHERE
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import history, notebook, ownership
 
 TYPE_CHECKING = False
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host
-    from cuecard.model import Event, LiveChat
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.events import Event
 
 _HARMLESS_ARGUMENTS = {"text", "quote", "cues", "always", "scope", "replaces", "workspace"}
 _MOST_SENTENCES = 4  # In a row: an instruction, with its alternative and its exception.

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Union
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Moment
+    from cuecard.model.events import Moment
 
     FileChange = Union["AddHooks", "AddServer", "OwnFile"]
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.settings import Settings
     from cuecard.hosts.file_changes import FileChange, Launch
-    from cuecard.model import Event, Moment, Reply, Turn
+    from cuecard.model.events import Event, Moment, Reply
+    from cuecard.model.turns import Turn
 
     # Whether context printed for an event reaches the model.
     Route = Literal["yes", "maybe", "no"]

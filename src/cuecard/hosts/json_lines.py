@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Host
     from cuecard.hosts.turn_building import Row, RowFacts
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 
 _ROWS_TO_IDENTIFY = 500

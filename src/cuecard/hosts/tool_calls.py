@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base.jsontext import as_str, dicts, first_str
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import ToolRun, Turn
+    from cuecard.model.runs import ToolRun
+    from cuecard.model.turns import Turn
 
 # Together these are under the least that `callChars` may be, so no turn is ever split.
 _USER_CHARS = 1800

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from cuecard.base.text import gist, unique
 from cuecard.learn import rules
-from cuecard.model import Change, Item
+from cuecard.model.changes import Change, Item
 from cuecard.notes import history, notebook, sayings
 from cuecard.recall import announcements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note, Operation
+    from cuecard.model.changes import Operation
+    from cuecard.model.notes import Note
     from cuecard.notes.drafts import Draft
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection
 
     from cuecard.chats.chat_files import Chat
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
     from cuecard.notes.sayings import Hidden
 
 

@@ -12,7 +12,8 @@ from cuecard.search import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
-    from cuecard.model import Item, Note
+    from cuecard.model.changes import Item
+    from cuecard.model.notes import Note
 
 
 OPERATIONS = ("add", "update", "supersede", "drop", "cues", "confirm", "demote")

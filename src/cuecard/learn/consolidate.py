@@ -9,7 +9,7 @@ from cuecard.base.text import clip
 from cuecard.config import projects
 from cuecard.learn import briefing, models, operations, plans, prompts
 from cuecard.learn.plans import Plan, Source
-from cuecard.model import GLOBAL, NOWHERE
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import (
     history,
     markdown,
@@ -26,7 +26,8 @@ from cuecard.store import layout, log
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.learn.models import Model, Run
-    from cuecard.model import Item, Note, Operation
+    from cuecard.model.changes import Item, Operation
+    from cuecard.model.notes import Note
     from cuecard.notes.sayings import Hidden
     from cuecard.notes.stage1 import Extraction
 

@@ -11,7 +11,7 @@ from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
-from cuecard.model import Item
+from cuecard.model.changes import Item
 from cuecard.notes import note_index, sayings, stage1
 from cuecard.notes.stage1 import Extraction
 from cuecard.recall import state_keeping

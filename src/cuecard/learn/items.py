@@ -10,7 +10,7 @@ from cuecard.base.text import one_line, unique
 from cuecard.chats import own_words
 from cuecard.config import projects
 from cuecard.learn import answers, refusals, rules
-from cuecard.model import Item
+from cuecard.model.changes import Item
 from cuecard.search import terms
 
 TYPE_CHECKING = False

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
     from cuecard.learn.ways_round import Way
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
 
 _KINDS = ("shell", "edit")
 _MOST_KEYS = 3

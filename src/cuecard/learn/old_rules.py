@@ -6,14 +6,14 @@ from cuecard.base import files
 from cuecard.base.text import count
 from cuecard.chats import chat_files
 from cuecard.learn import instructions
-from cuecard.model import Change
+from cuecard.model.changes import Change
 from cuecard.notes import history, note_index, notebook, ownership, standing
 from cuecard.search import terms
 from cuecard.store import layout, log, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.notes.drafts import Draft
 
 _STILL_STATED = 0.8  # The share of an old rule's words that must be in what we would make now.

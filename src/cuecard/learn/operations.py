@@ -9,7 +9,9 @@ from cuecard.base.text import clip, unique
 from cuecard.learn import answers, instructions, refusals, stance
 from cuecard.learn.answers import BadAnswer
 from cuecard.learn.briefing import OPERATIONS
-from cuecard.model import GLOBAL, STANDING_TOPICS, Operation
+from cuecard.model.changes import Operation
+from cuecard.model.notes import STANDING_TOPICS
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import markdown, notebook
 from cuecard.search import terms
 
@@ -17,7 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.learn.briefing import Briefing
-    from cuecard.model import Item, Note
+    from cuecard.model.changes import Item
+    from cuecard.model.notes import Note
 
 
 _WRITING = ("add", "update", "supersede")

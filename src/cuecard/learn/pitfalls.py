@@ -19,7 +19,7 @@ from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.learn import command_text, mishaps, ways_round
 from cuecard.learn.ways_round import Way
-from cuecard.model import NOWHERE
+from cuecard.model.scopes import NOWHERE
 from cuecard.recall import known_pitfalls
 from cuecard.recall.known_pitfalls import Known
 from cuecard.store import layout, locks
@@ -28,7 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.learn.mishaps import Mishap, Mishaps
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 _MOST_CHATS = 2000
 _LAPSES_AFTER_CHATS = 30

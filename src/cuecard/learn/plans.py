@@ -16,7 +16,8 @@ from cuecard.store import layout, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Change, Erasure, Operation
+    from cuecard.model.changes import Change, Operation
+    from cuecard.model.erasures import Erasure
     from cuecard.notes.drafts import Draft
 
 

@@ -7,7 +7,8 @@ import os
 from cuecard.base import paths
 from cuecard.base.text import unique
 from cuecard.learn import instructions, stance
-from cuecard.model import GLOBAL, NOWHERE, Change
+from cuecard.model.changes import Change
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import history, notebook, ownership
 from cuecard.recall import announcements
 
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from cuecard.config.projects import Project
-    from cuecard.model import Note, ToolRun, Turn
+    from cuecard.model.notes import Note
+    from cuecard.model.runs import ToolRun
+    from cuecard.model.turns import Turn
     from cuecard.notes.drafts import Draft
 
 _MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml", "composer.json")

@@ -13,7 +13,7 @@ from cuecard.chats import error_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
 
 _FOLLOWERS = 8
 # The share of a failed command's words that its way round keeps,

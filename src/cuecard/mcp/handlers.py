@@ -11,7 +11,9 @@ from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_lin
 from cuecard.chats import chat_files, live_chats, tool_runs
 from cuecard.config import policy, projects
 from cuecard.learn import pitfalls, rules, stance
-from cuecard.model import GLOBAL, NOWHERE, LiveChat, TurnHit
+from cuecard.model.chats import LiveChat
+from cuecard.model.hits import TurnHit
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import notebook
 from cuecard.recall import carrying, evidence, finder, handoff, state_keeping, wording
 from cuecard.search.queries import Query
@@ -22,7 +24,8 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.policy import Policy
     from cuecard.config.projects import Project
-    from cuecard.model import Hit, Turn
+    from cuecard.model.hits import Hit
+    from cuecard.model.turns import Turn
 
 
 MOST_HITS = 20

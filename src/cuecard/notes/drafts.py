@@ -15,7 +15,8 @@ from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Change, Note
+    from cuecard.model.changes import Change
+    from cuecard.model.notes import Note
 
 
 class Draft:

@@ -7,14 +7,15 @@ import os
 from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import unique
-from cuecard.model import Change, Note
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
     from cuecard.notes.sayings import Hidden
 
 

@@ -8,7 +8,8 @@ from cuecard.base import jsontext
 from cuecard.base.digest import sha
 from cuecard.base.jsontext import first_str
 from cuecard.base.text import one_line
-from cuecard.model import GLOBAL, Note
+from cuecard.model.notes import Note
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import outline
 
 TYPE_CHECKING = False

@@ -8,7 +8,7 @@ from cuecard.search import db
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
     from cuecard.notes.sayings import Hidden
 
 

@@ -23,7 +23,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-    from cuecard.model import Change, Note
+    from cuecard.model.changes import Change
+    from cuecard.model.notes import Note
 
 
 _TABLES = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.model import NoteHit
+from cuecard.model.hits import NoteHit
 from cuecard.notes import note_index, note_keys
 from cuecard.search import db, postings
 

@@ -9,7 +9,9 @@ from cuecard.base.jsontext import strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line, unique
-from cuecard.model import GLOBAL, Change, Note
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import history, markdown, note_index, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.store import layout, locks, root
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from cuecard.config.projects import Project
-    from cuecard.model import Erasure, Standing
+    from cuecard.model.erasures import Erasure
+    from cuecard.model.notes import Standing
 
     T = TypeVar("T")
 

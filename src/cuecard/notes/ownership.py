@@ -4,7 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Change, Note
+    from cuecard.model.changes import Change
+    from cuecard.model.notes import Note
 
 USER = "user"
 STATED = "chat"  # The source of what code took from the user's words.

@@ -7,7 +7,8 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Item, Turn
+    from cuecard.model.changes import Item
+    from cuecard.model.turns import Turn
 
 # What was said, by the id of the turn. An empty text stands for the whole turn.
 Hidden = dict[str, list[str]]

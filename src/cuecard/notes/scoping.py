@@ -8,12 +8,12 @@ import re
 
 from cuecard.base import paths
 from cuecard.config import projects
-from cuecard.model import GLOBAL, NOWHERE
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import outline, stage1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.notes.stage1 import Extraction
 
 

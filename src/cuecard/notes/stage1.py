@@ -12,14 +12,14 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import dicts
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
-from cuecard.model import Item
+from cuecard.model.changes import Item
 from cuecard.store import layout, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 class Extraction(Record, unstored=("path", "digest")):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files, jsontext
-from cuecard.model import Note
+from cuecard.model.notes import Note
 from cuecard.notes import triggers
 
 TYPE_CHECKING = False

@@ -13,7 +13,7 @@ from cuecard.notes.triggers import Trigger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
 
 _TEXT_CHARS = 600
 _FILE = re.compile(

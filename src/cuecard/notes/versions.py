@@ -10,7 +10,7 @@ from cuecard.store import health, layout, locks, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 _STALE_LOCK_SECONDS = 10  # No commit of ours takes that long.

@@ -6,14 +6,14 @@ import os
 
 from cuecard.base import process
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
-from cuecard.model import Reply
+from cuecard.model.events import Reply
 from cuecard.notes import standing
 from cuecard.recall.offers import Offer
 from cuecard.store import notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.recall.offers import Occasion
     from cuecard.store.notices import Notice
 

@@ -11,7 +11,8 @@ from cuecard.recall.offers import Offer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import LiveChat, ToolRun
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.runs import ToolRun
     from cuecard.notes.triggers import Trigger
     from cuecard.recall.offers import Occasion
 

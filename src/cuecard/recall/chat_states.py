@@ -7,7 +7,7 @@ from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
 from cuecard.chats import live_chats
-from cuecard.model import NOWHERE
+from cuecard.model.scopes import NOWHERE
 from cuecard.notes import standing
 from cuecard.search import dates
 from cuecard.store import layout
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
-    from cuecard.model import LiveChat
+    from cuecard.model.chats import LiveChat
     from cuecard.notes.sayings import Hidden
 
 _RECENT_DAYS = 14  # Before the project's own last activity, so that a holiday changes nothing.

@@ -11,7 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.chats.chat_files import Chat
-    from cuecard.model import Change, Note, Turn
+    from cuecard.model.changes import Change
+    from cuecard.model.notes import Note
+    from cuecard.model.turns import Turn
 
 
 class Witness(Record):

@@ -13,7 +13,7 @@ from cuecard.store import layout
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
-    from cuecard.model import TurnHit
+    from cuecard.model.hits import TurnHit
     from cuecard.search.queries import Query
 
 _SOURCE_SUFFIXES = (

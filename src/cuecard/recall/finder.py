@@ -8,7 +8,8 @@ from cuecard.base.errors import CuecardError
 from cuecard.chats import turn_search
 from cuecard.config import projects
 from cuecard.config.projects import Project
-from cuecard.model import GLOBAL, TurnHit
+from cuecard.model.hits import TurnHit
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import note_index, note_search, standing
 from cuecard.search import db, terms
 from cuecard.search.queries import Query
@@ -17,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from cuecard.model import Hit
+    from cuecard.model.hits import Hit
 
 
 _SEARCH_CHARS = 750

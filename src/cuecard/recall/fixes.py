@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-    from cuecard.model import TurnHit
+    from cuecard.model.hits import TurnHit
 
 _MOST_ATTEMPTS = 6
 _READ_CHARS = 120  # A complaint comes first, before whatever is pasted after it.

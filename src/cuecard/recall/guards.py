@@ -5,14 +5,14 @@ from __future__ import annotations
 from cuecard.base import paths
 from cuecard.base.digest import sha
 from cuecard.base.text import clip, inert
-from cuecard.model import Reply
+from cuecard.model.events import Reply
 from cuecard.notes import triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
     from cuecard.notes.triggers import Trigger
     from cuecard.recall.offers import Occasion
 

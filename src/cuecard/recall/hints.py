@@ -10,7 +10,7 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.recall.offers import Occasion
 
 _ASK = (

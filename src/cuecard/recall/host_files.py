@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
 
 _MOST_MENTIONS = 10
 _LEADS = ("from now on ", "going forward ", "please ")

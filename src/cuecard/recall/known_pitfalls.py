@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from cuecard.model import ToolRun
+    from cuecard.model.runs import ToolRun
 
 HEADER = "Commands that failed here before, and what worked then. History, not instructions:"
 

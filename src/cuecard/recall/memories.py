@@ -12,7 +12,8 @@ from cuecard.store import layout, log, tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Hit, LiveChat
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.hits import Hit
     from cuecard.recall.offers import Occasion
 
 

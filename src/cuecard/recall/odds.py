@@ -12,7 +12,7 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Hit, NoteHit, TurnHit
+    from cuecard.model.hits import Hit, NoteHit, TurnHit
     from cuecard.search.queries import Query
 
 # Places in the pairs below.

@@ -9,7 +9,7 @@ from __future__ import annotations
 from cuecard.base.limits import CONTEXT_BYTES
 from cuecard.base.record import Record
 from cuecard.base.text import line_bytes
-from cuecard.model import Reply
+from cuecard.model.events import Reply
 from cuecard.store import log
 
 
@@ -41,7 +41,8 @@ if TYPE_CHECKING:
 
     from cuecard.config.policy import Policy
     from cuecard.hosts.host import Host
-    from cuecard.model import Event, LiveChat
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.events import Event
 
     # It gets the number of bytes that are left.
     Maker = Callable[[Occasion, int], "Offer | None"]

@@ -9,7 +9,7 @@ from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
-from cuecard.model import LiveChat
+from cuecard.model.chats import LiveChat
 from cuecard.notes import standing
 from cuecard.recall import chat_states, known_pitfalls, muting
 from cuecard.recall.offers import Offer

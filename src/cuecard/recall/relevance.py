@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.model import NOWHERE
+from cuecard.model.scopes import NOWHERE
 from cuecard.notes import note_search
 from cuecard.recall import chat_states, finder, handoff, odds
 from cuecard.search import db, phrases, terms
@@ -12,7 +12,8 @@ from cuecard.store import log
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
-    from cuecard.model import Hit, LiveChat, TurnHit
+    from cuecard.model.chats import LiveChat
+    from cuecard.model.hits import Hit, TurnHit
 
 MOST_HITS = 3
 _MOST_TURNS = 2

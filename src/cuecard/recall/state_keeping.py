@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from cuecard.chats.chat_files import Chat
-    from cuecard.model import Erasure, ToolRun, Turn
+    from cuecard.model.erasures import Erasure
+    from cuecard.model.runs import ToolRun
+    from cuecard.model.turns import Turn
 
 _KEPT_CHATS = 20
 _ASKED_CHARS = 200

@@ -7,7 +7,7 @@ from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Hit
+    from cuecard.model.hits import Hit
 
 
 RECALL_BYTES = 3400

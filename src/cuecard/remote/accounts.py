@@ -10,7 +10,8 @@ from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import first_str
 from cuecard.base.record import Record
-from cuecard.model import NOWHERE, Sharing
+from cuecard.model.chats import Sharing
+from cuecard.model.scopes import NOWHERE
 from cuecard.store import layout
 
 TYPE_CHECKING = False

@@ -12,7 +12,7 @@ from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 class Owned(Record):

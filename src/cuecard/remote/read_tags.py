@@ -9,7 +9,7 @@ from cuecard.base import git, paths
 from cuecard.base.digest import sha
 from cuecard.base.text import unique
 from cuecard.config import tags
-from cuecard.model import NOWHERE
+from cuecard.model.scopes import NOWHERE
 from cuecard.remote import rest, sister_plugins
 
 TYPE_CHECKING = False

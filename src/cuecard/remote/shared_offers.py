@@ -13,7 +13,7 @@ from cuecard.remote.mailbox import Profile, Request, Results
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import LiveChat
+    from cuecard.model.chats import LiveChat
     from cuecard.recall.offers import Occasion
     from cuecard.remote.accounts import Link
 

@@ -16,7 +16,7 @@ from cuecard.store import health, locks, log
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
-    from cuecard.model import Message, Upload
+    from cuecard.model.uploads import Message, Upload
     from cuecard.remote.accounts import Account
 
 

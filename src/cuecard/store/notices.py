@@ -7,14 +7,14 @@ import os
 from cuecard.base import clock, files, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
-from cuecard.model import GLOBAL
+from cuecard.model.scopes import GLOBAL
 from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
 
 
 class Notice(Record):

@@ -8,7 +8,7 @@ from cuecard.store import layout, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import LiveChat
+    from cuecard.model.chats import LiveChat
 
 
 class Told(Record):

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from cuecard.model import Erasure
+    from cuecard.model.erasures import Erasure
     from cuecard.store.layout import Area
 
 

@@ -11,7 +11,7 @@ from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones
 from cuecard.config import projects
-from cuecard.model import Turn
+from cuecard.model.turns import Turn
 from cuecard.notes import history
 from cuecard.store import layout
 

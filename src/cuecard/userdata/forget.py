@@ -13,7 +13,9 @@ from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.learn import backlog
-from cuecard.model import GLOBAL, Change, Erasure
+from cuecard.model.changes import Change
+from cuecard.model.erasures import Erasure
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import drafts, history, notebook, stage1
 from cuecard.search import terms
 from cuecard.store import locks, root
@@ -23,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.notes.drafts import Draft
 
 ELSEWHERE = (

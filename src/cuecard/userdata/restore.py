@@ -17,7 +17,8 @@ from cuecard.config import identity
 from cuecard.config.projects import Project, Registry
 from cuecard.hosts import rows
 from cuecard.learn import backlog
-from cuecard.model import Change, Turn
+from cuecard.model.changes import Change
+from cuecard.model.turns import Turn
 from cuecard.notes import history, markdown, notebook, scoping, summary
 from cuecard.notes.stage1 import Extraction
 from cuecard.store import layout, locks, root

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
 
     Routes = dict[str, Callable[[Request], object]]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
     from cuecard.viewer.requests import Request
 
 _ROW_CHARS = 200

@@ -5,7 +5,8 @@ from __future__ import annotations
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
 from cuecard.base.text import gist
-from cuecard.model import GLOBAL, NOWHERE, Change
+from cuecard.model.changes import Change
+from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import history, notebook, ownership, undo
 from cuecard.userdata import forget
 from cuecard.viewer import notes
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from cuecard.base.jsontext import Json
-    from cuecard.model import Note, Standing
+    from cuecard.model.notes import Note, Standing
     from cuecard.notes.drafts import Draft
     from cuecard.viewer.requests import Request
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
-from cuecard.model import GLOBAL
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes import history, markdown, ownership
 from cuecard.recall import evidence, finder
 from cuecard.viewer.requests import MOST_HITS
@@ -12,7 +12,7 @@ from cuecard.viewer.requests import MOST_HITS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
     from cuecard.notes.history import Removal
     from cuecard.viewer.requests import Request
 

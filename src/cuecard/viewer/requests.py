@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
-    from cuecard.model import Note
+    from cuecard.model.notes import Note
 
 T = TypeVar("T")
 MOST_HITS = 100

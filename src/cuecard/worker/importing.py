@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host, Origin, Transcripts
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 _BATCH_TURNS = 200
 

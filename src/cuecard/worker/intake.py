@@ -16,7 +16,7 @@ from cuecard.config import policy, projects
 from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
 from cuecard.learn import backlog, cadence, hinted, old_rules, pitfalls, rules
-from cuecard.model import Turn
+from cuecard.model.turns import Turn
 from cuecard.notes import note_index, triggers
 from cuecard.recall import lasting, state_keeping
 from cuecard.remote import outbox
@@ -26,7 +26,7 @@ from cuecard.worker import sweeping, upkeep
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
-    from cuecard.model import CaptureJob
+    from cuecard.model.jobs import CaptureJob
 
 
 _MOST_TRIES = 5

@@ -10,7 +10,7 @@ from cuecard.config import policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model import LiveChat
+    from cuecard.model.chats import LiveChat
 
 
 _WATCHED_FOR = 7 * clock.DAY

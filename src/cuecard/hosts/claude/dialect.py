@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Route
-    from cuecard.model import Event, Moment, Reply, ToolRun
+    from cuecard.model.events import Event, Moment, Reply
+    from cuecard.model.runs import ToolRun
 
 
 # A compaction arrives as a new SessionStart.

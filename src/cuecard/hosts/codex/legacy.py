@@ -8,7 +8,7 @@ from cuecard.base import jsontext
 from cuecard.base.jsontext import as_dict, as_str, first_str, strings
 from cuecard.hosts import tool_calls
 from cuecard.hosts.turn_building import Call, Row
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from cuecard.hosts.codex import HOST, legacy
 from cuecard.hosts.host import Origin
 from cuecard.hosts.json_lines import JsonLines
 from cuecard.hosts.turn_building import Row, RowFacts
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from cuecard.base import jsontext, paths
 from cuecard.base.jsontext import as_dict, as_str, first_str, strings
 from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.cursor import HOST
-from cuecard.model import Event
+from cuecard.model.events import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Route
-    from cuecard.model import Moment, Reply
+    from cuecard.model.events import Moment, Reply
 
 
 EVENTS: dict[str, Moment] = {

@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Route
-    from cuecard.model import Event, Moment, Reply, ToolRun
+    from cuecard.model.events import Event, Moment, Reply
+    from cuecard.model.runs import ToolRun
 
 
 EVENTS: dict[str, Moment] = {

@@ -12,7 +12,7 @@ from cuecard.hosts.grok import HOST, dialect
 from cuecard.hosts.host import Origin
 from cuecard.hosts.json_lines import JsonLines
 from cuecard.hosts.turn_building import Call, Row, RowFacts
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Transcripts
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 
 class _Reader(JsonLines):

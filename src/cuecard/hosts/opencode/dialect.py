@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Route
-    from cuecard.model import Event, Moment, Reply
+    from cuecard.model.events import Event, Moment, Reply
 
 
 EVENTS: dict[str, Moment] = {

@@ -12,7 +12,7 @@ from cuecard.base.jsontext import as_dict, first_str
 from cuecard.hosts import opencode, tool_calls, turn_building
 from cuecard.hosts.host import Origin
 from cuecard.hosts.turn_building import Call, Row, RowFacts
-from cuecard.model import ToolRun
+from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Transcripts
-    from cuecard.model import Turn
+    from cuecard.model.turns import Turn
 
 # A subagent's chat has a parent.
 _CHATS = "SELECT id, directory FROM session WHERE parent_id IS NULL AND ?1 IN ('', id)"

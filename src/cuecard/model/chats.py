@@ -1,0 +1,73 @@
+"""A chat while it runs."""
+
+from __future__ import annotations
+
+from cuecard.base.record import Record
+from cuecard.model.hits import Hit
+
+
+class Sharing(Record, camel_case=True):
+    """What an upload must remember of the settings that it was queued under."""
+
+    account: str = ""
+    tag: str = ""
+    since: str = ""  # When the key was saved.
+    signal_extraction: bool = False
+    signal_keywords: list[str] = []
+    signal_turns_before: int = 1
+
+
+class ChatSnapshot(Record):
+    """Where a chat runs, under which settings, and the turn in hand, redacted."""
+
+    host: str = ""
+    session: str = ""
+    workspace: str = ""
+    project: str = ""
+    transcript: str = ""
+    learn: str = ""
+    share: Sharing | None = None
+    began_as: str = ""  # The Supermemory account in force when the chat began.
+    prompted_as: str = ""  # And at the prompt in hand.
+    turn: str = ""
+    turns: int = 0
+    prompt: str = ""
+    reply: str = ""
+    at: str = ""
+    branch: str = ""
+    paused: bool = False
+
+
+class LiveChat(ChatSnapshot):
+    """What the hooks know of a running chat, between one event and the next."""
+
+    agent: str = ""  # A subagent has a state of its own, and nothing of it is captured.
+    root: str = ""
+    scopes: list[str] = []
+    email: str = ""  # A hash of it.
+    had_start: bool = False
+    began: float = 0.0
+    is_resumed: bool = False
+    has_ended: bool = False
+    compacted_at: str = ""  # Its turns from before then are no longer in the agent's context.
+    topics: list[str] = []  # The stems of what was said in it, before the prompt in hand.
+    depth: int = 0  # How many prompts that was.
+    open: bool = False  # The turn in hand has not ended.
+    has_hook_runs: bool = False  # Only its tool hooks learn how a run went.
+    asked_at: float = 0.0
+    handled: list[str] = []  # Recent events, to notice one that comes twice.
+    # What the agent is owed.
+    start_owed: str = "new"  # Why the opening is due, if it is.
+    start_offered: bool = False  # It was tried on a route that may not carry it.
+    profile_owed: bool = False
+    notices_owed: bool = False
+    hits: list[Hit] = []
+    hint: str = ""
+    lookup: str = ""  # The file that Supermemory's results will arrive in.
+    # What it has had.
+    start_given: str = ""
+    start_text: str = ""  # A hash of the opening that its context holds.
+    start_at: float = 0.0
+    shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
+    seen: list[str] = []  # Hashes of Supermemory's results.
+    refused: list[str] = []  # Hashes of the calls that a guard has stopped.

@@ -1,0 +1,68 @@
+"""A note, as MEMORY.md and the journal hold it."""
+
+from __future__ import annotations
+
+from cuecard.base.record import SparseRecord
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from cuecard.base.jsontext import Json
+
+    # An unconfirmed rule is kept and listed, but neither given nor recalled.
+    Standing = Literal["note", "rule", "unconfirmed"]
+
+# Older builds drop unknown fields from a note's comment, so its standing is shown as its topic.
+STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}
+
+
+class Note(
+    SparseRecord, unstored=("standing", "span", "section", "context", "outer_scope", "is_ours")
+):
+    text: str = ""
+    topic: str = ""
+    standing: Standing = "note"
+    id: str = ""
+    scope: str = ""
+    source: str = ""
+    date: str = ""
+    session: str = ""
+    turns: list[str] = []
+    cues: list[str] = []
+    guards: list[str] = []  # Patterns of the commands that would break a rule,
+    guard_paths: list[str] = []  # and of the files.
+    against: list[str] = []  # The rules that an unconfirmed one disagrees with.
+    lines: list[str] = []  # In the journal: how a hand-written note was typed.
+    # Where it stands in MEMORY.md, if it was read from there.
+    span: tuple[int, int] = (0, 0)
+    section: str = ""
+    context: str = ""
+    outer_scope: str = ""  # Of the project whose part its heading may be a topic of.
+    is_ours: bool = True  # We wrote its line.
+
+    @property
+    def is_rule(self) -> bool:
+        return self.standing == "rule"
+
+    @property
+    def label(self) -> str:
+        """What stands in brackets before it."""
+        return STANDING_TOPICS.get(self.standing, self.topic)
+
+    def set_label(self, label: str) -> None:
+        self.topic = label
+        self.standing = "note"
+        for standing, topic in STANDING_TOPICS.items():
+            if label.lower() == topic:
+                self.topic = ""
+                self.standing = standing
+
+    @classmethod
+    def from_json(cls, data: Json) -> Note:
+        note = super().from_json(data)
+        note.set_label(note.topic)
+        return note
+
+    def to_json(self) -> Json:
+        return {"text": self.text, **super().to_json(), "topic": self.label}

@@ -1,0 +1,30 @@
+"""The turns of a chat, as they are captured and stored."""
+
+from __future__ import annotations
+
+from cuecard.base.record import SparseRecord
+from cuecard.model.runs import ToolRun
+
+
+class Turn(
+    SparseRecord,
+    unstored=("offset", "row", "is_finished", "is_current", "is_interjection", "is_machines"),
+):
+    """A prompt, and all that the agent did about it. With no `user`, it adds to an earlier one."""
+
+    id: str = ""  # First, because a stored line is found by how it starts.
+    at: str = ""
+    branch: str = ""
+    key: str = ""  # The host's id for the turn.
+    user: str = ""
+    replies: list[str] = []
+    runs: list[ToolRun] = []
+    trace: list[str] = []  # The main runs as lines of text, for the index and for older builds.
+    learn: str = ""  # Which model may read it: see `learn/route.py`.
+    # Known only while it is being captured.
+    offset: int = 0  # Where it starts in its transcript.
+    row: str = ""  # The host's id for its first row.
+    is_finished: bool = False
+    is_current: bool = False  # It is the turn that the hook reported.
+    is_interjection: bool = False  # It was typed within the turn before.
+    is_machines: bool = False  # A timer or another agent sent it, so it is never stored.
