@@ -14,7 +14,7 @@ from cuecard.search.vocabulary import STOP
 
 
 def given_for(text, world):
-    return relevance.for_prompt(Query(text), world.place, LiveChat())
+    return relevance.for_prompt(Query(text), world.place, LiveChat(scopes=world.place.scopes))
 
 
 def bm25(documents, questions):

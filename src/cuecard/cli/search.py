@@ -47,7 +47,7 @@ def for_prompt(args: Namespace) -> None:
     hits = []
     if may_recall:
         finder.catch_up(project)
-        chat = LiveChat(shown=list(opening.rule_lines(project)))
+        chat = LiveChat(scopes=project.scopes, shown=opening.rule_ids(project.scopes))
         query = Query(" ".join(args.prompt))
         hits = wording.fitting(relevance.for_prompt(query, project, chat))
     if args.json:

@@ -31,7 +31,7 @@ def look_up(occasion: Occasion) -> None:
 def offer(occasion: Occasion, room: int) -> Offer | None:
     if not occasion.chat.notices_owed:
         return None
-    scopes = occasion.project.scopes
+    scopes = occasion.chat.scopes
     rules = {rule.id: rule for rule in standing.rules(scopes)}
     keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
     told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))

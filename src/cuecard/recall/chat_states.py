@@ -14,8 +14,6 @@ from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
     from cuecard.model.chats import LiveChat
@@ -98,20 +96,24 @@ def save(project: Project, states: list[ChatState]) -> None:
         files.remove(_path(project.tag))
 
 
-def before(chat: LiveChat, project: Project) -> Iterator[ChatState]:
-    """Yield the recent chats that are this one's past: this branch's first, then the newest."""
+def before(chat: LiveChat, project: Project, most: int) -> list[ChatState]:
+    """Return the recent chats that are this one's past: this branch's first, then the newest."""
     states = [state for state in read(project) if state.session != chat.session]
     if not states or project.tag == NOWHERE:
-        return
+        return []
     # A bullet that was deleted by hand hides its turn before any worker has run.
     hidden = standing.hidden_among([turn for state in states for turn in state.turns])
     oldest = (dates.day_of(states[0].at) or 0) - _RECENT_DAYS
     branch = project.branch
+    found: list[ChatState] = []
     for state in sorted(states, key=lambda state: state.branch != branch):
+        if len(found) == most:
+            break
         other = live_chats.read(state.host, state.session)
         is_recent = (dates.day_of(state.at) or 0) >= oldest
         if is_recent and state.hidden == state.hidden_in(hidden) and not _runs_beside(other, chat):
-            yield _with_open_turn(state, other)
+            found.append(_with_open_turn(state, other))
+    return found
 
 
 def _runs_beside(other: LiveChat, chat: LiveChat) -> bool:

@@ -38,9 +38,7 @@ def for_prompt(
     """`turns` are the best matches for the prompt's words, one from each chat."""
     if not may_carry_on(query, chat):
         return None
-    import itertools
-
-    states = list(itertools.islice(chat_states.before(chat, project), _MOST_CANDIDATES))
+    states = chat_states.before(chat, project, _MOST_CANDIDATES)
     if not states:
         return None
     named = _named(carrying.topic_of(query), states, turns)

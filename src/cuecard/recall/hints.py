@@ -31,7 +31,7 @@ def look_up(occasion: Occasion) -> None:
     if not (signs := lasting.signs(prompt)):
         return
     lines = [_ASK]
-    for rule in _may_overturn(prompt, signs, standing.rules(occasion.project.scopes)):
+    for rule in _may_overturn(prompt, signs, standing.rules(occasion.chat.scopes)):
         words = clip(inert(rule.text), _RULE_CHARS)
         lines.append(f'If it overturns "{words}", pass replaces=["{rule.id}"].')
     occasion.chat.hint = block("cuecard-hint", lines)

@@ -28,7 +28,7 @@ def look_up(occasion: Occasion) -> None:
     if chat.start_owed:
         from cuecard.recall import opening
 
-        asking = chat.replace(shown=[*chat.shown, *opening.rule_lines(occasion.project)])
+        asking = chat.replace(shown=[*chat.shown, *opening.rule_ids(chat.scopes)])
     if prompt.startswith("!") or (prompt.startswith("/") and len(prompt.split()) == 1):
         hits = []  # A command for the shell, or for the host.
     elif (query := queries.Query(prompt)).words:

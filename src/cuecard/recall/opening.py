@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import time
 
 from cuecard.base import clock
@@ -19,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host
+    from cuecard.model.notes import Note
     from cuecard.recall.offers import Occasion
 
 
@@ -39,11 +39,27 @@ def rule_lines(
     project: Project, budget: int = RULES_BYTES, host: Host | None = None
 ) -> dict[str, str]:
     """Return the standing rules that fit, by id, less those that the host reads by itself."""
-    rules = standing.rules(project.scopes)[:_MOST_RULES]
-    if host and rules:
-        from cuecard.recall import host_files
+    return _fitting(_new_to(host, project, _rules(project.scopes)), budget)
 
-        rules = host_files.without_known(rules, host, project)
+
+def rule_ids(scopes: list[str]) -> list[str]:
+    """Return those of the rules that fit, whether we or the host give them."""
+    return list(_fitting(_rules(scopes)))
+
+
+def _rules(scopes: list[str]) -> list[Note]:
+    return standing.rules(scopes)[:_MOST_RULES]
+
+
+def _new_to(host: Host | None, project: Project, rules: list[Note]) -> list[Note]:
+    if not (host and rules):
+        return rules
+    from cuecard.recall import host_files
+
+    return host_files.without_known(rules, host, project)
+
+
+def _fitting(rules: list[Note], budget: int = RULES_BYTES) -> dict[str, str]:
     ids = {}
     for rule in rules:
         label = ", ".join(unique([rule.date[:10], rule.id]))
@@ -51,14 +67,14 @@ def rule_lines(
     return {ids[line]: line for line in fit(list(ids), budget)}
 
 
-def _summary_lines(project: Project) -> list[str]:
-    lines = standing.summary_lines(project.scopes)
+def _summary_lines(scopes: list[str]) -> list[str]:
+    lines = standing.summary_lines(scopes)
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 
 def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
     lines = []
-    for state in itertools.islice(chat_states.before(chat, project), _RECENT_CHATS):
+    for state in chat_states.before(chat, project, _RECENT_CHATS):
         outcome = state.summary or state.ended
         work = f"{clip(state.asked, _ASKED_CHARS)} → {clip(outcome, _OUTCOME_CHARS)}"
         lines.append(inert(f"- [{state.turn}, {state.at[:10]}, {state.place}] {work}"))
@@ -72,11 +88,11 @@ class _Opening(Record):
 
 
 def for_new_chat(project: Project) -> str:
-    return _compose(project, None, LiveChat()).text
+    return _compose(project, None, LiveChat(scopes=project.scopes)).text
 
 
 def _compose(project: Project, host: Host | None, chat: LiveChat) -> _Opening:
-    rules = rule_lines(project, host=host)
+    rules = _fitting(_new_to(host, project, _rules(chat.scopes)))
     pitfalls = known_pitfalls.recurring(project.tag)
     muted = muting.among(project.tag, [one.id for one in pitfalls])
     pitfalls = [one for one in pitfalls if one.id not in muted]
@@ -86,7 +102,7 @@ def _compose(project: Project, host: Host | None, chat: LiveChat) -> _Opening:
     }
     if not chat.agent:
         parts[_RECENT_HEADER] = _recent_lines(project, chat)
-        parts["Summary:"] = _summary_lines(project)
+        parts["Summary:"] = _summary_lines(chat.scopes)
     lines = [line for header, own in parts.items() if own for line in (header, *own)]
     text = block("cuecard-memory", [_HEADER, *lines]) if lines else ""
     return _Opening(text=text, rules=list(rules), pitfalls=[one.id for one in pitfalls])
@@ -111,7 +127,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         chat.start_text = sha(found.text, 12)
         chat.start_at = time.time()
         # A rule that the host reads by itself needs no recalling either.
-        chat.shown = unique([*chat.shown, *found.rules, *rule_lines(occasion.project)])
+        chat.shown = unique([*chat.shown, *found.rules, *rule_ids(chat.scopes)])
         if not is_repeat:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)

@@ -49,7 +49,7 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
         turns = _best_of_each_chat(query, project, chat, ease)
     carried = handoff.for_prompt(query, project, chat, turns)
     if query.words:
-        scored += _notes(query, project, chat, ease)
+        scored += _notes(query, chat, ease)
     if others := [hit for hit in turns if not carried or hit.session != carried.session]:
         rated = _turns(others, query, project, chat, best=turns[0].score, ease=ease)
         scored += rated[: _MOST_TURNS - bool(carried)]
@@ -64,9 +64,9 @@ def _is_known(text: str, chat: LiveChat) -> bool:
     return len(stems.intersection(chat.topics)) >= _KNOWN * len(stems) > 0
 
 
-def _notes(query: Query, project: Project, chat: LiveChat, ease: float) -> list[tuple[float, Hit]]:
+def _notes(query: Query, chat: LiveChat, ease: float) -> list[tuple[float, Hit]]:
     least = odds.least_note_score(_NOTE_BAR - ease, query, chat.depth)
-    ranked = note_search.rank(query, project.scopes, MOST_HITS + 1, least=least)
+    ranked = note_search.rank(query, chat.scopes, MOST_HITS + 1, least=least)
     near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
     new = [hit for hit in near if hit.id not in chat.shown and not _is_known(hit.text, chat)]
     return [(odds.of_note(hit, query, chat.depth) - _NOTE_BAR, hit) for hit in new]
