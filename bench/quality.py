@@ -8,7 +8,7 @@ from statistics import mean
 from bench import public_sets, stores
 from bench.stores import MORE_PROJECTS, PROJECTS
 from cuecard.model.chats import LiveChat
-from cuecard.recall import finder, relevance
+from cuecard.recall import relevance, searching
 from cuecard.search.queries import Query
 from cuecard.search.vocabulary import STOP
 
@@ -93,7 +93,7 @@ def first_hits(haystacks):
             stores.add_sessions(world, haystack.sessions)
             for question, gold in haystack.questions:
                 ours.append(
-                    any(hit.session in gold for hit in finder.search(question, world.place, 1))
+                    any(hit.session in gold for hit in searching.search(question, world.place, 1))
                 )
     return ours, plain
 

@@ -9,7 +9,7 @@ import time
 import pytest
 from support.world import write
 
-from cuecard.recall import given
+from cuecard.recall import given_erasing
 
 PNPM = "We always use pnpm in this repo, never npm."
 PROBLEM, FIX = "The checkout tests time out in parallel.", "They shared one cart: use freshCart."
@@ -69,7 +69,7 @@ def test_forgetting_a_rule_hides_only_its_sentences_until_undo(world):
 
     def everything_shown():
         shown = world.run("search", "checkout pnpm").stdout + world.run("last").stdout
-        return shown + world.call("read_chat", id=chat.session) + str(given.visible())
+        return shown + world.call("read_chat", id=chat.session) + str(given_erasing.visible())
 
     assert "freshCart" in everything_shown()
     assert "pnpm" not in everything_shown()
@@ -78,7 +78,7 @@ def test_forgetting_a_rule_hides_only_its_sentences_until_undo(world):
     assert "a turn in progress" in [turn["user"] for turn in world.turns()]
     world.run("undo")
     assert "pnpm" in world.call("read_chat", id=chat.session)
-    assert any(f"- {PNPM}" in entry.text for entry in given.visible())
+    assert any(f"- {PNPM}" in entry.text for entry in given_erasing.visible())
 
 
 def test_erasing_a_note_spares_what_other_projects_were_given(world):
@@ -87,7 +87,7 @@ def test_erasing_a_note_spares_what_other_projects_were_given(world):
     world.run("remember", "--always", "Use tabs in Makefiles", cwd=blog)
     world.chat(project=blog).start()
     world.run("forget", "--purge", world.json("list")[0]["id"])
-    assert "Use tabs in Makefiles" in given.visible()[0].text
+    assert "Use tabs in Makefiles" in given_erasing.visible()[0].text
 
 
 def test_erasing_asks_on_a_terminal_and_names_the_notes(world):

@@ -13,7 +13,7 @@ from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
 from cuecard.learn import pitfalls
-from cuecard.recall import finder
+from cuecard.recall import searching
 from cuecard.userdata import forget
 
 TYPE_CHECKING = False
@@ -92,7 +92,7 @@ def _list(notes: list[Note]) -> None:
 def _named(name: str) -> Project:
     if os.path.isdir(name):
         return projects.find(name)
-    known = {project.tag: project for project in finder.every_project()} | projects.known()
+    known = {project.tag: project for project in searching.every_project()} | projects.known()
     found = [one for one in known.values() if name in (one.tag, one.base, one.name)]
     if len(found) != 1:
         raise CuecardError(f"name one project by its tag: {', '.join(known) or 'there are none'}")

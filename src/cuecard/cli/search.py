@@ -7,7 +7,7 @@ from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import TurnHit
-from cuecard.recall import finder, opening, relevance, state_keeping, wording
+from cuecard.recall import opening, relevance, searching, state_keeping, wording
 from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def search(args: Namespace) -> None:
     project = None if args.all_projects else output.here()
-    hits = finder.search(" ".join(args.query), project, args.limit)
+    hits = searching.search(" ".join(args.query), project, args.limit)
     if args.json:
         output.as_json([hit.to_json() for hit in hits])
     elif hits:
@@ -46,7 +46,7 @@ def for_prompt(args: Namespace) -> None:
     may_recall = policy.for_project(project).may_recall
     hits = []
     if may_recall:
-        finder.catch_up(project)
+        searching.catch_up(project)
         chat = LiveChat(scopes=project.scopes, shown=opening.rule_ids(project.scopes))
         query = Query(" ".join(args.prompt))
         hits = wording.fitting(relevance.for_prompt(query, project, chat))

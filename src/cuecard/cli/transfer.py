@@ -19,7 +19,7 @@ from cuecard.cli import output
 from cuecard.hosts import specstory
 from cuecard.learn import pitfalls
 from cuecard.notes import agents_file, notebook
-from cuecard.recall import finder, state_keeping
+from cuecard.recall import searching, state_keeping
 from cuecard.store import root
 from cuecard.userdata import export, restore
 from cuecard.worker import importing
@@ -42,7 +42,7 @@ def take_in(args: Namespace) -> int:
             outcomes[_owner(path), f"skipped: {cause}"] += 1
             output.tell(f"skipped {path}: {cause}")
     walls = []
-    for project in finder.every_project():
+    for project in searching.every_project():
         state_keeping.catch_up(project)
         walls += pitfalls.catch_up(project)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"

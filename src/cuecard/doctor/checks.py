@@ -16,7 +16,7 @@ from cuecard.doctor import host_checks, note_checks, report
 from cuecard.doctor.findings import REINSTALL, fail, ok, warn
 from cuecard.learn import cadence, host_cli
 from cuecard.notes import stage1
-from cuecard.recall import finder
+from cuecard.recall import searching
 from cuecard.remote import accounts
 from cuecard.search import db
 from cuecard.store import health, layout, locks, root
@@ -57,7 +57,7 @@ def _store(permits: Policy) -> Iterator[Finding]:
         )
         return
     yield from note_checks.run()
-    finder.catch_up(permits.project)
+    searching.catch_up(permits.project)
     if permits.is_paused:
         yield warn("store", f"{layout.root()} (paused)", "run `cuecard resume`")
     else:

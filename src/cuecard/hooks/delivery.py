@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
-from cuecard.notes import standing, triggers
+from cuecard.notes import standing, tables
 from cuecard.recall import announcements, given, offers
 from cuecard.store import log, notices
 
@@ -96,7 +96,7 @@ def _refresh_notes(visit: Visit) -> None:
     if visit.event.moment == "tool" and not visit.chat.start_owed:
         return  # What a tool brings up is in files of its own.
     try:
-        triggers.refresh()
+        tables.refresh()
     except CuecardError as error:
         from cuecard.search import db
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from cuecard.base import clock, files, process
+from cuecard.base import clock, files, process, redact
 from cuecard.base.limits import HOOK_COPY_CHARS, PROMPT_START_CHARS
-from cuecard.base.redact import clean
 from cuecard.chats import live_chats, spool
 from cuecard.hooks import repeats
 from cuecard.hooks.visits import Visit
@@ -171,7 +170,7 @@ def _prompt(visit: Visit) -> None:
     chat.reply = ""
     length = PROMPT_START_CHARS if chat.transcript else HOOK_COPY_CHARS
     typed = speakers.typed(visit.event.text)
-    chat.prompt = "" if chat.paused else clean(typed, length)
+    chat.prompt = "" if chat.paused else redact.clean(typed, length)
     # An approved plan is not the user's words, but it does say what the work is about.
     if typed != speakers.APPROVED_PLAN:
         visit.event.text = typed
@@ -181,7 +180,7 @@ def _reply(visit: Visit) -> None:
     chat = visit.chat
     # A turn that began in a pause stays unrecorded to its end.
     chat.paused = not visit.permits.may_record or (chat.paused and chat.open)
-    chat.reply = "" if chat.paused else clean(visit.event.text, HOOK_COPY_CHARS)
+    chat.reply = "" if chat.paused else redact.clean(visit.event.text, HOOK_COPY_CHARS)
     if not chat.open and chat.turns and chat.turn == visit.event.turn:
         _queue(visit, _job(visit, "reply"))  # It lost a race with the stop event.
 
@@ -195,7 +194,7 @@ def _finish(visit: Visit) -> None:
         chat.prompt = ""
         chat.at = ""
     if event.text:
-        chat.reply = clean(event.text, HOOK_COPY_CHARS)
+        chat.reply = redact.clean(event.text, HOOK_COPY_CHARS)
     chat.paused = not visit.permits.may_record or (chat.paused and not is_other_turn)
     if chat.paused:
         chat.prompt = ""
@@ -221,7 +220,8 @@ def _finish(visit: Visit) -> None:
 
 def _drop_undelivered(chat: LiveChat) -> None:
     """What was found for one prompt must not be given for the next."""
-    files.remove(chat.lookup)
+    if chat.lookup:
+        files.remove(chat.lookup)
     chat.lookup = ""
     chat.hits = []
     chat.hint = ""

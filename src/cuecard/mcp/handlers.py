@@ -15,7 +15,7 @@ from cuecard.model.chats import LiveChat
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import notebook
-from cuecard.recall import carrying, evidence, finder, handoff, state_keeping, wording
+from cuecard.recall import carrying, evidence, handoff, searching, state_keeping, wording
 from cuecard.search.queries import Query
 from cuecard.userdata import forget
 
@@ -53,7 +53,7 @@ def _limit(arguments: Json) -> int:
 def recall(arguments: Json, permits: Policy) -> str:
     permits.may_recall.require()
     text = _text(arguments, "query")
-    hits = finder.search(text, permits.project, _limit(arguments))
+    hits = searching.search(text, permits.project, _limit(arguments))
     if carrying.is_outright(text, is_first=True):
         state_keeping.catch_up(permits.project)
         turns = [hit for hit in hits if isinstance(hit, TurnHit)]
@@ -92,7 +92,7 @@ def search_other_projects(arguments: Json, permits: Policy) -> str:
     for project in projects.known().values():
         is_wanted = wanted in ("", project.name.lower(), project.tag)
         if is_wanted and project.tag != permits.project.tag and policy.may_cross_over(project):
-            found = finder.search(text, project, _limit(arguments))
+            found = searching.search(text, project, _limit(arguments))
             hits += [
                 hit.replace(remark=f"in {project.name}") for hit in found if hit.scope != GLOBAL
             ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files
-from cuecard.notes import triggers
+from cuecard.notes import tables
 from cuecard.search import db
 
 TYPE_CHECKING = False
@@ -18,8 +18,8 @@ FORMER_NAMES = ("notes", "notes2")
 
 
 def _is_current(wait: float) -> bool:
-    stamp = triggers.sources_stamp()
-    if not triggers.are_current():
+    stamp = tables.sources_stamp()
+    if not tables.are_current():
         return False
     if not db.exists(NAME):
         return not stamp
@@ -45,8 +45,8 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
 
 def refresh_briefly() -> None:
     """Refresh for a waiting host. If another process is at it, the index will do as it is."""
-    # The triggers are written just before the index. The worker makes sure, after each turn.
-    if triggers.were_current_by(files.modified(db.path(NAME))):
+    # The tables are written just before the index. The worker makes sure, after each turn.
+    if tables.were_current_by(files.modified(db.path(NAME))):
         return
     try:
         refresh(wait=db.BRIEF_WAIT)

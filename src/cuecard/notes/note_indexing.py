@@ -13,8 +13,8 @@ from cuecard.notes import (
     scoping,
     standing,
     summary,
+    tables,
     trigger_writing,
-    triggers,
 )
 from cuecard.search import db, terms
 from cuecard.store import layout, root
@@ -40,7 +40,7 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
     root.prepare()
     for former in former_names:
         db.discard(former)  # It would keep the text of what has been erased.
-    source = triggers.sources_stamp()  # Before reading, so that an edit meanwhile shows.
+    source = tables.sources_stamp()  # Before reading, so that an edit meanwhile shows.
     notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))
     changes = history.read()

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from cuecard.base import files, jsontext
-from cuecard.model.notes import Note
-from cuecard.notes import triggers
+from cuecard.notes import tables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
+    from cuecard.model.notes import Note
     from cuecard.notes.sayings import Hidden
 
 _TABLE = "opening"
@@ -24,15 +24,15 @@ def write(ranked_rules: list[Note], summary: list[tuple[str, str]], *, has_old: 
     if has_old:
         rows.append(("old", "", {}))
     lines = [f"{_key(kind, scope)}{jsontext.dumps(entry)}\n" for kind, scope, entry in rows]
-    files.write(triggers.path(_TABLE), "".join(lines), durable=False)
+    files.write(tables.path(_TABLE), "".join(lines), durable=False)
 
 
 def write_hidden(turn_ids: list[str]) -> None:
-    files.write(triggers.path("hidden"), " ".join(turn_ids), durable=False)
+    files.write(tables.path("hidden"), " ".join(turn_ids), durable=False)
 
 
 def hidden_turns() -> set[str]:
-    return set(files.read_bytes(triggers.path("hidden")).decode("ascii", "replace").split())
+    return set(files.read_bytes(tables.path("hidden")).decode("ascii", "replace").split())
 
 
 def hidden_among(turn_ids: list[str]) -> Hidden:
@@ -50,12 +50,14 @@ def _key(kind: str, scope: str) -> str:
 
 def _entries(kind: str, scopes: list[str]) -> list[Json]:
     keys = tuple(_key(kind, scope) for scope in scopes)
-    lines = files.read_bytes(triggers.path(_TABLE)).decode("utf-8", "replace").split("\n")
+    lines = files.read_bytes(tables.path(_TABLE)).decode("utf-8", "replace").split("\n")
     return [jsontext.object_in(line.partition("\t")[2]) for line in lines if line.startswith(keys)]
 
 
 def rules(scopes: list[str]) -> list[Note]:
     """Return the standing rules: the user's own, then the most repeated, then the newest."""
+    from cuecard.model.notes import Note  # Most prompts are spared it.
+
     return [Note.from_json({**entry, "topic": "always"}) for entry in _entries("rule", scopes)]
 
 

@@ -8,7 +8,7 @@ from cuecard.base import files, record_files
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, one_line, unique
 from cuecard.chats import error_lines
-from cuecard.notes import triggers
+from cuecard.notes import tables
 from cuecard.notes.triggers import Trigger
 
 TYPE_CHECKING = False
@@ -38,21 +38,19 @@ def _names(text: str) -> list[str]:
 
 
 def write(notes: list[Note], stamp: str) -> None:
-    tables: dict[str, list[str]] = {"guards": [], "files": [], "errors": []}
+    rows: dict[str, list[str]] = {"guards": [], "files": [], "errors": []}
     for note in reversed(notes):
         if note.is_rule:
-            tables["guards"] += [_row(f"shell {one_line(guard)}", note) for guard in note.guards]
-            tables["guards"] += [
-                _row(f"edit {one_line(guard)}", note) for guard in note.guard_paths
-            ]
+            rows["guards"] += [_row(f"shell {one_line(guard)}", note) for guard in note.guards]
+            rows["guards"] += [_row(f"edit {one_line(guard)}", note) for guard in note.guard_paths]
         if _names(note.text):  # Most name none, and are spared the redaction.
-            tables["files"] += [_row(name, note) for name in _names(redact(note.text))]
+            rows["files"] += [_row(name, note) for name in _names(redact(note.text))]
         if _TELLS_OF_ERROR.search(note.text):
-            tables["errors"].append(_row(f" {error_lines.plain(redact(note.text))} ", note))
-    for kind, found in tables.items():
+            rows["errors"].append(_row(f" {error_lines.plain(redact(note.text))} ", note))
+    for kind, found in rows.items():
         if found:
-            files.write(triggers.path(kind), "".join(found), durable=False)
+            files.write(tables.path(kind), "".join(found), durable=False)
         else:
-            files.remove(triggers.path(kind))
-    files.write(triggers.path("stamp"), stamp, durable=False)
-    triggers.renew_markers()
+            files.remove(tables.path(kind))
+    files.write(tables.path("stamp"), stamp, durable=False)
+    tables.renew_markers()

@@ -1,27 +1,24 @@
-"""Searching a project's notes and past turns together."""
+"""Finding a project's past turns, and putting what was found into words."""
 
 from __future__ import annotations
 
 import os
 
-from cuecard.base.errors import CuecardError
 from cuecard.chats import turn_search
-from cuecard.config import projects
-from cuecard.config.projects import Project
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import note_index, note_search, standing
+from cuecard.notes import standing
 from cuecard.search import db, terms
-from cuecard.search.queries import Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from cuecard.config.projects import Project
     from cuecard.model.hits import Hit
+    from cuecard.search.queries import Query
 
 
-_SEARCH_CHARS = 750
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
@@ -76,48 +73,3 @@ def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:
         hit.scope = project.tag
         hit.missing = excerpts.missing_files(hit.text, project)
     return hit
-
-
-def catch_up(project: Project) -> None:
-    """Bring a project's indexes up to date. Damage that only a read would find is mended too."""
-    from cuecard.recall import state_keeping
-
-    db.discard_if_damaged(note_index.NAME)
-    db.discard_if_damaged(project.tag)
-    note_index.refresh()
-    state_keeping.catch_up(project)
-
-
-def every_project() -> list[Project]:
-    """Return the projects that have chats, also those whose folder is gone."""
-    from cuecard.chats import chat_files
-
-    known = projects.known()
-    return [known.get(tag) or Project(tag=tag, name=tag) for tag in chat_files.tags()]
-
-
-def search(text: str, project: Project | None, limit: int) -> list[Hit]:
-    """Return the best notes and turns, however weak, of one project or else of all."""
-    if not db.has_fts5():
-        raise CuecardError(
-            "this Python's SQLite lacks FTS5, which searching needs: use another Python"
-        )
-    query = Query(text)
-    try:
-        hits = _find(query, project, limit)
-    except db.IndexFault:
-        hits = _find(query, project, limit)  # A damaged index has now been deleted.
-    hits.sort(key=lambda hit: -hit.score)
-    distinct = list({hit.id: hit for hit in hits}.values())
-    return [worded(hit, query, project, _SEARCH_CHARS) for hit in distinct[:limit]]
-
-
-def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
-    from cuecard.chats import turn_index
-
-    note_index.refresh()
-    hits: list[Hit] = list(note_search.rank(query, project.scopes if project else None, limit))
-    for searched in [project] if project else every_project():
-        turn_index.refresh(searched.tags)
-        hits += [with_text(hit, settled=False) for hit in turns(query, searched, limit)]
-    return hits

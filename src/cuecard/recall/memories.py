@@ -38,8 +38,10 @@ def look_up(occasion: Occasion) -> None:
         hits = [carried] if carried else []
     chat.depth += 1
     topics.add(chat, chat.prompt)
-    muted = muting.among(chat.project, [hit.id for hit in hits])
-    chat.hits = wording.fitting([hit for hit in hits if hit.id not in muted])
+    if hits:
+        muted = muting.among(chat.project, [hit.id for hit in hits])
+        hits = wording.fitting([hit for hit in hits if hit.id not in muted])
+    chat.hits = hits
 
 
 def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[Hit]:
@@ -62,8 +64,10 @@ def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[
         return relevance.for_prompt(query, project, asking)
 
 
-def offer(occasion: Occasion, room: int) -> Offer:
+def offer(occasion: Occasion, room: int) -> Offer | None:
     chat = occasion.chat
+    if not chat.hits:
+        return None
     hits = wording.fitting(chat.hits, room)
 
     def mark_given() -> None:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import time
 
-from cuecard.base import clock, files, record_files
+from cuecard.base import clock, files, record_files, redact
 from cuecard.base.errors import explain
 from cuecard.base.record import Record
-from cuecard.base.redact import redact
 from cuecard.base.text import one_line
 from cuecard.store import layout
 
@@ -37,7 +36,7 @@ def of(work: str) -> Health:
 
 
 def failed(work: str, error: BaseException) -> None:
-    why = one_line(redact(explain(error)))[:300]
+    why = one_line(redact.redact(explain(error)))[:300]
     record = Health(failures=of(work).failures + 1, at=time.time(), why=why)
     try:
         record_files.write(_path(work), record)

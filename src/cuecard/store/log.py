@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from cuecard.base import clock, files
+from cuecard.base import clock, files, redact
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.limits import LOG_BYTES
-from cuecard.base.redact import redact
 from cuecard.base.text import one_line
 from cuecard.store import layout
 
@@ -23,7 +22,7 @@ def append_capped(path: str, line: str) -> None:
 
 def write(name: str, message: str) -> None:
     """Add a line to a log. Never raises: there would be nowhere to say so."""
-    line = f"[{clock.iso()}] {one_line(redact(message))[:600]}"
+    line = f"[{clock.iso()}] {one_line(redact.redact(message))[:600]}"
     try:
         append_capped(layout.log_path(name), line)
     except (OSError, CuecardError):
@@ -38,7 +37,7 @@ def fault(name: str, error: BaseException) -> None:
         trace = trace.tb_next
     write(name, f"error: {explain(error)} ({place})")
     if os.environ.get("SUPERMEMORY_DEBUG") == "true":
-        print(f"cuecard: {redact(explain(error))}", file=sys.stderr)
+        print(f"cuecard: {redact.redact(explain(error))}", file=sys.stderr)
 
 
 class Spared:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
 from cuecard.learn import pitfalls, plans
 from cuecard.notes import history, note_index, notebook, scoping, stage1, versions
-from cuecard.recall import given, state_keeping
+from cuecard.recall import given_erasing, state_keeping
 from cuecard.remote import mailbox, outbox
 from cuecard.store import layout, notices
 
@@ -44,7 +44,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
     (history.erase, [layout.HISTORY]),
     (live_chats.erase, [layout.LIVE_CHATS]),
-    (given.erase, [layout.GIVEN]),
+    (given_erasing.erase, [layout.GIVEN]),
     (mailbox.erase, [layout.SEARCHES, layout.PROFILES]),
     (notices.erase, [layout.NOTICES]),
     # Late, so that if we are killed before, the same command finds its chats again.
@@ -74,7 +74,7 @@ def expire(erasure: Erasure) -> None:
         _erase_chats,
         hook_runs.erase,
         live_chats.erase,
-        given.erase,
+        given_erasing.erase,
         turn_index.erase,
         state_keeping.erase,
         pitfalls.erase,

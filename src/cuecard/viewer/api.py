@@ -8,7 +8,7 @@ from cuecard.base import files
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.notes import notebook
-from cuecard.recall import finder
+from cuecard.recall import searching
 from cuecard.store import layout
 from cuecard.viewer import chats, editing, notes, told
 from cuecard.viewer.requests import Request
@@ -61,7 +61,7 @@ class Api:
         return self._loaded
 
     def _all_projects(self) -> dict[str, Project]:
-        listed = [self._here, *finder.every_project(), *projects.known().values(), self._here]
+        listed = [self._here, *searching.every_project(), *projects.known().values(), self._here]
         found = {project.tag: project for project in listed}
         covered = {scope for project in found.values() for scope in project.scopes}
         for scope in {note.scope for note in self._all_notes()} - covered:

@@ -9,7 +9,7 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.text import clip, one_line
 from cuecard.chats import chat_files, tool_runs
 from cuecard.notes import note_index, sayings
-from cuecard.recall import evidence, finder
+from cuecard.recall import evidence, searching
 from cuecard.userdata import forget
 from cuecard.viewer import notes
 from cuecard.viewer.requests import MOST_HITS
@@ -31,7 +31,7 @@ def listing(request: Request) -> Json:
     if not request.words:
         return request.page(stored, _chat_row)
     found = {row["id"]: row for row in itertools.islice(_holding(request, stored), MOST_HITS)}
-    for hit in finder.search(request.text("q"), request.project, MOST_HITS):
+    for hit in searching.search(request.text("q"), request.project, MOST_HITS):
         if hit.kind == "turn":
             found.setdefault(hit.id, {**hit.to_json(), "text": clip(hit.text, _ROW_CHARS)})
     return request.page(list(found.values()), dict)

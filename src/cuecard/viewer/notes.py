@@ -6,7 +6,7 @@ from cuecard.base.digest import sha
 from cuecard.base.redact import redact
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import history, markdown, ownership
-from cuecard.recall import evidence, finder
+from cuecard.recall import evidence, searching
 from cuecard.viewer.requests import MOST_HITS
 
 TYPE_CHECKING = False
@@ -47,7 +47,7 @@ def listing(request: Request) -> Json:
         is_own = source == "own"
         found = [note for note in found if (note.source in _OWN_SOURCES) == is_own]
     if request.words:
-        hits = finder.search(request.text("q"), request.project, MOST_HITS)
+        hits = searching.search(request.text("q"), request.project, MOST_HITS)
         ranks = {hit.id: rank for rank, hit in enumerate(hits)}
         found = [
             note

@@ -9,7 +9,7 @@ from cuecard.base.digest import sha
 from cuecard.doctor import lately
 from cuecard.learn import pitfalls
 from cuecard.notes import note_index
-from cuecard.recall import given, muting, opening
+from cuecard.recall import given_erasing, muting, opening
 from cuecard.viewer import notes
 
 TYPE_CHECKING = False
@@ -74,7 +74,7 @@ def _said(entry: Given) -> str:
 
 def prompts(request: Request) -> Json:
     tags = request.project.tags
-    found = [entry for entry in reversed(given.visible()) if entry.project in tags]
+    found = [entry for entry in reversed(given_erasing.visible()) if entry.project in tags]
     if wanted := request.text("id"):
         found = [entry for entry in found if _id_of(entry) == wanted]
     elif request.words:

@@ -17,7 +17,7 @@ from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
 from cuecard.learn import backlog, cadence, hinted, old_rules, pitfalls, rules
 from cuecard.model.turns import Turn
-from cuecard.notes import note_index, triggers
+from cuecard.notes import note_index, tables
 from cuecard.recall import lasting, state_keeping
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log, notices
@@ -88,7 +88,7 @@ def drain(*, now: bool = False) -> None:
         state_keeping.catch_up(project)
         pitfalls.catch_up(project)
     note_index.refresh()
-    triggers.renew_markers()  # Some shells compare times in whole seconds.
+    tables.renew_markers()  # Some shells compare times in whole seconds.
     backlog.take_stock()
     old_rules.settle_if_due()
     for fault in progress.faults.values():

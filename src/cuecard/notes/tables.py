@@ -1,0 +1,47 @@
+"""The small files that are written along with the note index, and spare most hooks SQLite."""
+
+from __future__ import annotations
+
+import os
+
+from cuecard.base import files
+from cuecard.store import layout
+
+
+def path(kind: str) -> str:
+    return layout.INDEXES.path(f"triggers.{kind}")
+
+
+def sources_stamp() -> str:
+    sources = (layout.NOTES, layout.SUMMARY, layout.HISTORY)
+    stamp = " ".join(files.stamp(area.path()) for area in sources).strip()
+    # A heading may come to name a project.
+    return f"{stamp} {files.stamp(layout.PROJECTS.path())}" if stamp else ""
+
+
+def are_current() -> bool:
+    return files.read_text(path("stamp")) == sources_stamp()
+
+
+def were_current_by(seconds: float) -> bool:
+    return files.modified(path("stamp")) <= seconds and are_current()
+
+
+def renew_markers() -> None:
+    """Tell the installed commands which tables are empty, if those are up to date."""
+    markers = {"guards": layout.NO_GUARDS.path(), "files": layout.NO_FILE_NOTES.path()}
+    for kind, marker in markers.items():
+        if not os.path.exists(path(kind)):
+            files.write(marker, "", durable=False)
+    # Asked last, so that an edit in between is either seen here or newer than the markers.
+    is_current = are_current()
+    for kind, marker in markers.items():
+        if not is_current or os.path.exists(path(kind)):
+            files.remove(marker)
+
+
+def refresh() -> None:
+    if not are_current():  # MEMORY.md was edited by hand.
+        from cuecard.notes import note_index
+
+        note_index.refresh_briefly()

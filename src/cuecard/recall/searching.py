@@ -1,0 +1,58 @@
+"""A search that was asked for: notes and past turns together, however weak."""
+
+from __future__ import annotations
+
+from cuecard.base.errors import CuecardError
+from cuecard.chats import chat_files, turn_index
+from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.notes import note_index, note_search
+from cuecard.recall import finder, state_keeping
+from cuecard.search import db
+from cuecard.search.queries import Query
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model.hits import Hit
+
+_SEARCH_CHARS = 750
+
+
+def catch_up(project: Project) -> None:
+    """Bring a project's indexes up to date. Damage that only a read would find is mended too."""
+    db.discard_if_damaged(note_index.NAME)
+    db.discard_if_damaged(project.tag)
+    note_index.refresh()
+    state_keeping.catch_up(project)
+
+
+def every_project() -> list[Project]:
+    """Return the projects that have chats, also those whose folder is gone."""
+    known = projects.known()
+    return [known.get(tag) or Project(tag=tag, name=tag) for tag in chat_files.tags()]
+
+
+def search(text: str, project: Project | None, limit: int) -> list[Hit]:
+    """Return the best notes and turns, however weak, of one project or else of all."""
+    if not db.has_fts5():
+        raise CuecardError(
+            "this Python's SQLite lacks FTS5, which searching needs: use another Python"
+        )
+    query = Query(text)
+    try:
+        hits = _find(query, project, limit)
+    except db.IndexFault:
+        hits = _find(query, project, limit)  # A damaged index has now been deleted.
+    hits.sort(key=lambda hit: -hit.score)
+    distinct = list({hit.id: hit for hit in hits}.values())
+    return [finder.worded(hit, query, project, _SEARCH_CHARS) for hit in distinct[:limit]]
+
+
+def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
+    note_index.refresh()
+    hits: list[Hit] = list(note_search.rank(query, project.scopes if project else None, limit))
+    for searched in [project] if project else every_project():
+        turn_index.refresh(searched.tags)
+        turns = finder.turns(query, searched, limit)
+        hits += [finder.with_text(hit, settled=False) for hit in turns]
+    return hits
