@@ -26,6 +26,8 @@ def _at_run_time(statement):
     """Leave out what only a type checker reads. A class's fields stay, as records read them."""
     if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
         return []
+    if isinstance(statement, ast.ImportFrom) and statement.module.partition(".")[0] == "cuecard":
+        return [_as_look_up(statement, alias) for alias in statement.names]
     if isinstance(statement, ast.If) and getattr(statement.test, "id", "") == "TYPE_CHECKING":
         return statement.orelse
     members = statement.body if isinstance(statement, ast.ClassDef) else [statement]
@@ -35,6 +37,13 @@ def _at_run_time(statement):
             for argument in member.args.args + member.args.kwonlyargs:
                 argument.annotation = None
     return [statement]
+
+
+def _as_look_up(statement, alias):
+    """Have `_hook.imported` do an import of ours. A hook has 300, and `importlib` is slower."""
+    call = f"__imported__({statement.module!r}, {alias.name!r})"
+    (assignment,) = ast.parse(f"{alias.asname or alias.name} = {call}").body
+    return ast.increment_lineno(assignment, statement.lineno - 1)
 
 
 def code_file(bundle, modules):

@@ -16,6 +16,15 @@ ModuleType = type(sys)
 ModuleSpec = type(sys.__spec__)
 
 
+def imported(module, name):
+    """Return what `from module import name` would bind."""
+    try:
+        return getattr(sys.modules[module], name)
+    except (KeyError, AttributeError):  # It is not in the file yet.
+        found = __import__(module, fromlist=[name])
+        return sys.modules.get(f"{module}.{name}") or getattr(found, name)
+
+
 class Importer:
     """Loads our modules from that file, and what it lacks from the zipapp."""
 
@@ -48,7 +57,7 @@ class Importer:
         with self.lock:
             if "__getattr__" in vars(module):
                 # Apart from the module, so that no other thread sees it half made.
-                names = {"__name__": module.__name__}
+                names = {"__name__": module.__name__, "__imported__": imported}
                 exec(self.code_of(module.__name__), names)
                 vars(module).update(names)
                 del module.__getattr__
@@ -78,6 +87,7 @@ class Importer:
         return None
 
     def exec_module(self, module):
+        module.__imported__ = imported
         exec(module.__spec__.loader_state, vars(module))
 
     def add(self, name):
