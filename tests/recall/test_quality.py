@@ -1,10 +1,12 @@
 """The figures of `bench/` that need no public data must not slip."""
 
+from itertools import chain
+
 import pytest
 
 from bench import quality, stores
 from bench.public_sets import Session
-from cuecard.recall import odds
+from cuecard.recall import odds, searching
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,22 @@ def test_leaving_out_weak_matches_early_changes_no_answer(monkeypatch):
         monkeypatch.setattr(odds, "least_turn_score", lambda *_: 0.0)
         assert early == answers()
     assert {kind for answer in early for kind, _ in answer} == {"note", "turn"}
+
+
+@pytest.mark.parametrize("kind", ["note", "turn"])
+def test_a_frequent_word_still_counts_for_an_old_match(kind):
+    texts = ["The quokka service needs its ledger.", "The quokka service needs its banner."]
+    texts += [f"Entry {number} of the ledger is fine." for number in range(800)]
+    notes = [{"text": text, "cues": []} for text in texts]
+    with stores.scratch() as world:
+        if kind == "note":
+            stores.add_notes(world, notes)
+        else:
+            said = [[("user", text), ("assistant", "Noted.")] for text in texts]
+            others = [list(chain(*said[start::20])) for start in range(2, 22)]
+            chats = [said[0], said[1], *others]
+            date = "2026-01-05T10:00:00Z"
+            stores.add_sessions(world, [Session(str(n), date, c) for n, c in enumerate(chats)])
+        hits = searching.search("ledger of quokka", world.place, 50)
+    scores = {"ledger" in hit.text: hit.score for hit in hits if "quokka" in hit.text}
+    assert scores[True] > 1.01 * scores[False]

@@ -31,29 +31,40 @@ TIE_WEIGHT = 0.02  # For the same branch, and for the same package.
 _RESCORED = 25  # Turns beyond the limit that may still rise into it.
 
 
+class _Uses:
+    """Where a term is used, and what a use is worth to a turn and to a chat."""
+
+    def __init__(self, term: Term, chat_total: int, turn_total: int) -> None:
+        self.rows = term.rows
+        self.in_turn = turn_keys.by_turn(term.rows, AGENT_WEIGHT)
+        self.in_chat = turn_keys.by_chat(term.rows, AGENT_WEIGHT)
+        self.worth = term.weight * postings.rarity(len(self.in_turn) * term.spread, turn_total)
+        holders = min(chat_total, len(self.in_chat) * term.spread)
+        inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
+        self.chat_worth = term.weight * inverse / math.log(2 + chat_total)
+
+
 class _Scores:
     def __init__(self, found: list[Term], chat_total: int, turn_total: int) -> None:
-        self.turns: dict[int, float] = {}
-        self._worths: list[tuple[Term, float]] = []
-        self._chats: list[tuple[float, dict[int, float]]] = []
-        self._words: list[tuple[Term, float, dict[int, float]]] = []
+        self._uses = {term: _Uses(term, chat_total, turn_total) for term in found}
+        self._words = {term.text: self._uses[term] for term in found if not term.is_phrase}
         self._of_chats: dict[int, float] = {}
-        for term in found:
-            self._add(term, chat_total, turn_total)
+        turns: dict[int, float] = {}
+        for uses in self._uses.values():
+            for turn, strength in uses.in_turn.items():
+                turns[turn] = turns.get(turn, 0.0) + uses.worth * strength
+        self.turns = turns
 
-    def _add(self, term: Term, chat_total: int, turn_total: int) -> None:
-        in_turn = turn_keys.by_turn(term.rows, AGENT_WEIGHT)
-        in_chat = turn_keys.by_chat(term.rows, AGENT_WEIGHT)
-        worth = term.weight * postings.rarity(len(in_turn) * term.spread, turn_total)
-        turns = self.turns
-        for turn, strength in in_turn.items():
-            turns[turn] = turns.get(turn, 0.0) + worth * strength
-        self._worths.append((term, worth))
-        holders = min(chat_total, len(in_chat) * term.spread)
-        inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
-        self._chats.append((term.weight * inverse / math.log(2 + chat_total), in_chat))
-        if not term.is_phrase:
-            self._words.append((term, worth, in_turn))
+    def add_rows(self, term: Term, rows: list[int]) -> None:
+        uses = self._uses[term]
+        uses.rows = uses.rows + rows
+        for turn, strength in turn_keys.by_turn(rows, AGENT_WEIGHT).items():
+            gain = strength - uses.in_turn.get(turn, 0.0)
+            if gain > 0:
+                uses.in_turn[turn] = strength
+                self.turns[turn] = self.turns.get(turn, 0.0) + uses.worth * gain
+        for chat, count in turn_keys.by_chat(rows, AGENT_WEIGHT).items():
+            uses.in_chat[chat] = uses.in_chat.get(chat, 0.0) + count
 
     def in_context(self, lengths: dict[int, int]) -> dict[int, float]:
         """Score some turns by their passages and chats too. A turn's length is in passages."""
@@ -80,24 +91,24 @@ class _Scores:
 
     def _of_chat(self, chat: int) -> float:
         total = 0.0
-        for worth, in_chat in self._chats:
-            if uses := in_chat.get(chat):
-                total += worth * uses * (SATURATION + 1) / (uses + SATURATION)
+        for uses in self._uses.values():
+            if count := uses.in_chat.get(chat):
+                total += uses.chat_worth * count * (SATURATION + 1) / (count + SATURATION)
         return total
 
     def _best_passages(self, turns: Iterable[int]) -> dict[int, float]:
         passages: dict[int, dict[int, float]] = {turn: {} for turn in turns}
-        for term, worth in self._worths:
-            for turn, row in turn_keys.rows_in(term.rows, passages):
-                passages[turn][row] = passages[turn].get(row, 0.0) + worth
+        for uses in self._uses.values():
+            for turn, row in turn_keys.rows_in(uses.rows, passages):
+                passages[turn][row] = passages[turn].get(row, 0.0) + uses.worth
         return {turn: max(by_row.values()) for turn, by_row in passages.items()}
 
     def words_in(self, turn: int) -> dict[str, float]:
-        return {term.text: worth for term, worth, holders in self._words if turn in holders}
+        return {word: uses.worth for word, uses in self._words.items() if turn in uses.in_turn}
 
     @property
     def whole(self) -> float:
-        return sum(worth for _, worth, _ in self._words)
+        return sum(uses.worth for uses in self._words.values())
 
 
 def read_text(connection: Connection, hit: TurnHit) -> None:
@@ -129,8 +140,10 @@ def rank(
     if not totals or not totals[1]:
         return iter(())
     found = postings.gather(connection, query)
-    postings.complete(connection, found, turn_keys.ROW_BITS)
     scores = _Scores(found, *totals)
+    missing = postings.missing_rows(connection, found, scores.turns, turn_keys.ROW_BITS)
+    for term, rows in missing.items():
+        scores.add_rows(term, rows)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]
     period = dates.period_in(query.text)
     most_gain = (1 + TIE_WEIGHT) ** 2 * (1 + DATE_WEIGHT if period else 1)

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
+    from cuecard.search.postings import Term
     from cuecard.search.queries import Query
 
 
@@ -44,13 +45,21 @@ def _scores(connection: Connection, query: Query, scopes: list[str] | None) -> d
         return {}
     where = note_keys.in_scopes(sizes)
     found = postings.gather(connection, query, where)
-    postings.complete(connection, found, note_keys.ROW_BITS, where)
     scores: dict[int, float] = {}
-    for term in found:
-        strengths = note_keys.strengths(term.rows)
-        worth = term.weight * postings.rarity(len(strengths) * term.spread, sum(sizes.values()))
-        for key, strength in strengths.items():
+    strengths = {term: note_keys.strengths(term.rows) for term in found}
+
+    def add(term: Term, by_note: dict[int, float]) -> None:
+        holders = len(strengths[term]) * term.spread
+        worth = term.weight * postings.rarity(holders, sum(sizes.values()))
+        for key, strength in by_note.items():
             scores[key] = scores.get(key, 0.0) + worth * strength
+
+    for term in found:
+        add(term, strengths[term])
+    missing = postings.missing_rows(connection, found, scores, note_keys.ROW_BITS, where)
+    for term, rows in missing.items():
+        more = note_keys.strengths(rows)
+        add(term, {key: more[key] for key in more.keys() - strengths[term].keys()})
     return scores
 
 

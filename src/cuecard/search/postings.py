@@ -74,38 +74,40 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
     return list(found.values())
 
 
-def complete(connection: Connection, found: list[Term], item_bits: int, where: str = "") -> None:
-    """Fetch the missing rows of frequent words, for the likeliest notes or turns.
+def missing_rows(
+    connection: Connection,
+    found: list[Term],
+    scores: dict[int, float],
+    item_bits: int,
+    where: str = "",
+) -> dict[Term, list[int]]:
+    """Fetch the older rows of frequent words, for the notes or turns that score best so far.
 
     The rows of one such item differ only in their last `item_bits` bits.
     """
     frequent = sorted((term for term in found if term.is_partial), key=lambda term: term.spread)
     if not frequent:
-        return
-    items = _likeliest(found, item_bits)
+        return {}
+    items = set(sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_COMPLETED_ITEMS])
     if len(frequent) > 1:
         together = " ".join(f'"{term.text}"' for term in frequent[:3])
         items |= {row >> item_bits for row in _rows(connection, together, where, 4)}
+    return {
+        term: _older_rows(connection, term, items, item_bits)
+        for term in frequent[:_MOST_COMPLETED_WORDS]
+    }
+
+
+def _older_rows(connection: Connection, term: Term, items: set[int], item_bits: int) -> list[int]:
     probe = "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?"
-    for term in frequent[:_MOST_COMPLETED_WORDS]:
-        oldest = min(term.rows)
-        for item in items:
-            first = item << item_bits
-            last = min((item + 1) << item_bits, oldest) - 1
-            if first <= last:
-                more = connection.execute(probe, (f'"{term.text}"', first, last))
-                term.rows += [row for (row,) in more]
-
-
-def _likeliest(found: list[Term], item_bits: int) -> set[int]:
-    promise: dict[int, float] = {}
-    for term in found:
-        worth = term.weight / math.log(2 + len(term.rows) * term.spread)
-        if term.is_phrase:
-            worth /= _PHRASE_WEIGHT  # Here it stands in for the rows that were not fetched.
-        for item in {row >> item_bits for row in term.rows}:
-            promise[item] = promise.get(item, 0) + worth
-    return set(sorted(promise, key=promise.__getitem__, reverse=True)[:_MOST_COMPLETED_ITEMS])
+    oldest = min(term.rows)
+    rows: list[int] = []
+    for item in items:
+        first = item << item_bits
+        last = min((item + 1) << item_bits, oldest) - 1
+        if first <= last:
+            rows += [row for (row,) in connection.execute(probe, (f'"{term.text}"', first, last))]
+    return rows
 
 
 def rarity(holders: float, total: int) -> float:
