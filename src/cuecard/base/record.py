@@ -55,7 +55,7 @@ class Record:
         for name in self._mutable:
             if name not in fields:
                 fields[name] = getattr(self, name).copy()
-        self.__dict__.update(fields)
+        self.__dict__ = fields
         self._unknown: Json = {}
 
     def __eq__(self, other: object) -> bool:

@@ -83,13 +83,20 @@ def _to_agent(visit: Visit) -> Reply:
         chat.profile_owed = False
         chat.lookup = ""
         makers += recalled
-    look_ups.append(announcements.look_up)
-    makers += [*hinted, announcements.offer]
+    look_ups.append(_note_notices)
+    makers += hinted
 
     for look_up in look_ups:
         with log.Spared("hook"):
             look_up(visit)
+    if chat.notices_owed:
+        makers.append(announcements.offer)
     return offers.spend(visit, makers)
+
+
+def _note_notices(visit: Visit) -> None:
+    """Note whether any wait, so that the next tool event knows without looking."""
+    visit.chat.notices_owed = bool(notices.waiting(visit.chat.scopes))
 
 
 def _refresh_notes(visit: Visit) -> None:

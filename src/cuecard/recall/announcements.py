@@ -23,14 +23,7 @@ _BYTES = 1200
 _RULE_CHARS = 160
 
 
-def look_up(occasion: Occasion) -> None:
-    """Note whether any wait, so that the next tool event knows without looking."""
-    occasion.chat.notices_owed = bool(notices.waiting(occasion.chat.scopes))
-
-
-def offer(occasion: Occasion, room: int) -> Offer | None:
-    if not occasion.chat.notices_owed:
-        return None
+def offer(occasion: Occasion, room: int) -> Offer:
     scopes = occasion.chat.scopes
     rules = {rule.id: rule for rule in standing.rules(scopes)}
     keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
