@@ -6,7 +6,7 @@ import sys
 
 import pytest
 import tomli
-from support.world import PYZ, read_json, write
+from support.world import PYZ, ROOT, read_json, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses symlinks and sh")
 
@@ -196,3 +196,34 @@ def test_an_installed_hook_is_a_plain_command_that_cannot_block_a_prompt(world):
     assert "/hooks" in world.run("doctor", status=None).stdout
     start.unlink()
     assert world.spawn(["sh", "-c", command]).stderr == ""
+
+
+@pytest.mark.parametrize("fault", ["none", "no module", "cut bytecode", "no zipapp"])
+def test_the_installed_start_script_outlives_its_parts(world, fault):
+    world.run("remember", "--always", "Use tabs")
+    world.run("install", "--host", "claude")
+    folder = world.home / ".local/share/cuecard/dist"
+    hooks = read_json(world.home / ".claude/settings.json")["hooks"]
+
+    def opening():
+        payload = json.dumps(world.chat().payload("SessionStart"))
+        command = hooks["SessionStart"][0]["hooks"][0]["command"]
+        return world.spawn(["sh", "-c", command], text=payload).stdout
+
+    assert "Use tabs" in opening()
+    (bytecode,) = folder.glob("__pycache__/*")
+    if fault == "cut bytecode":
+        write(bytecode, bytecode.read_bytes()[:100])
+    elif fault != "none":
+        (folder / {"no module": "_start.py", "no zipapp": "cuecard.pyz"}[fault]).unlink()
+    assert ("Use tabs" in opening()) == (fault != "no zipapp")
+    world.run("uninstall")
+    assert not folder.exists()
+
+
+def test_a_plugins_command_can_start_the_installed_copy(world):
+    world.run("remember", "--always", "Use tabs")
+    world.run("install", "--host", "claude")
+    command = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
+    payload = json.dumps(world.chat("cursor").payload("SessionStart"))
+    assert "Use tabs" in world.spawn(["sh", "-c", command], text=payload).stdout

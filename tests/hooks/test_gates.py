@@ -60,7 +60,7 @@ def test_what_a_chat_is_owed_opens_the_gate_until_it_is_given(chat):
 def test_a_chat_starts_and_a_bare_yes_passes_without_sqlite(world):
     world.run("remember", "--always", "Use tabs")
     world.chat().turn("mend the cart"), world.run("sync")
-    start = write(world.home / "start.py", source.start_script())
+    start = write(world.home / "start.py", source.script("start.py"))
     (world.home / "cuecard.pyz").symlink_to(source.bundle())
     chat = world.chat()
 

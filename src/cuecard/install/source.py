@@ -44,9 +44,10 @@ def version_of(zipapp: str) -> str:
     return jsontext.first_str(jsontext.object_in(manifest), "version")
 
 
-def start_script() -> bytes:
+def script(name: str) -> bytes:
+    """Return one of the scripts that start the zipapp."""
     with zipfile.ZipFile(bundle()) as archive:
-        return archive.read("start.py")
+        return archive.read(name)
 
 
 def plugin_files() -> dict[str, bytes]:

@@ -66,7 +66,7 @@ def mcp_entry(python: str, bundle: str) -> Json:
 
 
 def place_bundle(changes: Changes, *, link: bool) -> Placed:
-    """Put the zipapp, its start script and the `cuecard` command in place."""
+    """Put the zipapp, its start scripts and the `cuecard` command in place."""
     installed = source.home("dist", "cuecard.pyz")
     placed = Placed(
         python=source.interpreter(), bundle=installed, start=source.home("dist", "start.py")
@@ -76,7 +76,8 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
         placed.bundle = source.bundle()
     else:
         changes.put(installed, files.read_bytes(source.bundle()), mode=0o755, replaces=True)
-    changes.put(placed.start, source.start_script(), replaces=True)
+    changes.put(source.home("dist", "_start.py"), source.script("_start.py"), replaces=True)
+    changes.put(placed.start, source.script("installed_start.py"), replaces=True)
     if sys.platform == "win32":
         name = "cuecard.cmd"
         script = f'@"{placed.python}" -I -S "{installed}" %*\r\n'
@@ -126,7 +127,7 @@ def wire_project(changes: Changes, checkout: str) -> None:
     changes.put(
         os.path.join(folder, "cuecard.pyz"), files.read_bytes(source.bundle()), replaces=True
     )
-    changes.put(os.path.join(folder, "start.py"), source.start_script(), replaces=True)
+    changes.put(os.path.join(folder, "start.py"), source.script("start.py"), replaces=True)
     command = launcher.hook("python3", f"{_PROJECT_FOLDER}/start.py", host.name, posix=True)
     path = os.path.join(checkout, host.folder_name, "hooks.json")
     _add_hooks(
@@ -168,6 +169,8 @@ def shared_files(host: Host) -> list[str]:
 
 
 def remove_bundle(changes: Changes) -> None:
+    if os.path.isdir(bytecode := source.home("dist", "__pycache__")):
+        changes.steps.append((f"remove {bytecode}", partial(files.remove_tree, bytecode)))
     for path in changes.receipt:
         if path.startswith(paths.home(".local", "")):
             changes.take(path)
