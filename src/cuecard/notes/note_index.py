@@ -54,6 +54,12 @@ def refresh_briefly() -> None:
         return
 
 
+def mend_briefly() -> None:
+    """Refresh an index that is gone or behind, where the tables are known to be current."""
+    if files.modified(tables.path("stamp")) > files.modified(db.path(NAME)):
+        refresh_briefly()
+
+
 def erase(erasure: Erasure) -> None:
     if erasure.notes:
         db.discard(NAME)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from cuecard.base import clock, files, jsontext, record_files
-from cuecard.base.digest import safe_name
+from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes import standing
+from cuecard.recall import chat_order
 from cuecard.search import dates
-from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ _BESIDE_SECONDS = 30 * 60
 
 
 class ChatState(Record):
-    session: str = ""
+    session: str = ""  # First, because `chat_order.py` finds a state by how it starts.
     host: str = ""
     branch: str = ""
     at: str = ""
@@ -74,26 +73,16 @@ class _States(Record):
     chats: list[ChatState] = []
 
 
-def _path(tag: str) -> str:
-    return layout.RECENT.path(safe_name(tag) + ".json")
-
-
 def read(project: Project) -> list[ChatState]:
     """Return them newest first."""
-    return record_files.read(_States, _path(project.tag)).chats
-
-
-def sessions(project: Project) -> list[str]:
-    """Return only their ids, which is far quicker."""
-    stored = jsontext.object_in(files.read_bytes(_path(project.tag)))
-    return [jsontext.first_str(state, "session") for state in jsontext.dicts(stored.get("chats"))]
+    return record_files.read(_States, chat_order.path(project.tag)).chats
 
 
 def save(project: Project, states: list[ChatState]) -> None:
     if states:
-        record_files.write(_path(project.tag), _States(chats=states))
+        record_files.write(chat_order.path(project.tag), _States(chats=states))
     else:
-        files.remove(_path(project.tag))
+        files.remove(chat_order.path(project.tag))
 
 
 def before(chat: LiveChat, project: Project, most: int) -> list[ChatState]:

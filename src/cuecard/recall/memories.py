@@ -55,7 +55,7 @@ def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[
         spool.add(spool.job_for(asking, "start").replace(prompt=""))  # The worker rebuilds it.
         occasion.needs_worker = True
     with log.Spared("hook"):
-        note_index.refresh_briefly()
+        note_index.mend_briefly()
     try:
         return relevance.for_prompt(query, project, asking)
     except db.IndexFault as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes import note_search
-from cuecard.recall import chat_states, finder, handoff, odds
+from cuecard.recall import chat_order, finder, handoff, odds
 from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
@@ -113,7 +113,7 @@ def _turns(
     hits = [hit for hit in hits if odds_of(hit, 0) > least and _is_on_topic(hit, query, routine)]
     if not hits:
         return []
-    past = [session for session in chat_states.sessions(project) if session != chat.session]
+    past = [session for session in chat_order.sessions(project.tag) if session != chat.session]
     found: list[tuple[float, Hit]] = []
     for hit in hits:
         is_own = hit.session == chat.session
