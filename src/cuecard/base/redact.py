@@ -7,21 +7,12 @@ costs a hook no `re` import. Patterns are anchored or bounded, to run in linear 
 from __future__ import annotations
 
 from cuecard.base.limits import MESSAGE_CHARS
-from cuecard.base.secret_values import (
-    SECRET_NAMES,
-    always,
-    is_assigned_secret,
-    is_credential,
-    is_generated,
-    is_given,
-    is_spoken_secret,
-)
+from cuecard.base.secret_names import SECRET_NAMES
 from cuecard.base.text import clip, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
-    from collections.abc import Callable
+    from cuecard.base.secret_values import Check
 
 MARK = "[REDACTED_SECRET]"
 
@@ -57,63 +48,63 @@ _BASE64_LINES = (
 )
 
 # Lower-case triggers, a pattern whose `value` group goes, and a last check on the match.
-_RULES: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], bool]], ...] = (
+_RULES: tuple[tuple[tuple[str, ...], str, Check], ...] = (
     # Not `List<Private>`, `<private>` in backticks, or "the <private> tag".
     (
         ("<private>",),
         r"(?s)(?<!`)(?P<value>(?:<private>|<PRIVATE>|(?<!\w)<Private>(?=.{0,2000}?</(?i:private)>))"
         r"(?! (?:tags?|blocks?|elements?|markers?)\b).*?(?:</(?i:private)>|\Z))",
-        always,
+        "always",
     ),
     (
         ("private key",),
         r"(?P<value>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         rf"(?:[A-Za-z0-9+/=]{{16,}}|{_BASE64_LINES})"
         rf"(?:{_BASE64_LINES})?(?:[\w+/=\s\\>]{{0,80}}-----END [A-Z0-9 ]{{0,50}}-----)?)",
-        always,
+        "always",
     ),
-    (("://",), r"://[^\s:/@\"\[]{0,200}:(?!\d{1,5}[?#])(?P<value>[^\s/@][^\s/]{0,200})@", is_given),
+    (("://",), r"://[^\s:/@\"\[]{0,200}:(?!\d{1,5}[?#])(?P<value>[^\s/@][^\s/]{0,200})@", "given"),
     (
         ("@tcp(", "@unix("),
         r"(?<![\w-])[\w-]{1,64}:(?P<value>[^\s/@]{1,200})@(?:tcp|unix)\(",
-        is_given,
+        "given",
     ),
-    (("redis-cli",), r"redis-cli[^\n]{0,200}? (?:-a|--pass) " + _VALUE, is_given),
-    (("identified ",), r"(?i)identified (?:with \w{1,40} )?by " + _VALUE, is_credential),
-    (("://",), r"://(?P<value>[A-Za-z0-9_-]{20,200})@", is_generated),
+    (("redis-cli",), r"redis-cli[^\n]{0,200}? (?:-a|--pass) " + _VALUE, "given"),
+    (("identified ",), r"(?i)identified (?:with \w{1,40} )?by " + _VALUE, "credential"),
+    (("://",), r"://(?P<value>[A-Za-z0-9_-]{20,200})@", "generated"),
     (
         ("hooks.slack.com/", "/api/webhooks/"),
         r"(?:hooks\.slack\.com/\w{1,20}|/api/webhooks)/(?P<value>[\w/-]{20,})",
-        always,
+        "always",
     ),
-    ((":aa",), r"(?<!\d)(?P<value>\d{8,10}:AA[\w-]{30,})", always),
-    (("sig=", "signature="), r"(?i)[?&-]sig(?:nature)?=(?P<value>[^\s&\"']{16,})", is_given),
+    ((":aa",), r"(?<!\d)(?P<value>\d{8,10}:AA[\w-]{30,})", "always"),
+    (("sig=", "signature="), r"(?i)[?&-]sig(?:nature)?=(?P<value>[^\s&\"']{16,})", "given"),
     (
         ("authorization",),
         r"(?i)authorization[\"']? ?[:=] ?[\"']?(?:bearer|basic|token|digest|apikey) "
         r"(?P<value>[^\s\"'`]{4,})",
-        is_given,
+        "given",
     ),
     (
         ("bearer ", "authorization"),
         r"(?i)(?:bearer |authorization[\"']?: ?[\"']?)(?P<value>[\w.~+/=-]{12,})",
-        is_credential,
+        "credential",
     ),
-    (("cookie:",), r"(?i)cookie: ?(?P<value>[\w.-]{1,100}=[^\n\"']+)", always),
-    (("curl ",), r" (?:-u|--user)[ =][\"']?[^\s:]{1,100}:(?P<value>[^\s\"']+)", is_given),
+    (("cookie:",), r"(?i)cookie: ?(?P<value>[\w.-]{1,100}=[^\n\"']+)", "always"),
+    (("curl ",), r" (?:-u|--user)[ =][\"']?[^\s:]{1,100}:(?P<value>[^\s\"']+)", "given"),
     (
         ("mysql", "mariadb", "sshpass", "docker login"),
         r"(?:(?:mysql|mariadb)[^\n]{0,200}? -p(?![\d.:]{1,24}:\d)|(?:sshpass"
         r"|docker login)[^\n]{0,200}? -p ?)" + _VALUE,
-        is_given,
+        "given",
     ),
     (
         ("--pass", "-token ", "-secret ", "-key "),
         r"--(?:[a-z]{1,20}-){0,2}(?:password|pass|token|secret|api-key) (?!-)" + _VALUE,
-        is_credential,
+        "credential",
     ),
-    (("</password>",), r"(?i)<password>(?P<value>[^<\n]{1,200})</password>", is_given),
-    (('"auth"',), r'"auth": ?"(?P<value>[A-Za-z0-9+/=]{12,})"', is_generated),
+    (("</password>",), r"(?i)<password>(?P<value>[^<\n]{1,200})</password>", "given"),
+    (('"auth"',), r'"auth": ?"(?P<value>[A-Za-z0-9+/=]{12,})"', "generated"),
 )
 _ASSIGNMENT = (
     rf"(?i)(?P<name>{_NAME}){_ENDING}\\?[\"'`\]*]{{0,2}}"
@@ -129,9 +120,12 @@ _SPOKEN = (
 )
 
 
-def _remove(text: str, pattern: str, is_secret: Callable[[re.Match[str]], bool]) -> str:
+def _remove(text: str, pattern: str, check: Check) -> str:
     import re
 
+    from cuecard.base import secret_values
+
+    is_secret = secret_values.CHECKS[check]
     search = re.compile(pattern).search
     kept = []
     done = 0  # The text before this is in `kept`.
@@ -192,21 +186,21 @@ def redact(text: str) -> str:
     if not text:
         return text
     lowered = text.lower()
-    for triggers, pattern, is_secret in _RULES:
+    for triggers, pattern, check in _RULES:
         for trigger in triggers:
             # A URL holds a secret only before an `@`.
             if trigger in lowered and (trigger != "://" or "@" in text):
-                text = _remove(text, pattern, is_secret)
+                text = _remove(text, pattern, check)
                 break
     for start, rest in _KEY_STARTS:
         if start in text and _starts_a_word(text, start):
             prefix = start.replace(".", r"\.")
             pattern = rf"(?P<value>{prefix}(?<![A-Za-z0-9_-]{prefix}){rest})"
-            text = _remove(text, pattern, is_generated)
+            text = _remove(text, pattern, "generated")
     if _may_assign_a_secret(lowered):
-        text = _remove(text, _ASSIGNMENT, is_assigned_secret)
+        text = _remove(text, _ASSIGNMENT, "assigned")
     if _may_say_a_secret(lowered):
-        text = _remove(text, _SPOKEN, is_spoken_secret)
+        text = _remove(text, _SPOKEN, "spoken")
     return text
 
 

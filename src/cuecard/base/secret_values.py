@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from cuecard.base.secret_names import SECRET_NAMES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
+    from collections.abc import Callable
+    from typing import Literal
 
-SECRET_NAMES = (
-    "password", "passwd", "passphrase", "pwd", "pass", "access key", "secret", "token",
-    "credential", "apikey", "api key", "_key", "-key", "accesskey", "accountkey", "privatekey",
-    "_auth",
-)  # fmt: skip
+    Check = Literal["always", "assigned", "credential", "generated", "given", "spoken"]
+
 _PLACEHOLDERS = (
     "none", "null", "nil", "true", "false", "undefined", "str", "string", "int", "bool", "bytes",
     "required", "optional", "await", "new", "self", "any", "bearer", "basic", "number", "text",
@@ -67,7 +68,7 @@ def _is_literal(value: str) -> bool:
     )
 
 
-def is_assigned_secret(match: re.Match[str]) -> bool:
+def _is_assigned_secret(match: re.Match[str]) -> bool:
     name = match["name"].lower()
     value = match["value"].strip("\"'`").rstrip(",;:)}")
     quoted = match["value"][0] in "\"'`"
@@ -137,7 +138,7 @@ def _is_long_key(value: str) -> bool:
     return len(value) >= 24 and value.isalnum() and _has_digit(value)
 
 
-def is_spoken_secret(match: re.Match[str]) -> bool:
+def _is_spoken_secret(match: re.Match[str]) -> bool:
     raw = match["value"].rstrip(".,;:!?)")
     value = raw.strip("\"'`")
     if not _is_literal(value) or _is_code(value) or not value.isascii() or "/" in value[:2]:
@@ -150,18 +151,24 @@ def is_spoken_secret(match: re.Match[str]) -> bool:
     return len(value) >= 12 and _has_digit(value) and _looks_random(value)
 
 
-def is_given(match: re.Match[str]) -> bool:
+def _is_given(match: re.Match[str]) -> bool:
     return _is_literal(match["value"].strip("\"'`"))
 
 
-def is_generated(match: re.Match[str]) -> bool:
-    return is_given(match) and _looks_random(match["value"])
+def _is_generated(match: re.Match[str]) -> bool:
+    return _is_given(match) and _looks_random(match["value"])
 
 
-def is_credential(match: re.Match[str]) -> bool:
+def _is_credential(match: re.Match[str]) -> bool:
     value = match["value"]
-    return is_given(match) and (_has_digit(value) or _looks_random(value))
+    return _is_given(match) and (_has_digit(value) or _looks_random(value))
 
 
-def always(_: re.Match[str]) -> bool:
-    return True
+CHECKS: dict[Check, Callable[[re.Match[str]], bool]] = {
+    "always": lambda _: True,
+    "assigned": _is_assigned_secret,
+    "credential": _is_credential,
+    "generated": _is_generated,
+    "given": _is_given,
+    "spoken": _is_spoken_secret,
+}
