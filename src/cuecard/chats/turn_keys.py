@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 ROW_BITS = 10  # That a row has beyond its turn's key.
 _POSITION_BITS = 22
+_CHAT_SHIFT = ROW_BITS + _POSITION_BITS
 MOST_PASSAGES = 1 << (ROW_BITS - 1)
 
 
@@ -28,21 +29,22 @@ def of_passage(turn: int, number: int, *, by_user: bool) -> int:
     return (turn << ROW_BITS) + 2 * number + int(by_user)
 
 
-def by_turn(rows: list[int], agents: float) -> dict[int, float]:
-    """Return the turns of these rows: 1 where the user wrote one of them, or else `agents`."""
-    found = {row >> ROW_BITS: agents for row in rows}
-    found.update({row >> ROW_BITS: 1.0 for row in rows if row & 1})
-    return found
+def tally(rows: list[int], agents: float) -> tuple[dict[int, float], dict[int, float]]:
+    """Return each turn's strongest row, and the sum of each chat's rows.
 
-
-def by_chat(rows: list[int], agents: float) -> dict[int, float]:
-    """Count the rows of each chat, with the agent's as `agents` each."""
-    shift = ROW_BITS + _POSITION_BITS
-    found: dict[int, float] = {}
+    A row that the user wrote counts 1, and any other `agents`.
+    """
+    by_turn: dict[int, float] = {}
+    by_chat: dict[int, float] = {}
     for row in rows:
-        chat = row >> shift
-        found[chat] = found.get(chat, 0.0) + (1.0 if row & 1 else agents)
-    return found
+        chat = row >> _CHAT_SHIFT
+        if row & 1:
+            by_turn[row >> ROW_BITS] = 1.0
+            by_chat[chat] = by_chat.get(chat, 0.0) + 1.0
+        else:
+            by_turn.setdefault(row >> ROW_BITS, agents)
+            by_chat[chat] = by_chat.get(chat, 0.0) + agents
+    return by_turn, by_chat
 
 
 def rows_in(rows: list[int], turns: Container[int]) -> list[tuple[int, int]]:

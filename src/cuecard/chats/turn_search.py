@@ -36,8 +36,7 @@ class _Uses:
 
     def __init__(self, term: Term, chat_total: int, turn_total: int) -> None:
         self.rows = term.rows
-        self.in_turn = turn_keys.by_turn(term.rows, AGENT_WEIGHT)
-        self.in_chat = turn_keys.by_chat(term.rows, AGENT_WEIGHT)
+        self.in_turn, self.in_chat = turn_keys.tally(term.rows, AGENT_WEIGHT)
         self.worth = term.weight * postings.rarity(len(self.in_turn) * term.spread, turn_total)
         holders = min(chat_total, len(self.in_chat) * term.spread)
         inverse = math.log(1 + (chat_total - holders + 0.5) / (holders + 0.5))
@@ -58,12 +57,13 @@ class _Scores:
     def add_rows(self, term: Term, rows: list[int]) -> None:
         uses = self._uses[term]
         uses.rows = uses.rows + rows
-        for turn, strength in turn_keys.by_turn(rows, AGENT_WEIGHT).items():
+        in_turn, in_chat = turn_keys.tally(rows, AGENT_WEIGHT)
+        for turn, strength in in_turn.items():
             gain = strength - uses.in_turn.get(turn, 0.0)
             if gain > 0:
                 uses.in_turn[turn] = strength
                 self.turns[turn] = self.turns.get(turn, 0.0) + uses.worth * gain
-        for chat, count in turn_keys.by_chat(rows, AGENT_WEIGHT).items():
+        for chat, count in in_chat.items():
             uses.in_chat[chat] = uses.in_chat.get(chat, 0.0) + count
 
     def in_context(self, lengths: dict[int, int]) -> dict[int, float]:
