@@ -104,8 +104,7 @@ class SparseRecord(Record):
 
 
 def _in_camel_case(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(map(str.title, rest))
+    return name[0] + name.title().replace("_", "")[1:]
 
 
 def _decode(kind: str, raw: Any) -> Any:

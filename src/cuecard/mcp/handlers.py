@@ -54,7 +54,7 @@ def recall(arguments: Json, permits: Policy) -> str:
     permits.may_recall.require()
     text = _text(arguments, "query")
     hits = searching.search(text, permits.project, _limit(arguments))
-    if carrying.is_outright(text, is_first=True):
+    if carrying.is_outright(Query(text), is_first=True):
         state_keeping.catch_up(permits.project)
         turns = [hit for hit in hits if isinstance(hit, TurnHit)]
         if carried := handoff.for_prompt(Query(text), permits.project, _asker(permits), turns):
@@ -71,7 +71,7 @@ def _asker(permits: Policy) -> LiveChat:
     running = max(
         (chat for chat in here if chat.open), key=lambda chat: chat.asked_at, default=None
     )
-    is_asking = running and carrying.is_outright(running.prompt, is_first=True)
+    is_asking = running and carrying.is_outright(Query(running.prompt), is_first=True)
     return LiveChat(session=running.session if running and is_asking else "")
 
 

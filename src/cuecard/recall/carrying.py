@@ -8,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.search.queries import Query
 
-_READ_CHARS = 300
 _SHORT_WORDS = 12
 _ANY_TIME = (
     "left off, leave off, where were we, where we were, where we stopped, what were we,"
@@ -43,15 +42,13 @@ _NO_TOPIC = (
 )
 
 
-def is_outright(prompt: str, *, is_first: bool) -> bool:
-    outline = phrases.outline(prompt[:_READ_CHARS])
-    return phrases.has_any(outline, _ANY_TIME + _AT_FIRST if is_first else _ANY_TIME)
+def is_outright(query: Query, *, is_first: bool) -> bool:
+    return phrases.has_any(query.outline, _ANY_TIME + _AT_FIRST if is_first else _ANY_TIME)
 
 
-def leans(prompt: str) -> bool:
-    outline = phrases.outline(prompt[:_READ_CHARS])
-    is_short = len(outline.replace("^", " ").split()) <= _SHORT_WORDS
-    return phrases.has_any(outline, _POINTERS + _CLOSING_STEPS if is_short else _POINTERS)
+def leans(query: Query) -> bool:
+    is_short = len(query.outline.replace("^", " ").split()) <= _SHORT_WORDS
+    return phrases.has_any(query.outline, _POINTERS + _CLOSING_STEPS if is_short else _POINTERS)
 
 
 def runs_on(prompt: str) -> bool:

@@ -22,14 +22,17 @@ def _is_first(chat: LiveChat) -> bool:
     return not chat.topics and not chat.compacted_at and not chat.is_resumed
 
 
-def _surely_carries_on(text: str, *, is_first: bool) -> bool:
-    return carrying.is_outright(text, is_first=is_first) or (is_first and carrying.leans(text))
+def _surely_carries_on(query: Query, chat: LiveChat) -> bool:
+    is_first = _is_first(chat)
+    if carrying.is_outright(query, is_first=is_first):
+        return True
+    return is_first and carrying.leans(query)
 
 
 def may_carry_on(query: Query, chat: LiveChat) -> bool:
     if _is_first(chat) and carrying.runs_on(query.whole):
         return True
-    return _surely_carries_on(query.whole, is_first=_is_first(chat))
+    return _surely_carries_on(query, chat)
 
 
 def for_prompt(
@@ -44,7 +47,7 @@ def for_prompt(
     named = _named(carrying.topic_of(query), states, turns)
     state = named or states[0]
     is_alike = any(hit.session == state.session and len(hit.words) > 1 for hit in turns)
-    is_sure = _surely_carries_on(query.whole, is_first=_is_first(chat))
+    is_sure = _surely_carries_on(query, chat)
     if state.turn in chat.shown or not (is_sure or named or is_alike):
         return None
     return as_hit(state, project)

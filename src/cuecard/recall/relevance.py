@@ -44,7 +44,7 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     """Return what would help, and that the chat has not had. The caller refreshes the notes."""
     scored: list[tuple[float, Hit]] = []
     turns: list[TurnHit] = []
-    ease = _WHEN_ASKED_BACK * phrases.has_any(phrases.outline(query.whole[:300]), _ASKS_BACK)
+    ease = _WHEN_ASKED_BACK * phrases.has_any(query.outline, _ASKS_BACK)
     if query.words and project.tag != NOWHERE:
         turns = _best_of_each_chat(query, project, chat, ease)
     carried = handoff.for_prompt(query, project, chat, turns)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from cuecard.search import terms
+from cuecard.search import phrases, terms
 from cuecard.search.vocabulary import COMMON, STOP
 
 _LONG_CHARS = 2000  # Most of a longer prompt was pasted.
+_OUTLINED_CHARS = 300  # Set phrases are looked for only at the start.
 _LEAST_LINE_CHARS = 40
 _MOST_LINE_CHARS = 200
 # Each word and pair costs a lookup.
@@ -22,6 +23,7 @@ class Query:
 
     def __init__(self, text: str) -> None:
         self.whole = text
+        self.outline = phrases.outline(text[:_OUTLINED_CHARS])
         self.is_long = len(text) > _LONG_CHARS
         parts = _telling_lines(text.strip()) if self.is_long else [text]
         self.text = "\n".join(parts)  # What is searched for.
