@@ -65,7 +65,10 @@ def test_the_rules_come_back_after_claude_compacts(world, turn, plugin):
     assert "Use tabs" in turn("claude", "go on", "--plugin", plugin, "--resume")
 
 
-def test_a_turn_under_one_home_reaches_the_model_under_another(world, turn, plugin, service, cache):
+@pytest.mark.parametrize("route", ["plugin", "install"])
+def test_a_turn_under_one_home_reaches_the_model_under_another(
+    world, turn, plugin, service, cache, route
+):
     env = {
         "SUPERMEMORY_API_URL": service.url,
         "SUPERMEMORY_API_KEY": service.key,
@@ -75,11 +78,14 @@ def test_a_turn_under_one_home_reaches_the_model_under_another(world, turn, plug
     (document,) = service.documents
     service.results[document["tag"]] = [{"memory": service.said()[-1], "similarity": 0.8}]
     other = World(world.home.parent / "other", cache)
+    # Installed hooks may skip Python after a tool, but not while a search is under way.
+    if route == "install":
+        other.run("install", "--host", "claude")
+    flags = ["--plugin", plugin] if route == "plugin" else []
     sent = turn(
         "claude",
         RELATED,
-        "--plugin",
-        plugin,
+        *flags,
         script=[{"shell": "sleep 6"}],
         env=env,
         home=other.home,
