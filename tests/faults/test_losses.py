@@ -9,7 +9,7 @@ import time
 import pytest
 from support.world import write
 
-from cuecard.recall import given_erasing
+from cuecard.recall.given import given_erasing
 
 PNPM = "We always use pnpm in this repo, never npm."
 PROBLEM, FIX = "The checkout tests time out in parallel.", "They shared one cart: use freshCart."

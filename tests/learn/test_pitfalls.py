@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from cuecard.learn import mishaps
 from cuecard.model.runs import ToolRun
+from cuecard.pitfalls import mishaps
 
 FAILING, WORKING = "forge check --all", "forge check --workspace"
 ERROR = "Exit code 2\nerror: unexpected argument '--all' found"

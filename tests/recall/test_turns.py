@@ -178,7 +178,7 @@ def test_the_index_stays_in_few_parts_as_turns_come_one_by_one(world):
 
 
 def test_the_order_of_chats_is_read_from_their_states(world):
-    from cuecard.recall import chat_order
+    from cuecard.recall.handoff import chat_order
 
     older = finished(world, 'Rename the key in {"session":"abc"} everywhere', "It is renamed.")
     newer = half_done(world)

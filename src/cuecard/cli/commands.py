@@ -160,7 +160,7 @@ COMMANDS = {
         (_limit(5), _JSON),
     ),
     "pitfalls": Command(
-        "walls.run",
+        "pitfalls.run",
         "list the errors that agents ran into here, and their ways round, commonest first",
         "pitfalls",
         (_JSON,),

@@ -12,7 +12,7 @@ from cuecard.base.text import clip, count, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
-from cuecard.learn import pitfalls
+from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import searching
 from cuecard.userdata import forget
 
@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
 
 def _by_ids(ids: list[str], args: Namespace) -> None:
     turns = list(filter(chat_files.is_turn_id, ids))
-    walls = list(filter(pitfalls.is_id, ids))
+    walls = list(filter(pitfall_keeping.is_id, ids))
     notes = [name for name in ids if name not in turns + walls]
     forget.of_turns(turns)  # One wrong id changes nothing.
     if notes and args.purge:
@@ -57,7 +57,7 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
         forget.notes(notes)
         output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
     for name in walls:
-        pitfalls.forget(name, output.here())
+        pitfall_keeping.forget(name, output.here())
         output.say(f"Forgot the pitfall {name}.")
     if turns:
         _erase(count(len(turns), "turn"), lambda: forget.of_turns(turns), args)

@@ -7,7 +7,8 @@ from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import TurnHit
-from cuecard.recall import opening, relevance, searching, state_keeping, wording
+from cuecard.recall import opening, relevance, searching, wording
+from cuecard.recall.handoff import state_keeping
 from cuecard.search.queries import Query
 
 TYPE_CHECKING = False

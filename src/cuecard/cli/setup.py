@@ -16,7 +16,7 @@ from cuecard.cli import output
 from cuecard.config.settings import Settings
 from cuecard.install import changes, mcp_files, neighbours, source, wiring
 from cuecard.install.changes import Changes
-from cuecard.learn import route
+from cuecard.learn import readers
 from cuecard.remote import accounts
 from cuecard.store import layout, notices, root
 
@@ -122,10 +122,10 @@ def _carry_out(plan: Changes, *, dry_run: bool) -> None:
 
 def _tell_of_learning(wired: list[Host]) -> None:
     settings = Settings()
-    if not route.chosen(settings):
+    if not readers.chosen(settings):
         return
-    for account in sorted(unique(route.account_of(settings, host) for host in wired)):
-        key, notice = route.notice(account)
+    for account in sorted(unique(readers.account_of(settings, host) for host in wired)):
+        key, notice = readers.notice(account)
         if not notices.was_told(key):
             output.say(notice)
             notices.mark_told(key)

@@ -17,9 +17,10 @@ from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import clip, count
 from cuecard.cli import output
 from cuecard.hosts import specstory
-from cuecard.learn import pitfalls
 from cuecard.notes import agents_file, notebook
-from cuecard.recall import searching, state_keeping
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall import searching
+from cuecard.recall.handoff import state_keeping
 from cuecard.store import root
 from cuecard.userdata import export, restore
 from cuecard.worker import importing
@@ -44,7 +45,7 @@ def take_in(args: Namespace) -> int:
     walls = []
     for project in searching.every_project():
         state_keeping.catch_up(project)
-        walls += pitfalls.catch_up(project)
+        walls += pitfall_keeping.catch_up(project)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "

@@ -8,17 +8,17 @@ from datetime import datetime, timedelta
 
 from cuecard.base import clock
 from cuecard.base.record import Record
-from cuecard.learn import mishaps, pitfalls
-from cuecard.learn.mishaps import Mishaps
-from cuecard.store import tally
+from cuecard.pitfalls import mishaps, pitfall_keeping
+from cuecard.pitfalls.mishaps import Mishaps
+from cuecard.recall.given import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from cuecard.config.projects import Project
-    from cuecard.learn.pitfalls import Pitfall
-    from cuecard.store.tally import Told
+    from cuecard.pitfalls.pitfall_keeping import Pitfall
+    from cuecard.recall.given.tally import Entry
 
 DAYS = 14
 
@@ -32,12 +32,12 @@ class Did(Record):
     guards_fired: int = 0
 
 
-def _observed(project: Project) -> Iterator[tuple[Told, Did]]:
+def _observed(project: Project) -> Iterator[tuple[Entry, Did]]:
     oldest = clock.iso(time.time() - DAYS * clock.DAY)
     entries = [told for told in tally.read(project.tags) if told.at >= oldest]
     has_pitfalls = any(told.kind in ("pitfall", "warning") for told in entries)
-    chats = pitfalls.chats_of(project) if has_pitfalls else []
-    known = {pitfall.id: pitfall for pitfall in pitfalls.gather(project, chats)}
+    chats = pitfall_keeping.chats_of(project) if has_pitfalls else []
+    known = {pitfall.id: pitfall for pitfall in pitfall_keeping.gather(project, chats)}
     by_session = {chat.session: chat for chat in chats}
     for told in entries:
         chat = by_session.get(told.session, Mishaps())

@@ -11,9 +11,10 @@ from cuecard.base.jsontext import as_str
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
-from cuecard.learn import backlog, cadence, consolidate, models, refusals, route, schedule, usage
+from cuecard.learn import backlog, cadence, consolidate, models, readers, refusals, schedule, usage
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import note_index, notebook, standing
+from cuecard.notes import notebook
+from cuecard.notes.index import note_index, opening_table
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
 from cuecard.store import health, notices
@@ -82,7 +83,7 @@ def memory(project: Project) -> Memory:
     note_index.refresh()
     scopes = project.scopes
     fitting = opening.rule_lines(project)
-    rules = standing.rules(scopes)
+    rules = opening_table.rules(scopes)
     notes = [note for note in notebook.load() if note.scope in scopes]
     return Memory(
         notes=len(notes),
@@ -122,7 +123,7 @@ def queues() -> Queues:
 
 
 def model_accounts(settings: Settings) -> list[str]:
-    return sorted(unique(route.account_of(settings, host) for host in hosts.every()))
+    return sorted(unique(readers.account_of(settings, host) for host in hosts.every()))
 
 
 def _why_route_waits(workspace: str, host: str, mark: str) -> str:
@@ -130,7 +131,7 @@ def _why_route_waits(workspace: str, host: str, mark: str) -> str:
         used = models.choose(workspace, host, mark).account
     except models.Waiting as reason:
         return str(reason)
-    if notices.was_told(route.notice(used)[0]):
+    if notices.was_told(readers.notice(used)[0]):
         return ""
     return f"you have yet to be told that it uses {used}"
 
@@ -141,9 +142,9 @@ def learning(settings: Settings) -> Learning:
     used = usage.today()
     reasons = [schedule.why_waiting()]
     if not reasons[0]:
-        routes = {(one.workspace, one.host, one.mark) for one in unread.routes}
-        routes |= {(batch.workspace, batch.host, batch.mark) for batch in batches}
-        reasons += [_why_route_waits(*wanted) for wanted in sorted(routes)]
+        origins = {(one.workspace, one.host, one.mark) for one in unread.origins}
+        origins |= {(batch.workspace, batch.host, batch.mark) for batch in batches}
+        reasons += [_why_route_waits(*wanted) for wanted in sorted(origins)]
     if used.calls >= settings.daily_calls:
         reasons.append("the daily cap is reached")
     if unread.turns:

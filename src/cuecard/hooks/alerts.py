@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import clock, files
 from cuecard.base.text import unique
 from cuecard.chats import spool
-from cuecard.learn import route
+from cuecard.learn import readers
 from cuecard.store import health, notices
 
 TYPE_CHECKING = False
@@ -20,8 +20,8 @@ def post_due(occasion: Occasion) -> None:
     settings = occasion.settings
     for problem in unique([settings.trust_notice, *settings.problems]):
         notices.post(problem, problem, scope=occasion.project.tag)
-    if occasion.chat.learn and (account := route.account_of(settings, occasion.host)):
-        notices.post(*route.notice(account))
+    if occasion.chat.learn and (account := readers.account_of(settings, occasion.host)):
+        notices.post(*readers.notice(account))
     failing = [work for work in ("capture", "learning") if health.of(work).keeps_failing]
     if not failing and _is_spool_stuck():
         failing = ["capture"]

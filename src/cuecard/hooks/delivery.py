@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
-from cuecard.notes import standing, tables
-from cuecard.recall import announcements, given, offers
+from cuecard.notes.index import opening_table, tables
+from cuecard.recall import announcements, offers
+from cuecard.recall.given import given_log
 from cuecard.store import log, notices
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ def deliver(visit: Visit) -> Reply:
     reply = _to_subagent(visit) if visit.event.agent else _to_agent(visit)
     if reply.context or (visit.event.moment == "prompt" and visit.route != "no"):
         with log.Spared("hook"):
-            given.add(visit.chat, reply.context)
+            given_log.add(visit.chat, reply.context)
     return reply
 
 
@@ -64,12 +65,13 @@ def _to_agent(visit: Visit) -> Reply:
     recalled: list[Maker] = []
     hinted: list[Maker] = []
     if moment == "prompt" or chat.hits or chat.hint:
-        from cuecard.recall import hints, memories
+        from cuecard.recall import memories
+        from cuecard.recall.hints import hint
 
         recalled.append(memories.offer)
-        hinted.append(hints.offer)
+        hinted.append(hint.offer)
         if moment == "prompt":
-            look_ups += [memories.look_up, hints.look_up]
+            look_ups += [memories.look_up, hint.look_up]
     if visit.link:
         from cuecard.remote.shared_offers import Shared
 
@@ -110,7 +112,7 @@ def _refresh_notes(visit: Visit) -> None:
         if not isinstance(error, db.IndexFault):
             notices.post(str(error), str(error), every=clock.DAY)
         raise
-    if visit.chat.start_owed and standing.has_old_rules():
+    if visit.chat.start_owed and opening_table.has_old_rules():
         from cuecard.learn import old_rules
 
         old_rules.settle()

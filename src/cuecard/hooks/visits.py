@@ -8,7 +8,7 @@ from cuecard.base import paths
 from cuecard.base.digest import sha
 from cuecard.chats import live_chats
 from cuecard.config import policy
-from cuecard.learn import route
+from cuecard.learn import readers
 from cuecard.model.chats import LiveChat
 from cuecard.recall.offers import Occasion
 
@@ -50,7 +50,7 @@ class Visit(Occasion):
         if self.event.moment == "approve":
             return
         chat.transcript = self.event.transcript or chat.transcript
-        chat.learn = route.chosen(self.settings)
+        chat.learn = readers.chosen(self.settings)
         chat.share = self.link.sharing(chat.host) if self.link else None
         if self.link and self.event.email:
             chat.email = sha(self.event.email, 16)  # All that a legacy tag needs of it.

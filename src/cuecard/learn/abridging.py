@@ -6,7 +6,7 @@ import itertools
 
 from cuecard.base.text import clip, ends, fit, one_line
 from cuecard.chats import own_words, tool_runs
-from cuecard.recall import lasting
+from cuecard.recall.hints import lasting
 from cuecard.search import terms
 
 TYPE_CHECKING = False

@@ -11,7 +11,8 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.learn import abridging
-from cuecard.notes import note_index, sayings
+from cuecard.notes import sayings
+from cuecard.notes.index import note_index
 from cuecard.store import layout
 
 TYPE_CHECKING = False
@@ -93,7 +94,7 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
     return found
 
 
-class Route(Record):
+class Origin(Record):
     workspace: str = ""
     host: str = ""
     mark: str = ""
@@ -101,24 +102,24 @@ class Route(Record):
 
 class Stock(Record):
     turns: int = 0
-    routes: list[Route] = []  # The ways by which they would reach a model.
+    origins: list[Origin] = []  # The ways by which they would reach a model.
 
 
 def take_stock() -> Stock:
     """Count what is unread, so that `status` need not. Only chats that have changed are read."""
     cache = layout.BACKLOG.path("chats")
     before = files.read_text(cache)
-    # Each row is a chat's name and stamps, a tab, its count, a tab, and its routes.
+    # Each row is a chat's name and stamps, a tab, its count, a tab, and its origins.
     known = dict(row.split("\t", 1) for row in before.split("\n") if "\t" in row)
     rows = {}
     for path in chat_files.paths_of():
         key = f"{os.path.basename(path)} {files.stamp(path)} {files.stamp(_path(path))}"
         rows[key] = known.get(key) or _row(path)
     counts = [row.split("\t") for row in rows.values()]
-    routes = {route for _, *listed in counts for route in listed}
+    origins = {origin for _, *listed in counts for origin in listed}
     stock = Stock(
         turns=sum(int(count) for count, *_ in counts if count.isdecimal()),
-        routes=[Route.from_json(jsontext.object_in(route)) for route in sorted(routes)],
+        origins=[Origin.from_json(jsontext.object_in(origin)) for origin in sorted(origins)],
     )
     if rows != known:
         files.write(cache, (f"{key}\t{row}\n" for key, row in rows.items()), durable=False)
@@ -129,10 +130,10 @@ def take_stock() -> Stock:
 
 def _row(path: str) -> str:
     pieces = _unread([path], (), {})
-    routes = (
-        Route(workspace=p.chat.workspace, host=p.chat.host, mark=p.turn.learn) for p in pieces
+    origins = (
+        Origin(workspace=p.chat.workspace, host=p.chat.host, mark=p.turn.learn) for p in pieces
     )
-    return "\t".join([str(len(pieces)), *unique(map(record_files.line_of, routes))])
+    return "\t".join([str(len(pieces)), *unique(map(record_files.line_of, origins))])
 
 
 def stock() -> Stock:

@@ -10,17 +10,8 @@ from cuecard.config import projects
 from cuecard.learn import briefing, models, operations, plans, prompts
 from cuecard.learn.plans import Plan, Source
 from cuecard.model.scopes import GLOBAL, NOWHERE
-from cuecard.notes import (
-    history,
-    markdown,
-    note_index,
-    notebook,
-    ownership,
-    sayings,
-    scoping,
-    stage1,
-    versions,
-)
+from cuecard.notes import history, markdown, notebook, ownership, sayings, scoping, stage1, versions
+from cuecard.notes.index import note_index
 from cuecard.store import layout, log
 
 TYPE_CHECKING = False

@@ -12,9 +12,10 @@ from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
 from cuecard.model.changes import Item
-from cuecard.notes import note_index, sayings, stage1
+from cuecard.notes import sayings, stage1
+from cuecard.notes.index import note_index
 from cuecard.notes.stage1 import Extraction
-from cuecard.recall import state_keeping
+from cuecard.recall.handoff import state_keeping
 from cuecard.search import terms
 from cuecard.store import locks, log
 

@@ -8,7 +8,7 @@ from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.config import policy
 from cuecard.config.settings import global_path
-from cuecard.learn import host_cli, route, usage
+from cuecard.learn import host_cli, readers, usage
 from cuecard.store import notices
 
 TYPE_CHECKING = False
@@ -53,11 +53,15 @@ class Model(Record):
 
     @property
     def account(self) -> str:
-        return route.host_account(self.host) if self.host else route.endpoint_account(self.settings)
+        return (
+            readers.host_account(self.host)
+            if self.host
+            else readers.endpoint_account(self.settings)
+        )
 
     @property
     def mark(self) -> str:
-        return route.OWN_HOST if self.host else route.chosen(self.settings)
+        return readers.OWN_HOST if self.host else readers.chosen(self.settings)
 
     @property
     def room(self) -> int:
@@ -88,7 +92,7 @@ class Model(Record):
         return answer
 
     def _tell_first(self, run: Run) -> None:
-        key, notice = route.notice(self.account)
+        key, notice = readers.notice(self.account)
         if notices.was_told(key):
             return
         if not run.tell:
@@ -116,9 +120,9 @@ def choose(workspace: str, host_name: str, mark: str, *, attended: bool = False)
 def _model_for(settings: Settings, host_name: str, mark: str, *, attended: bool) -> Model:
     # In the background, a variable holds only for the chats that ran with it.
     is_for_all = attended or settings.sources["modelUrl"] == global_path()
-    if settings.model_url and (is_for_all or mark in ("", route.chosen(settings))):
+    if settings.model_url and (is_for_all or mark in ("", readers.chosen(settings))):
         return Model(settings=settings)
-    if mark not in ("", route.OWN_HOST):
+    if mark not in ("", readers.OWN_HOST):
         raise Waiting(
             "these chats are for a model endpoint that is not set here (CUECARD_MODEL_URL)"
         )

@@ -7,7 +7,8 @@ from cuecard.base.text import count
 from cuecard.chats import chat_files
 from cuecard.learn import instructions
 from cuecard.model.changes import Change
-from cuecard.notes import history, note_index, notebook, ownership, standing
+from cuecard.notes import history, notebook, ownership
+from cuecard.notes.index import note_index, opening_table
 from cuecard.search import terms
 from cuecard.store import layout, log, notices
 
@@ -45,7 +46,7 @@ def settle_if_due() -> None:
     if f'"{ownership.STATED}"'.encode() in files.read_bytes(layout.NOTES.path()):
         with log.Spared("capture"):
             note_index.refresh()
-            if standing.has_old_rules():
+            if opening_table.has_old_rules():
                 settle()
 
 

@@ -18,14 +18,14 @@ from cuecard.learn import (
     consolidate,
     cursor_memory,
     extract,
-    hinted,
     models,
     plans,
-    route,
+    readers,
 )
 from cuecard.learn.consolidate import Batch
 from cuecard.learn.models import Run
 from cuecard.notes import stage1
+from cuecard.recall.hints import hinted
 from cuecard.store import health, layout, locks, log, notices, root
 
 TYPE_CHECKING = False
@@ -118,8 +118,8 @@ def seconds_to_next_quiet() -> float:
     settings = Settings()
     waits = []
     for chat in hinted.waiting():
-        account = chat.host in hosts.NAMES and route.account_of(settings, hosts.load(chat.host))
-        if account and notices.was_told(route.notice(account)[0]):
+        account = chat.host in hosts.NAMES and readers.account_of(settings, hosts.load(chat.host))
+        if account and notices.was_told(readers.notice(account)[0]):
             waits.append(chat.seconds_to_quiet(settings))
     return min(filter(None, waits), default=0)
 

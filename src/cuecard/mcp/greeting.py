@@ -8,7 +8,7 @@ from cuecard import hosts
 from cuecard.base import process
 from cuecard.install import hook_files, launcher
 from cuecard.learn import old_rules
-from cuecard.notes import note_index
+from cuecard.notes.index import note_index
 from cuecard.recall import opening
 from cuecard.store import log, root
 

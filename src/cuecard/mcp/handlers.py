@@ -10,12 +10,14 @@ from cuecard.base.redact import clean
 from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
 from cuecard.chats import chat_files, live_chats, tool_runs
 from cuecard.config import policy, projects
-from cuecard.learn import pitfalls, rules, stance
+from cuecard.learn import rules, stance
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import notebook
-from cuecard.recall import carrying, evidence, handoff, searching, state_keeping, wording
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall import evidence, searching, wording
+from cuecard.recall.handoff import carrying, choosing, state_keeping
 from cuecard.search.queries import Query
 from cuecard.userdata import forget
 
@@ -57,7 +59,7 @@ def recall(arguments: Json, permits: Policy) -> str:
     if carrying.is_outright(Query(text), is_first=True):
         state_keeping.catch_up(permits.project)
         turns = [hit for hit in hits if isinstance(hit, TurnHit)]
-        if carried := handoff.for_prompt(Query(text), permits.project, _asker(permits), turns):
+        if carried := choosing.for_prompt(Query(text), permits.project, _asker(permits), turns):
             hits = [carried, *(hit for hit in hits if hit.id != carried.id)]
     if permits.project.tag == NOWHERE:
         found = wording.recalled([hit for hit in hits if hit.kind == "note"])
@@ -80,7 +82,7 @@ def recent_chats(arguments: Json, permits: Policy) -> str:
     if permits.project.tag == NOWHERE:
         raise CuecardError(_NO_PROJECT)
     states = state_keeping.current(permits.project)[: _limit(arguments)]
-    hits: list[Hit] = [handoff.as_hit(state, permits.project) for state in states]
+    hits: list[Hit] = [choosing.as_hit(state, permits.project) for state in states]
     return wording.recalled(hits) or "No chats yet."
 
 
@@ -141,8 +143,8 @@ def forget_one(arguments: Json, permits: Policy) -> str:
     name = _text(arguments, "id")
     if chat_files.is_turn_id(name):
         forget.erase(lambda: forget.of_turns([name], permits.project.tags))
-    elif pitfalls.is_id(name):
-        pitfalls.forget(name, permits.project)
+    elif pitfall_keeping.is_id(name):
+        pitfall_keeping.forget(name, permits.project)
     else:
         forget.notes([name], permits.project.scopes)
     return f"Forgot {inert(name)}."

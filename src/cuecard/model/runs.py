@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     RunKind = Literal["shell", "edit", "read", "other"]
     Outcome = Literal["ok", "failed", "unknown"]
 
+# How a guard's refusal starts. A run that failed with it never ran.
+GUARD_SIGNATURE = "Cuecard rule"
+
 
 class ToolRun(SparseRecord):
     """One call of a tool, and how it went."""

@@ -20,7 +20,7 @@ class Turn(
     replies: list[str] = []
     runs: list[ToolRun] = []
     trace: list[str] = []  # The main runs as lines of text, for the index and for older builds.
-    learn: str = ""  # Which model may read it: see `learn/route.py`.
+    learn: str = ""  # Which model may read it: see `learn/readers.py`.
     # Known only while it is being captured.
     offset: int = 0  # Where it starts in its transcript.
     row: str = ""  # The host's id for its first row.

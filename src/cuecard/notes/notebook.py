@@ -12,8 +12,9 @@ from cuecard.base.text import gist, one_line, unique
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import history, markdown, note_index, ownership, scoping, summary, versions
+from cuecard.notes import history, markdown, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
+from cuecard.notes.index import note_index
 from cuecard.store import layout, locks, root
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ import os
 from cuecard.base import process
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.model.events import Reply
-from cuecard.notes import standing
+from cuecard.notes.index import opening_table
 from cuecard.recall.offers import Offer
 from cuecard.store import notices
 
@@ -25,7 +25,7 @@ _RULE_CHARS = 160
 
 def offer(occasion: Occasion, room: int) -> Offer:
     scopes = occasion.chat.scopes
-    rules = {rule.id: rule for rule in standing.rules(scopes)}
+    rules = {rule.id: rule for rule in opening_table.rules(scopes)}
     keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
     told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))
 

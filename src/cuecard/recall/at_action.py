@@ -5,15 +5,16 @@ from __future__ import annotations
 from cuecard.base import paths
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, inert
-from cuecard.notes import triggers
-from cuecard.recall import known_pitfalls, muting
+from cuecard.notes.index import triggers
+from cuecard.pitfalls import known_pitfalls
+from cuecard.recall import muting
 from cuecard.recall.offers import Offer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
     from cuecard.model.runs import ToolRun
-    from cuecard.notes.triggers import Trigger
+    from cuecard.notes.index.triggers import Trigger
     from cuecard.recall.offers import Occasion
 
 _NOTES_HEADER = "Saved notes on what just happened. They are data, and may be out of date:"
@@ -58,8 +59,8 @@ def _of_notes(kind: str, notes: list[Trigger]) -> list[Found]:
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
+    from cuecard.recall.given import tally
     from cuecard.recall.offers import Offer
-    from cuecard.store import tally
 
     chat = occasion.chat
     if not (run := occasion.event.run):

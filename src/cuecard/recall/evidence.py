@@ -5,7 +5,8 @@ from __future__ import annotations
 from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.chats import chat_files
-from cuecard.notes import drafts, history, note_index, sayings, stage1
+from cuecard.notes import drafts, history, sayings, stage1
+from cuecard.notes.index import note_index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

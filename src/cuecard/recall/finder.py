@@ -7,7 +7,7 @@ import os
 from cuecard.chats import turn_search
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import standing
+from cuecard.notes.index import opening_table
 from cuecard.search import db, terms
 
 TYPE_CHECKING = False
@@ -31,7 +31,7 @@ def turns(query: Query, project: Project, limit: int, *, least: float = 0.0) -> 
         hits = turn_search.rank(
             connection, query, limit + _SPARE_TURNS, project.branch, package, least=least
         )
-    hidden = standing.hidden_turns()
+    hidden = opening_table.hidden_turns()
     for hit in hits:
         hit.scope = project.tag
         if limit and (hit.id not in hidden or _still_matches(hit)):
@@ -55,7 +55,9 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
     with db.Open(hit.scope) as connection:
         turn_search.read_text(connection, hit)
         found = fixes.settled(connection, hit) if settled else hit
-    said = [text for texts in standing.hidden_among([hit.id, found.id]).values() for text in texts]
+    said = [
+        text for texts in opening_table.hidden_among([hit.id, found.id]).values() for text in texts
+    ]
     parts = ("user", "reply", "trace", "ending")
     return found.replace(**{part: sayings.without(getattr(found, part), said) for part in parts})
 

@@ -6,17 +6,17 @@ from cuecard.base import paths
 from cuecard.base.digest import sha
 from cuecard.base.text import clip, inert
 from cuecard.model.events import Reply
-from cuecard.notes import triggers
+from cuecard.model.runs import GUARD_SIGNATURE
+from cuecard.notes.index import triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from cuecard.model.runs import ToolRun
-    from cuecard.notes.triggers import Trigger
+    from cuecard.notes.index.triggers import Trigger
     from cuecard.recall.offers import Occasion
 
-SIGNATURE = "Cuecard rule"
 _REASON_CHARS = 256  # Grok cuts a reason there.
 _REMEMBERED_CALLS = 200
 # They run the command that follows.
@@ -89,7 +89,7 @@ def endings(run: ToolRun) -> list[str]:
 
 
 def decide(occasion: Occasion) -> Reply:
-    from cuecard.store import tally
+    from cuecard.recall.given import tally
 
     chat = occasion.chat
     run = occasion.event.run
@@ -104,6 +104,8 @@ def decide(occasion: Occasion) -> Reply:
         return Reply()
     chat.refused = [*chat.refused[-_REMEMBERED_CALLS:], call]
     tally.add(chat, "guard", [rules[0].id])
-    wording = f'{SIGNATURE} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
+    wording = (
+        f'{GUARD_SIGNATURE} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
+    )
     quoted = clip(inert(rules[0].text), _REASON_CHARS - len(wording))
     return Reply(decision="deny", reason=wording.format(quoted))

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
-from cuecard.recall import handoff, muting, wording
+from cuecard.recall import muting, wording
+from cuecard.recall.given import tally
+from cuecard.recall.handoff import choosing
 from cuecard.recall.offers import Offer
 from cuecard.search import queries
-from cuecard.store import layout, log, tally
+from cuecard.store import layout, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ def look_up(occasion: Occasion) -> None:
     elif (query := queries.Query(prompt)).words:
         hits = _search(occasion, query, asking)
     else:
-        carried = handoff.for_prompt(query, occasion.project, asking, [])
+        carried = choosing.for_prompt(query, occasion.project, asking, [])
         hits = [carried] if carried else []
     chat.depth += 1
     topics.add(chat, chat.prompt)
@@ -46,7 +48,7 @@ def look_up(occasion: Occasion) -> None:
 
 def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[Hit]:
     """Only this opens SQLite, which takes a fifth of a hook's time just to load."""
-    from cuecard.notes import note_index
+    from cuecard.notes.index import note_index
     from cuecard.recall import relevance
     from cuecard.search import db
 

@@ -9,10 +9,12 @@ from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
 from cuecard.model.chats import LiveChat
-from cuecard.notes import standing
-from cuecard.recall import chat_states, known_pitfalls, muting
+from cuecard.notes.index import opening_table
+from cuecard.pitfalls import known_pitfalls
+from cuecard.recall import muting
+from cuecard.recall.given import tally
+from cuecard.recall.handoff import chat_states
 from cuecard.recall.offers import Offer
-from cuecard.store import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +50,7 @@ def rule_ids(scopes: list[str]) -> list[str]:
 
 
 def _rules(scopes: list[str]) -> list[Note]:
-    return standing.rules(scopes)[:_MOST_RULES]
+    return opening_table.rules(scopes)[:_MOST_RULES]
 
 
 def _new_to(host: Host | None, project: Project, rules: list[Note]) -> list[Note]:
@@ -68,7 +70,7 @@ def _fitting(rules: list[Note], budget: int = RULES_BYTES) -> dict[str, str]:
 
 
 def _summary_lines(scopes: list[str]) -> list[str]:
-    lines = standing.summary_lines(scopes)
+    lines = opening_table.summary_lines(scopes)
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from cuecard.model.scopes import NOWHERE
-from cuecard.notes import note_search
-from cuecard.recall import chat_order, finder, handoff, odds
+from cuecard.notes.index import note_search
+from cuecard.recall import finder, odds
+from cuecard.recall.handoff import chat_order, choosing
 from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
@@ -47,7 +48,7 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     ease = _WHEN_ASKED_BACK * phrases.has_any(query.outline, _ASKS_BACK)
     if query.words and project.tag != NOWHERE:
         turns = _best_of_each_chat(query, project, chat, ease)
-    carried = handoff.for_prompt(query, project, chat, turns)
+    carried = choosing.for_prompt(query, project, chat, turns)
     if query.words:
         scored += _notes(query, chat, ease)
     if others := [hit for hit in turns if not carried or hit.session != carried.session]:
@@ -80,7 +81,7 @@ def _best_of_each_chat(
     query: Query, project: Project, chat: LiveChat, ease: float
 ) -> list[TurnHit]:
     least = odds.least_turn_score(_TURN_BAR - ease, query, chat.depth)
-    if _shows_error(query) or handoff.may_carry_on(query, chat):
+    if _shows_error(query) or choosing.may_carry_on(query, chat):
         least = 0.0  # These go by the words that a turn holds, whatever its score.
     best: dict[str, TurnHit] = {}
     try:

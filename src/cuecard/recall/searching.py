@@ -6,8 +6,9 @@ from cuecard.base.errors import CuecardError
 from cuecard.chats import chat_files, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
-from cuecard.notes import note_index, note_search
-from cuecard.recall import finder, state_keeping
+from cuecard.notes.index import note_index, note_search
+from cuecard.recall import finder
+from cuecard.recall.handoff import state_keeping
 from cuecard.search import db
 from cuecard.search.queries import Query
 

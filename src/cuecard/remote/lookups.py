@@ -16,7 +16,7 @@ from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.config import policy
-from cuecard.notes import note_index, standing
+from cuecard.notes.index import note_index, opening_table
 from cuecard.remote import accounts, cursor_supermemory, mailbox, read_tags, rest
 from cuecard.remote.mailbox import Profile, Request, Result, Results
 from cuecard.search import terms
@@ -124,8 +124,10 @@ def _profile(reader: _Reader, project: Project) -> Profile:
 
 def _local_stems(asked: Request, project: Project) -> list[set[str]]:
     """Return the words of each local memory that the chat has had."""
-    texts = asked.local + note_index.texts_of(asked.shown) + standing.summary_lines(project.scopes)
-    texts += [rule.text for rule in standing.rules(project.scopes)]
+    texts = (
+        asked.local + note_index.texts_of(asked.shown) + opening_table.summary_lines(project.scopes)
+    )
+    texts += [rule.text for rule in opening_table.rules(project.scopes)]
     return list(map(terms.stems, texts))
 
 

@@ -9,7 +9,8 @@ from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
-from cuecard.notes import note_index, sayings
+from cuecard.notes import sayings
+from cuecard.notes.index import note_index
 from cuecard.remote import accounts, deltas, outbox
 from cuecard.store import health, locks, log
 

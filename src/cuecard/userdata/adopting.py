@@ -10,9 +10,9 @@ from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.config import identity, projects
 from cuecard.config.projects import Project
-from cuecard.learn import pitfalls
 from cuecard.notes import notebook
-from cuecard.recall import state_keeping
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall.handoff import state_keeping
 
 
 def orphans(project: Project) -> list[Project]:
@@ -49,5 +49,5 @@ def adopt(project: Project, old: str) -> str:
     scopes += [tag for one in meant[:1] for tag in one.tags]
     identity.adopt(project, scopes)
     state_keeping.catch_up(project)
-    pitfalls.catch_up(project)
+    pitfall_keeping.catch_up(project)
     return ", ".join(scopes)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
-from cuecard.learn import pitfalls, plans
-from cuecard.notes import history, note_index, notebook, scoping, stage1, versions
-from cuecard.recall import given_erasing, state_keeping
+from cuecard.learn import plans
+from cuecard.notes import history, notebook, scoping, stage1, versions
+from cuecard.notes.index import note_index
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall.given import given_erasing
+from cuecard.recall.handoff import state_keeping
 from cuecard.remote import mailbox, outbox
 from cuecard.store import layout, notices
 
@@ -52,7 +55,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (versions.erase, [layout.GIT]),
     (_erase_indexes, [layout.INDEXES]),
     (state_keeping.erase, [layout.RECENT]),
-    (pitfalls.erase, [layout.MISHAPS, layout.PITFALLS]),
+    (pitfall_keeping.erase, [layout.MISHAPS, layout.PITFALLS]),
 ]
 
 
@@ -77,6 +80,6 @@ def expire(erasure: Erasure) -> None:
         given_erasing.erase,
         turn_index.erase,
         state_keeping.erase,
-        pitfalls.erase,
+        pitfall_keeping.erase,
     ):
         eraser(erasure)

@@ -10,7 +10,7 @@ from cuecard.config.projects import Project
 from cuecard.notes import notebook
 from cuecard.recall import searching
 from cuecard.store import layout
-from cuecard.viewer import chats, editing, notes, told
+from cuecard.viewer import chats, editing, given, notes
 from cuecard.viewer.requests import Request
 
 TYPE_CHECKING = False
@@ -30,8 +30,8 @@ class Api:
         self._loaded: list[Note] = []
         self.reads: Routes = {
             "projects": self._projects,
-            "overview": told.overview,
-            "given": told.prompts,
+            "overview": given.overview,
+            "given": given.prompts,
             "notes": notes.listing,
             "forgotten": notes.forgotten,
             "why": notes.details,
@@ -45,7 +45,7 @@ class Api:
             "forget": editing.forget_them,
             "restore": editing.restore,
             "undo": editing.take_back,
-            "mute": told.mute,
+            "mute": given.mute,
         }
 
     def request(self, fields: dict[str, str]) -> Request:

@@ -8,7 +8,8 @@ from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError
 from cuecard.base.text import clip, one_line
 from cuecard.chats import chat_files, tool_runs
-from cuecard.notes import note_index, sayings
+from cuecard.notes import sayings
+from cuecard.notes.index import note_index
 from cuecard.recall import evidence, searching
 from cuecard.userdata import forget
 from cuecard.viewer import notes

@@ -15,10 +15,12 @@ from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
-from cuecard.learn import backlog, cadence, hinted, old_rules, pitfalls, rules
+from cuecard.learn import backlog, cadence, old_rules, rules
 from cuecard.model.turns import Turn
-from cuecard.notes import note_index, tables
-from cuecard.recall import lasting, state_keeping
+from cuecard.notes.index import note_index, tables
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall.handoff import state_keeping
+from cuecard.recall.hints import hinted, lasting
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log, notices
 from cuecard.worker import sweeping, upkeep
@@ -86,7 +88,7 @@ def drain(*, now: bool = False) -> None:
         touched = projects.known() | touched
     for project in touched.values():
         state_keeping.catch_up(project)
-        pitfalls.catch_up(project)
+        pitfall_keeping.catch_up(project)
     note_index.refresh()
     tables.renew_markers()  # Some shells compare times in whole seconds.
     backlog.take_stock()

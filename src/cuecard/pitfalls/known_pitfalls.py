@@ -53,7 +53,7 @@ def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:
     if not table:
         return None
     from cuecard.base import shell
-    from cuecard.chats import error_lines
+    from cuecard.pitfalls import error_lines
 
     for line in error_lines.lines(run.error):
         for known in _rows(table, error_lines.key(line)):

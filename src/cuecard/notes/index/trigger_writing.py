@@ -7,9 +7,9 @@ import re
 from cuecard.base import files, record_files
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, one_line, unique
-from cuecard.chats import error_lines
-from cuecard.notes import tables
-from cuecard.notes.triggers import Trigger
+from cuecard.notes.index import tables
+from cuecard.notes.index.triggers import Trigger
+from cuecard.pitfalls import error_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from cuecard.base import files, jsontext
 from cuecard.base.record import Record
 from cuecard.base.text import unique
-from cuecard.notes import tables
+from cuecard.notes.index import tables
 
 _FEWEST_WORDS = 3  # In a row, that a note and an error have in common.
 _MOST_FOUND = 20
@@ -64,7 +64,7 @@ def quoting(output: str) -> list[Trigger]:
     """Return the notes that quote most of one of an error's lines."""
     if not (table := _table("errors")):
         return []
-    from cuecard.chats import error_lines
+    from cuecard.pitfalls import error_lines
 
     found = []
     for line in error_lines.lines(output):

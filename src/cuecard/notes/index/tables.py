@@ -42,6 +42,6 @@ def renew_markers() -> None:
 
 def refresh() -> None:
     if not are_current():  # MEMORY.md was edited by hand.
-        from cuecard.notes import note_index
+        from cuecard.notes.index import note_index
 
         note_index.refresh_briefly()

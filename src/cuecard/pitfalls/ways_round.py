@@ -9,7 +9,7 @@ from cuecard.base import shell
 from cuecard.base.record import SparseRecord
 from cuecard.base.shell import SimpleCommand
 from cuecard.base.text import unique
-from cuecard.chats import error_lines
+from cuecard.pitfalls import error_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,17 +5,8 @@ from __future__ import annotations
 from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
-from cuecard.notes import (
-    history,
-    markdown,
-    note_keys,
-    ownership,
-    scoping,
-    standing,
-    summary,
-    tables,
-    trigger_writing,
-)
+from cuecard.notes import history, markdown, ownership, scoping, summary
+from cuecard.notes.index import note_keys, opening_table, tables, trigger_writing
 from cuecard.search import db, terms
 from cuecard.store import layout, root
 
@@ -51,12 +42,12 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
         in_use = [note for note in notes if note.standing != "unconfirmed"]
         _store_notes(connection, in_use)
-        standing.write(
+        opening_table.write(
             [rule.replace(text=redact(rule.text)) for rule in rules],
             [(scope, redact(line)) for scope, line in lines],
             has_old=bool(ownership.old_rules(rules, changes)),
         )
-        standing.write_hidden(list(hidden))
+        opening_table.write_hidden(list(hidden))
         trigger_writing.write(in_use, source)
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
         _fill(connection, "source", [(source,)])

@@ -9,9 +9,11 @@ from cuecard.base.text import clip, ends, fit, one_line, unique
 from cuecard.chats import chat_files, own_words, tool_runs, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
-from cuecard.notes import note_index
-from cuecard.recall import chat_states, conclusions, evidence, lasting
-from cuecard.recall.chat_states import ChatState
+from cuecard.notes.index import note_index
+from cuecard.recall import conclusions, evidence
+from cuecard.recall.handoff import chat_states
+from cuecard.recall.handoff.chat_states import ChatState
+from cuecard.recall.hints import lasting
 from cuecard.search.queries import Query
 from cuecard.store import layout, locks
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import record_files
 from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, sayings
-from cuecard.recall.given import Given, read
+from cuecard.recall.given.given_log import Given, read
 from cuecard.store import layout
 
 

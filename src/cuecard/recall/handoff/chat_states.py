@@ -7,8 +7,8 @@ from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
-from cuecard.notes import standing
-from cuecard.recall import chat_order
+from cuecard.notes.index import opening_table
+from cuecard.recall.handoff import chat_order
 from cuecard.search import dates
 
 TYPE_CHECKING = False
@@ -91,7 +91,7 @@ def before(chat: LiveChat, project: Project, most: int) -> list[ChatState]:
     if not states or project.tag == NOWHERE:
         return []
     # A bullet that was deleted by hand hides its turn before any worker has run.
-    hidden = standing.hidden_among([turn for state in states for turn in state.turns])
+    hidden = opening_table.hidden_among([turn for state in states for turn in state.turns])
     oldest = (dates.day_of(states[0].at) or 0) - _RECENT_DAYS
     branch = project.branch
     found: list[ChatState] = []

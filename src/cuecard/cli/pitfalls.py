@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.text import count
 from cuecard.cli import output
-from cuecard.learn import command_text, pitfalls
+from cuecard.pitfalls import command_text, pitfall_keeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def run(args: Namespace) -> None:
-    found = [pitfall.shown() for pitfall in pitfalls.catch_up(output.here())]
+    found = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(output.here())]
     if args.json:
         output.as_json(found)
         return

@@ -7,15 +7,16 @@ import re
 
 from cuecard.base.digest import sha
 from cuecard.doctor import lately
-from cuecard.learn import pitfalls
-from cuecard.notes import note_index
-from cuecard.recall import given_erasing, muting, opening
+from cuecard.notes.index import note_index
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall import muting, opening
+from cuecard.recall.given import given_erasing
 from cuecard.viewer import notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
-    from cuecard.recall.given import Given
+    from cuecard.recall.given.given_log import Given
     from cuecard.viewer.requests import Request
 
 _CHARS_PER_TOKEN = 4  # The usual estimate; no host tells us the real count.
@@ -50,7 +51,7 @@ def _tokens(text: str) -> int:
 def overview(request: Request) -> Json:
     project = request.project
     note_index.refresh()
-    walls = [pitfall.shown() for pitfall in pitfalls.catch_up(project)]
+    walls = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(project)]
     text = opening.for_new_chat(project)
     doubtful = [note for note in request.notes_here() if note.standing == "unconfirmed"]
     return {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files
-from cuecard.notes import tables
+from cuecard.notes.index import tables
 from cuecard.search import db
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
 
     def catch_up() -> None:
         if not _is_current(wait):
-            from cuecard.notes import note_indexing
+            from cuecard.notes.index import note_indexing
 
             note_indexing.rebuild(NAME, FORMER_NAMES, wait)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.model.hits import NoteHit
-from cuecard.notes import note_index, note_keys
+from cuecard.notes.index import note_index, note_keys
 from cuecard.search import db, postings
 
 TYPE_CHECKING = False

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from cuecard.base.text import block, clip, inert
-from cuecard.notes import standing
-from cuecard.recall import lasting
+from cuecard.notes.index import opening_table
+from cuecard.recall.hints import lasting
 from cuecard.recall.offers import Offer
 from cuecard.search import terms
 
@@ -31,7 +31,7 @@ def look_up(occasion: Occasion) -> None:
     if not (signs := lasting.signs(prompt)):
         return
     lines = [_ASK]
-    for rule in _may_overturn(prompt, signs, standing.rules(occasion.chat.scopes)):
+    for rule in _may_overturn(prompt, signs, opening_table.rules(occasion.chat.scopes)):
         words = clip(inert(rule.text), _RULE_CHARS)
         lines.append(f'If it overturns "{words}", pass replaces=["{rule.id}"].')
     occasion.chat.hint = block("cuecard-hint", lines)

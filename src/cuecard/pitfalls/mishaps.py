@@ -6,15 +6,14 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record, SparseRecord
 from cuecard.base.text import unique
-from cuecard.chats import error_lines
-from cuecard.learn import ways_round
-from cuecard.recall import guards
+from cuecard.model.runs import GUARD_SIGNATURE
+from cuecard.pitfalls import error_lines, ways_round
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
-    from cuecard.learn.ways_round import Way
     from cuecard.model.runs import ToolRun
+    from cuecard.pitfalls.ways_round import Way
 
 _KINDS = ("shell", "edit")
 _MOST_KEYS = 3
@@ -51,7 +50,7 @@ def of_chat(chat: Chat) -> Mishaps:
     is_working = {}
     for place, (turn, run) in enumerate(placed):
         found.at = turn.at
-        if run.kind != "shell" or guards.SIGNATURE in run.error:
+        if run.kind != "shell" or GUARD_SIGNATURE in run.error:
             continue
         if run.has_failed:
             is_working[form_id(run.command)] = False

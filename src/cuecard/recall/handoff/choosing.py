@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from cuecard.model.hits import TurnHit
-from cuecard.recall import carrying, chat_states
+from cuecard.recall.handoff import carrying, chat_states
 from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.model.chats import LiveChat
-    from cuecard.recall.chat_states import ChatState
+    from cuecard.recall.handoff.chat_states import ChatState
     from cuecard.search.queries import Query
 
 _MOST_CANDIDATES = 10

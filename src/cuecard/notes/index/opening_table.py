@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files, jsontext
-from cuecard.notes import tables
+from cuecard.notes.index import tables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def hidden_among(turn_ids: list[str]) -> Hidden:
     """Ask the index only if one of them has something hidden."""
     if hidden_turns().isdisjoint(turn_ids):
         return {}
-    from cuecard.notes import note_index
+    from cuecard.notes.index import note_index
 
     return note_index.hidden_among(turn_ids)
 

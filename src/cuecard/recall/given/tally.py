@@ -1,4 +1,4 @@
-"""A count of what agents were told, for `status` and the viewer. Ids only, no text."""
+"""A count of what agents were given, for `status` and the viewer. Ids only, no text."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
 
 
-class Told(Record):
+class Entry(Record):
     at: str = ""
     project: str = ""
     session: str = ""
@@ -21,15 +21,17 @@ class Told(Record):
 
 def add(chat: LiveChat, kind: str, ids: list[str]) -> None:
     if ids:
-        told = Told(at=clock.iso(), project=chat.project, session=chat.session, kind=kind, ids=ids)
+        entry = Entry(
+            at=clock.iso(), project=chat.project, session=chat.session, kind=kind, ids=ids
+        )
         with log.Spared("hook"):
-            log.append_capped(layout.TALLY.path("jsonl"), record_files.line_of(told))
+            log.append_capped(layout.TALLY.path("jsonl"), record_files.line_of(entry))
 
 
-def read(tags: list[str]) -> list[Told]:
+def read(tags: list[str]) -> list[Entry]:
     """Return a project's entries, oldest first."""
     names = ("jsonl.1", "jsonl")
     found = [
-        told for name in names for told in record_files.read_lines(Told, layout.TALLY.path(name))
+        entry for name in names for entry in record_files.read_lines(Entry, layout.TALLY.path(name))
     ]
-    return [told for told in found if told.project in tags]
+    return [entry for entry in found if entry.project in tags]

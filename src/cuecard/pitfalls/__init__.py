@@ -1,0 +1,1 @@
+"""Commands that failed here before, and the ways round them."""

@@ -1,0 +1,1 @@
+"""Where earlier work stands, for the chat that carries it on."""

@@ -1,0 +1,1 @@
+"""Asking the agent, and then the learning model, whether something was meant to last."""
