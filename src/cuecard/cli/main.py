@@ -10,7 +10,6 @@ import sys
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
 from cuecard.cli import commands, output
-from cuecard.learn import old_rules
 from cuecard.store import root
 
 # These must work whatever state the store is in.
@@ -44,7 +43,6 @@ def run_command(argv: list[str]) -> int:
     try:
         if args.command not in _WITHOUT_STORE:
             root.check()
-            old_rules.settle_if_due()
         return int(getattr(importlib.import_module(f"cuecard.cli.{module}"), function)(args) or 0)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

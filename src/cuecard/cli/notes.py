@@ -11,7 +11,6 @@ from cuecard.base.jsontext import first_str
 from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
-from cuecard.learn import rules, stance
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import markdown, notebook, ownership, undo
 from cuecard.recall import evidence
@@ -40,8 +39,6 @@ def remember(args: Namespace) -> None:
     def note_of(text: str, cues: object) -> Note:
         scope = GLOBAL if args.everywhere else project.tag
         standing: Standing = "rule" if args.always else "note"
-        if not args.everywhere:
-            text = stance.with_folder(text, rules.folder_meant(text, project))
         listed = notebook.listed_in(cues)
         note = notebook.new(text, scope, ownership.USER, standing=standing, cues=listed)
         notebook.set_guards(note, args.guard or [], args.guard_path or [])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base import clock
 from cuecard.base.errors import CuecardError
-from cuecard.notes.index import opening_table, tables
+from cuecard.notes.index import tables
 from cuecard.recall import announcements, offers
 from cuecard.recall.given import given_log
 from cuecard.store import log, notices
@@ -112,7 +112,3 @@ def _refresh_notes(visit: Visit) -> None:
         if not isinstance(error, db.IndexFault):
             notices.post(str(error), str(error), every=clock.DAY)
         raise
-    if visit.chat.start_owed and opening_table.has_old_rules():
-        from cuecard.learn import old_rules
-
-        old_rules.settle()

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from cuecard.base import files
 from cuecard.base.text import count
 from cuecard.chats import chat_files
 from cuecard.learn import instructions
 from cuecard.model.changes import Change
 from cuecard.notes import history, notebook, ownership
-from cuecard.notes.index import note_index, opening_table
 from cuecard.search import terms
-from cuecard.store import layout, log, notices
+from cuecard.store import notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,15 +37,6 @@ def settle() -> None:
             f"{count(doubted, 'standing rule')} that Cuecard had guessed at became unconfirmed: "
             "kept, but no longer given to agents. `cuecard review`, in a project, settles them.",
         )
-
-
-def settle_if_due() -> None:
-    # Most stores have no such rule, and are spared the index.
-    if f'"{ownership.STATED}"'.encode() in files.read_bytes(layout.NOTES.path()):
-        with log.Spared("capture"):
-            note_index.refresh()
-            if opening_table.has_old_rules():
-                settle()
 
 
 def _is_stated(rule: Note) -> bool:

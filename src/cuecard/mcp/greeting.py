@@ -7,7 +7,6 @@ import sys
 from cuecard import hosts
 from cuecard.base import process
 from cuecard.install import hook_files, launcher
-from cuecard.learn import old_rules
 from cuecard.notes.index import note_index
 from cuecard.recall import opening
 from cuecard.store import log, root
@@ -52,7 +51,6 @@ def _rules(permits: Policy, host: Host | None) -> list[str]:
     if not permits.may_recall:
         return []
     note_index.refresh_briefly()
-    old_rules.settle_if_due()
     rules = opening.rule_lines(permits.project, _RULES_BYTES, host)
     if not rules:
         return []

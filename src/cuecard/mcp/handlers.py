@@ -10,7 +10,7 @@ from cuecard.base.redact import clean
 from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
 from cuecard.chats import chat_files, live_chats, tool_runs
 from cuecard.config import policy, projects
-from cuecard.learn import rules, stance
+from cuecard.learn import rules
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL, NOWHERE
@@ -105,13 +105,11 @@ def search_other_projects(arguments: Json, permits: Policy) -> str:
 def remember(arguments: Json, permits: Policy) -> str:
     permits.may_record.require()
     scope = permits.project.tag
-    if arguments.get("scope") == GLOBAL or arguments.get("global") is True:
+    if arguments.get("scope") == GLOBAL:
         scope = GLOBAL
     if scope == NOWHERE:
         raise CuecardError(_NO_PROJECT)
     text = _text(arguments, "text")
-    if scope != GLOBAL:
-        text = stance.with_folder(text, rules.folder_meant(text, permits.project))
     note = notebook.new(text, scope, "agent", cues=notebook.listed_in(arguments.get("cues")))
     if arguments.get("always") is True:
         note.standing = "rule"
@@ -121,11 +119,6 @@ def remember(arguments: Json, permits: Policy) -> str:
     note.session = _chat_that_said(quote, permits.project)
     replaces = notebook.listed_in(arguments.get("replaces"))
     saved = rules.take_from_agent(note, permits.project, quote, replaces)
-    if saved.against:
-        return (
-            f"Saved as {saved.id}, unconfirmed: it disagrees with the user's own rule "
-            f"{', '.join(saved.against)}, which stands. `cuecard review` lets them choose."
-        )
     return f"Saved as note {saved.id}."
 
 

@@ -15,7 +15,7 @@ from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
-from cuecard.learn import backlog, cadence, old_rules, rules
+from cuecard.learn import backlog, cadence, rules
 from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index, tables
 from cuecard.pitfalls import pitfall_keeping
@@ -92,7 +92,6 @@ def drain(*, now: bool = False) -> None:
     note_index.refresh()
     tables.renew_markers()  # Some shells compare times in whole seconds.
     backlog.take_stock()
-    old_rules.settle_if_due()
     for fault in progress.faults.values():
         raise fault
 

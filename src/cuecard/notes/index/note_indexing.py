@@ -45,7 +45,6 @@ def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
         opening_table.write(
             [rule.replace(text=redact(rule.text)) for rule in rules],
             [(scope, redact(line)) for scope, line in lines],
-            has_old=bool(ownership.old_rules(rules, changes)),
         )
         opening_table.write_hidden(list(hidden))
         trigger_writing.write(in_use, source)

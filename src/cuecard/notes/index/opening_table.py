@@ -14,15 +14,13 @@ if TYPE_CHECKING:
 _TABLE = "opening"
 
 
-def write(ranked_rules: list[Note], summary: list[tuple[str, str]], *, has_old: bool) -> None:
+def write(ranked_rules: list[Note], summary: list[tuple[str, str]]) -> None:
     """Each line is a kind, a scope and an entry. The texts are redacted already."""
     rows = [
         ("rule", rule.scope, {"id": rule.id, "text": rule.text, "date": rule.date})
         for rule in ranked_rules
     ]
     rows += [("summary", scope, {"text": line}) for scope, line in summary]
-    if has_old:
-        rows.append(("old", "", {}))
     lines = [f"{_key(kind, scope)}{jsontext.dumps(entry)}\n" for kind, scope, entry in rows]
     files.write(tables.path(_TABLE), "".join(lines), durable=False)
 
@@ -63,7 +61,3 @@ def rules(scopes: list[str]) -> list[Note]:
 
 def summary_lines(scopes: list[str]) -> list[str]:
     return [jsontext.first_str(entry, "text") for entry in _entries("summary", scopes)]
-
-
-def has_old_rules() -> bool:
-    return bool(_entries("old", [""]))
