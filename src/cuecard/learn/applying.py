@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.base.text import gist, unique
+from cuecard.base.text import gist
 from cuecard.learn import rules
 from cuecard.model.changes import Change, Item
 from cuecard.notes import history, notebook, sayings
@@ -51,11 +51,16 @@ def _still_worth_adding(draft: Draft, step: Operation) -> bool:
 def _write(draft: Draft, note: Note, old: Note | None, scopes: list[str], why: Change) -> None:
     same = draft.same_as(note, scopes)
     if old and why.op == "update" and same in (None, old):
-        turns = unique(old.turns + note.turns)
-        cues = notebook.clean_cues(note.cues + old.cues)
-        merged = note.replace(id=old.id, scope=old.scope, turns=turns, cues=cues)
-        if old.is_rule:
-            merged = notebook.with_guards_of(merged, old).replace(standing="rule")
+        merged = old.merged_with(note).replace(
+            text=note.text,
+            topic=note.topic,
+            source=note.source,
+            date=note.date,
+            session=note.session,
+            cues=notebook.clean_cues(note.cues + old.cues),  # If some must go, the old ones do.
+        )
+        if not old.is_rule:
+            merged = merged.replace(standing=note.standing, against=note.against)
         _replace(draft, old, merged, why)
     elif old and why.op == "supersede" and not same:
         _replace(draft, old, note, why)

@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     # An unconfirmed rule is kept and listed, but neither given nor recalled.
     Standing = Literal["note", "rule", "unconfirmed"]
 
-# Older builds drop unknown fields from a note's comment, so its standing is shown as its topic.
+# A note's standing is shown as its topic, where people can see and edit it.
 STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}
+# They say which note it is and how it stands, so another note's would be wrong for it.
+_NOT_MERGED = ("id", "scope", "against", "lines")
 
 
 class Note(
@@ -57,6 +59,20 @@ class Note(
             if label.lower() == topic:
                 self.topic = ""
                 self.standing = standing
+
+    def merged_with(self, newer: Note) -> Note:
+        """Unite the lists, and fill what is empty from `newer`. Its standing and place stay."""
+        merged = self.with_unknown_of(newer)
+        for name in self.stored_fields.values():
+            if name in _NOT_MERGED:
+                continue
+            own = getattr(self, name)
+            other = getattr(newer, name)
+            if isinstance(own, list):
+                setattr(merged, name, list(dict.fromkeys(own + other)))
+            elif not own:
+                setattr(merged, name, other)
+        return merged
 
     @classmethod
     def from_json(cls, data: Json) -> Note:

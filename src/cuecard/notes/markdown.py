@@ -77,7 +77,7 @@ def render(note: Note) -> str:
 
 
 def with_guards(note: Note) -> str:
-    """Guards are part of the line, where people can edit them and older builds keep them."""
+    """Guards are part of the line, where people can edit them."""
     text = note.text
     for name, patterns in (("guard", note.guards), ("guard-path", note.guard_paths)):
         if patterns:

@@ -140,18 +140,21 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
     if not known:
         draft.add(note, Change(op="add"))
         return note
-    cues = clean_cues(known.cues + note.cues)
-    is_claimed = note.source == ownership.USER and known.source not in (
-        note.source,
-        markdown.BY_HAND,
-    )
-    is_news = is_claimed or not known.is_rule or with_guards_of(known, note) != known
-    if (note.is_rule and is_news) or known.standing == "unconfirmed":
-        note = with_guards_of(note, known)
-        settled = note.replace(id=known.id, cues=cues, turns=known.turns, session=known.session)
-        draft.replace(known, settled, Change(op="update"))
-    elif cues != known.cues:
-        draft.set_cues(known, cues)
+    merged = known.merged_with(note)
+    merged.cues = clean_cues(merged.cues)
+    is_claimed = note.is_rule and note.source == ownership.USER and known.source != markdown.BY_HAND
+    is_settled = known.standing == "unconfirmed" or (note.is_rule and not known.is_rule)
+    if is_claimed or is_settled:
+        merged = merged.replace(
+            text=note.text, standing=note.standing, source=note.source, against=[], is_ours=True
+        )
+    is_said_again = known.is_rule and note.source in (ownership.USER, "agent")
+    merged.date = note.date if is_settled or is_said_again else known.date  # The newest rule wins.
+    # New cues alone are not worth a line in the journal, or a rewrite of a hand-written line.
+    if merged.replace(cues=known.cues) != known:
+        draft.replace(known, merged, Change(op="update"))
+    elif merged.cues != known.cues:
+        draft.set_cues(known, merged.cues)
     return draft.live[known.id]
 
 
