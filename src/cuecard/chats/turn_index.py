@@ -118,10 +118,10 @@ def _remove_chat(connection: Connection, path: str) -> None:
 
 
 def erase(erasure: Erasure) -> None:
+    db.sweep()
     for tag in erasure.projects:
         db.discard(tag)
     for tag, lineage in _lineages(erasure).items():
-        db.discard_older(tag)
         if any(map(os.path.exists, erasure.chat_files)) or not db.exists(tag):
             refresh(lineage)
         if erasure.purge or files.size(db.path(tag)) < _MERGED_AT_ONCE_BYTES:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 else:
     sqlite = sqlite_module.load()
 
-# Part of each file's name, so that releases with different schemas never share an index.
-_SCHEMA = 2
 # The way that also knows letters with two accents came with SQLite 3.27.
 _DIACRITICS = 2 if [*map(int, sqlite.sqlite_version.split(".")[:2])] >= [3, 27] else 1
 TOKENIZER = f"tokenize='porter unicode61 remove_diacritics {_DIACRITICS}'"
@@ -38,8 +36,8 @@ class IndexBusy(IndexFault):
     """Another process is writing it."""
 
 
-def path(name: str, schema: int = _SCHEMA) -> str:
-    return layout.INDEXES.path(f"{safe_name(name)}.{schema}.db")
+def path(name: str) -> str:
+    return layout.INDEXES.path(f"{safe_name(name)}.{layout.INDEX_SCHEMA}.db")
 
 
 def exists(name: str) -> bool:
@@ -47,14 +45,16 @@ def exists(name: str) -> bool:
 
 
 def discard(name: str) -> None:
-    """Delete an index, also an older release's: it would keep the text of what was erased."""
-    discard_older(name, _SCHEMA + 1)
+    for suffix in ("", "-journal"):
+        files.remove(path(name) + suffix)
 
 
-def discard_older(name: str, than: int = _SCHEMA) -> None:
-    for schema in range(1, than):
-        for suffix in ("", "-journal", "-wal", "-shm"):
-            files.remove(path(name, schema) + suffix)
+def sweep() -> None:
+    """Delete the indexes and tables of other schemas: they would keep text that was erased."""
+    markers = (layout.NO_GUARDS.path(), layout.NO_FILE_NOTES.path(), *layout.ignore_files())
+    for file in layout.INDEXES.listing():
+        if file not in markers and f".{layout.INDEX_SCHEMA}." not in os.path.basename(file):
+            files.remove(file)
 
 
 def has_fts5() -> bool:
@@ -80,6 +80,7 @@ class Open:
     def __enter__(self) -> Connection:
         try:
             if self._write and not exists(self._name):
+                sweep()
                 discard(self._name)
                 files.append(path(self._name), [], durable=False)
             self._connection = sqlite.connect(

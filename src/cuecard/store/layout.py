@@ -76,6 +76,7 @@ BRIEFING = _area(Area(name="phase2_workspace_diff.md", holds_text=True))
 
 CHATS = _area(Area(name="chats", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
+INDEX_SCHEMA = 3  # In the name of each index and table. Raise it when what they hold changes.
 
 # Empty files that installed hook commands test for: see `hosts/gates.py`.
 NO_GUARDS = _area(Area(name="index/no-guards"))
@@ -111,7 +112,7 @@ TALLY = _area(Area(name="state", prefix="tally."))
 BOOKMARKS = _area(Area(name="state/bookmarks", kept_days=30, kept_files=1000))
 PROJECT_CACHE = _area(Area(name="state/projects", kept_days=90, kept_files=1000))
 NOTICES = _area(Area(name="state/notices", holds_text=True, kept_days=30, kept_files=200))
-TOLD = _area(Area(name="state/told", kept_days=3650, kept_files=5000))
+DELIVERED_NOTICES = _area(Area(name="state/told", kept_days=3650, kept_files=5000))
 HEALTH = _area(Area(name="state/health", kept_days=30, kept_files=100))
 TRUSTED = _area(Area(name="state/trusted"))
 LOCKS = _area(Area(name="state/locks"))

@@ -33,7 +33,7 @@ def post(
     key: str, text: str, *, scope: str = GLOBAL, every: float = 0, rule: str = "", guards: str = ""
 ) -> None:
     """Queue a notice, unless it was told before (or, given `every`, that recently)."""
-    told_at = files.modified(layout.TOLD.path(_name(key)))
+    told_at = files.modified(layout.DELIVERED_NOTICES.path(_name(key)))
     if not told_at or (every and not clock.within(told_at, every)):
         notice = Notice(key=key, text=text, scope=scope, rule=rule, guards=guards)
         record_files.write(layout.NOTICES.path(_name(key)), notice)
@@ -45,18 +45,18 @@ def waiting(scopes: Collection[str]) -> list[Notice]:
 
 
 def was_told(key: str) -> bool:
-    return os.path.exists(layout.TOLD.path(_name(key)))
+    return os.path.exists(layout.DELIVERED_NOTICES.path(_name(key)))
 
 
 def mark_told(key: str) -> None:
-    files.write(layout.TOLD.path(_name(key)), "{}\n", durable=False)
+    files.write(layout.DELIVERED_NOTICES.path(_name(key)), "{}\n", durable=False)
     files.remove(layout.NOTICES.path(_name(key)))
 
 
 def withdraw(key: str) -> None:
     """Drop a notice whose cause is gone, so that it is told again if the cause returns."""
     files.remove(layout.NOTICES.path(_name(key)))
-    files.remove(layout.TOLD.path(_name(key)))
+    files.remove(layout.DELIVERED_NOTICES.path(_name(key)))
 
 
 def erase(erasure: Erasure) -> None:

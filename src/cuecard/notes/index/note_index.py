@@ -12,9 +12,7 @@ if TYPE_CHECKING:
     from cuecard.notes.sayings import Hidden
 
 
-# Rename it when a note's indexed words change: two hosts may run different releases.
-NAME = "notes3"
-FORMER_NAMES = ("notes", "notes2")
+NAME = "notes"
 
 
 def _is_current(wait: float) -> bool:
@@ -38,7 +36,8 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
         if not _is_current(wait):
             from cuecard.notes.index import note_indexing
 
-            note_indexing.rebuild(NAME, FORMER_NAMES, wait)
+            db.sweep()
+            note_indexing.rebuild(NAME, wait)
 
     db.again_if_discarded(NAME, catch_up)
 

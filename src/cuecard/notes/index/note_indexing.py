@@ -27,10 +27,8 @@ _TABLES = (
 _WORTH_MERGING = 100  # New notes.
 
 
-def rebuild(name: str, former_names: tuple[str, ...], wait: float) -> None:
+def rebuild(name: str, wait: float) -> None:
     root.prepare()
-    for former in former_names:
-        db.discard(former)  # It would keep the text of what has been erased.
     source = tables.sources_stamp()  # Before reading, so that an edit meanwhile shows.
     notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
     lines = summary.scoped_lines(notes, scoping.assign(notes))

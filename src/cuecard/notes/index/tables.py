@@ -9,7 +9,7 @@ from cuecard.store import layout
 
 
 def path(kind: str) -> str:
-    return layout.INDEXES.path(f"triggers.{kind}")
+    return layout.INDEXES.path(f"{kind}.{layout.INDEX_SCHEMA}.table")
 
 
 def sources_stamp() -> str:
