@@ -79,13 +79,11 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
         LOCK,
         *(ROOT / "bundle").glob("_[a-z]*.py"),
         ROOT / "bundle" / "start.py",
-        ROOT / "bundle" / "installed_start.py",
         ROOT / "LICENSE",
         ROOT / "THIRD_PARTY_NOTICES.md",
         ROOT / "licenses" / "shiv.txt",
     ):
         members[path.name] = path.read_bytes()
-    members["_start.py"] = members["start.py"]  # As `installed_start.py` imports it.
     members["__main__.py"] = (ROOT / "bundle" / "zip_main.py").read_bytes()
     return dict(sorted(members.items()))
 

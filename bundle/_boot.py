@@ -44,7 +44,7 @@ def run_first_hook(bundle):
     import _hook
 
     folder = unpacked(bundle)
-    _hook.run(_hook.Importer(bundle, None, {}), start.code_file(folder) if folder else "")
+    _hook.run(bundle, {}, start.code_file(folder) if folder else "")
 
 
 def main(bundle):

@@ -63,13 +63,12 @@ def _prune(own):
     for rank, other in enumerate(sorted(others, key=_last_used, reverse=True)):
         if rank >= MOST_OTHER_BUILDS or time.time() - _last_used(other) > 2 * DAY:
             with contextlib.suppress(OSError), contextlib.ExitStack() as held:
-                # The first release's hooks hold a list of their own.
-                for path in filter(Path.exists, (other / "all", other / "own")):
-                    if sys.platform != "win32":
-                        import fcntl
+                if sys.platform != "win32" and (other / "all").exists():
+                    import fcntl
 
-                        fcntl.flock(held.enter_context(path.open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
-                # Windows refuses this while a process has a list open.
+                    listing = held.enter_context((other / "all").open())
+                    fcntl.flock(listing, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                # Windows refuses this while a process has the list open.
                 shutil.rmtree(other.rename(other.with_suffix(".old")))
 
 

@@ -3,11 +3,9 @@
 import os
 import sys
 
-BUNDLE = os.path.abspath(sys.argv[0])
-# The hooks that the first release installed run this code with the zipapp not yet on the path.
-sys.path.insert(0, BUNDLE)
+import start
 
-import start  # noqa: E402
+BUNDLE = os.path.abspath(sys.argv[0])
 
 if sys.version_info < (3, 9):
     found = ".".join(map(str, sys.version_info[:2]))

@@ -63,7 +63,8 @@ def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
 )
 def test_a_hook_mends_its_compiled_code(world, damage):
     world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
-    world.run("remember", "--always", "Use tabs"), world.chat().start()
+    world.run("remember", "--always", "Use tabs")
+    world.chat().start()
     (path,) = (world.home / "fresh").rglob("hooks.*-*[0-9a-f]")
     damaged = write(path, damage(path.read_bytes())).read_bytes()
     assert "Use tabs" in world.chat().start()

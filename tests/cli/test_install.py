@@ -1,5 +1,6 @@
 """`install`, `uninstall`, `mcp-install` and `doctor`."""
 
+import hashlib
 import json
 import shutil
 import sys
@@ -198,27 +199,25 @@ def test_an_installed_hook_is_a_plain_command_that_cannot_block_a_prompt(world):
     assert world.spawn(["sh", "-c", command]).stderr == ""
 
 
-@pytest.mark.parametrize("fault", ["none", "no module", "cut bytecode", "no zipapp"])
-def test_the_installed_start_script_outlives_its_parts(world, fault):
-    world.run("remember", "--always", "Use tabs")
+@pytest.mark.skipif(sys.platform == "win32", reason="the command is a POSIX shell's")
+def test_an_installed_hook_whose_zipapp_is_gone_is_silent(world):
     world.run("install", "--host", "claude")
-    folder = world.home / ".local/share/cuecard/dist"
+    (world.home / ".local/share/cuecard/dist/cuecard.pyz").unlink()
     hooks = read_json(world.home / ".claude/settings.json")["hooks"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    done = world.spawn(["sh", "-c", command], text=json.dumps(world.chat().payload("SessionStart")))
+    assert done.stdout + done.stderr == ""
 
-    def opening():
-        payload = json.dumps(world.chat().payload("SessionStart"))
-        command = hooks["SessionStart"][0]["hooks"][0]["command"]
-        return world.spawn(["sh", "-c", command], text=payload).stdout
 
-    assert "Use tabs" in opening()
-    (bytecode,) = folder.glob("__pycache__/*")
-    if fault == "cut bytecode":
-        write(bytecode, bytecode.read_bytes()[:100])
-    elif fault != "none":
-        (folder / {"no module": "_start.py", "no zipapp": "cuecard.pyz"}[fault]).unlink()
-    assert ("Use tabs" in opening()) == (fault != "no zipapp")
+def test_an_upgrade_removes_what_the_old_build_left(world):
+    home = world.home / ".local/share/cuecard"
+    old = write(home / "dist/_start.py", "old")
+    write(home / "dist/__pycache__/_start.cpython-311.pyc", "old")
+    write(home / "installed.json", {"files": {str(old): [hashlib.sha256(b"old").hexdigest()[:16]]}})
+    world.run("install", "--host", "claude")
+    assert sorted(path.name for path in home.glob("dist/*")) == ["cuecard.pyz", "start.py"]
     world.run("uninstall")
-    assert not folder.exists()
+    assert not (home / "dist").exists()
 
 
 def test_a_plugins_command_can_start_the_installed_copy(world):

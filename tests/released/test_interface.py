@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-import subprocess
-import sys
 
 import pytest
 from support import interface
-from support.world import PYZ, ROOT, context_of, read_json, write
+from support.world import ROOT, read_json, write
 
 RELEASED = ROOT / "tests/data/released"
 PINNED = read_json(RELEASED / "interface.json")
@@ -47,67 +45,15 @@ def installed(world, host):
     return json.loads(text.replace("/home/dev", str(world.home)))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the commands name a POSIX Python")
-@pytest.mark.parametrize("host", HOOK_FILES)
-def test_the_hooks_that_it_installed_run_this_build(world, host):
-    write(world.home / ".local/share/cuecard/dist/cuecard.pyz", PYZ.read_bytes())
-    world.run("remember", "--always", "Use tabs")
-    hooks = installed(world, host)["hooks"]
-    chat = world.chat(host, saved=False)
-    given = ""
-    for event in ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"):
-        payload = chat.payload(event, **{"prompt": "hello there"} if "Prompt" in event else {})
-        (entry,) = hooks[payload["hook_event_name"]]
-        command = entry.get("hooks", [entry])[0]["command"]
-        reply = world.spawn(["sh", "-c", command], text=json.dumps(payload)).stdout
-        given += context_of(json.loads(reply or "{}"))
-    world.run("sync")
-    assert given.count("Use tabs") == 1
-    assert [turn["user"] for turn in world.turns()] == ["hello there"]
-    assert [path.name.split("-")[0] for path in world.store.glob("chats/*/*.jsonl")] == [host]
-
-
 @pytest.mark.parametrize("host", HOOK_FILES)
 def test_install_replaces_those_hooks_and_uninstall_removes_them(world, host):
     path = write(world.home / HOOK_FILES[host], installed(world, host))
     world.run("install", "--host", host)
-    assert ("start.py hook" in path.read_text(), "pyz hook" in path.read_text()) == (True, False)
+    assert "start.py hook" in path.read_text()
+    assert "pyz hook" not in path.read_text()
     write(path, installed(world, host))
     world.run("uninstall")
     assert "cuecard" not in path.read_text()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it runs the hooks in a POSIX shell")
-def test_the_release_itself_is_upgraded_in_the_middle_of_a_chat(world):
-    shown = subprocess.run(
-        ["git", "show", "21e13b6:dist/cuecard.pyz"], cwd=ROOT, capture_output=True
-    )
-    if shown.returncode:
-        pytest.skip("this clone lacks the history")
-    current = world.command
-    world.command = [*current[:-1], write(world.home / "old/cuecard.pyz", shown.stdout)]
-    world.run("install", "--host", "claude"), world.run("remember", "--always", "Use tabs")
-    chat = world.chat()
-    chat.start(), chat.turn("why is the export slow?", "It runs one query for each invoice.")
-    assert list(world.store.glob("spool/*.json"))
-
-    def through_installed_hook(payload):
-        hooks = read_json(world.home / HOOK_FILES["claude"])["hooks"]
-        command = hooks[payload["hook_event_name"]][0]["hooks"][0]["command"]
-        return json.loads(
-            world.spawn(["sh", "-c", command], text=json.dumps(payload)).stdout or "{}"
-        )
-
-    world.command = current
-    assert "in place of 0.1.0" in world.run("install", "--host", "claude").stdout
-    world.hook = through_installed_hook
-    chat.turn("batch them, then"), world.run("sync")
-    assert [turn["user"] for turn in world.turns()] == [
-        "why is the export slow?",
-        "batch them, then",
-    ]
-    assert "Use tabs" in world.chat().start()
-    assert world.errors() == []
 
 
 def digest(text, length):

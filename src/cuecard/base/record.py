@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar
@@ -24,7 +26,6 @@ _PLAIN_TYPES: dict[str, type | tuple[type, ...]] = {
     "float": (int, float),
     "Json": dict,
 }
-_RECORD_TYPES: dict[str, type[Record]] = {}
 
 
 @dataclass_transform(kw_only_default=True)
@@ -32,6 +33,7 @@ class Record:
     """Fields are annotated class attributes. Each record gets its own copy of a mutable default."""
 
     _kinds: ClassVar[dict[str, str]] = {}
+    _modules: ClassVar[dict[str, str]] = {}  # Where each field is declared.
     _mutable: ClassVar[list[str]] = []
     # Each stored field's name, by its key in JSON.
     stored_fields: ClassVar[dict[str, str]] = {}
@@ -39,6 +41,7 @@ class Record:
     def __init_subclass__(cls, *, camel_case: bool = False, unstored: tuple[str, ...] = ()) -> None:
         own = cls.__annotations__
         cls._kinds = {**cls._kinds, **own}
+        cls._modules = {**cls._modules, **dict.fromkeys(own, cls.__module__)}
         cls._mutable = list(cls._mutable)
         cls.stored_fields = dict(cls.stored_fields)
         for name in own:
@@ -46,7 +49,6 @@ class Record:
                 cls._mutable.append(name)
             if name not in unstored:
                 cls.stored_fields[_in_camel_case(name) if camel_case else name] = name
-        _RECORD_TYPES[cls.__name__] = cls
 
     def __init__(self, **fields: Any) -> None:
         if not fields.keys() <= self._kinds.keys():
@@ -86,7 +88,7 @@ class Record:
             name = cls.stored_fields.get(key)
             if name is None:
                 record._unknown[key] = raw
-            elif (value := _decode(cls._kinds[name], raw)) is not _DAMAGED:
+            elif (value := _decode(cls._kinds[name], raw, cls._modules[name])) is not _DAMAGED:
                 setattr(record, name, value)
         return record
 
@@ -107,8 +109,11 @@ def _in_camel_case(name: str) -> str:
     return name[0] + name.title().replace("_", "")[1:]
 
 
-def _decode(kind: str, raw: Any) -> Any:
-    """Check a JSON value against an annotation, which is still a string here."""
+def _decode(kind: str, raw: Any, module: str) -> Any:
+    """Check a JSON value against an annotation, which is still a string here.
+
+    A record that it names is looked up in `module`, which must import it at run time.
+    """
     if kind in _PLAIN_TYPES:
         return raw if isinstance(raw, _PLAIN_TYPES[kind]) else _DAMAGED
     if kind == "list[str]" and isinstance(raw, list):
@@ -116,15 +121,17 @@ def _decode(kind: str, raw: Any) -> Any:
     if kind.endswith(" | None"):
         if raw is None or raw == {}:
             return None
-        return _decode(kind.removesuffix(" | None"), raw)
+        return _decode(kind.removesuffix(" | None"), raw, module)
     if kind.startswith("list[") and isinstance(raw, list):
-        items = [_decode(kind[len("list[") : -1], item) for item in raw]
+        items = [_decode(kind[len("list[") : -1], item, module) for item in raw]
         return [item for item in items if item is not _DAMAGED]
     if kind.startswith("dict[str, ") and isinstance(raw, dict):
-        values = {key: _decode(kind[len("dict[str, ") : -1], item) for key, item in raw.items()}
+        item_kind = kind[len("dict[str, ") : -1]
+        values = {key: _decode(item_kind, item, module) for key, item in raw.items()}
         return {key: value for key, value in values.items() if value is not _DAMAGED}
-    if kind in _RECORD_TYPES:
-        return _RECORD_TYPES[kind].from_json(raw) if isinstance(raw, dict) else _DAMAGED
+    nested = getattr(sys.modules[module], kind, None)
+    if isinstance(nested, type) and issubclass(nested, Record):
+        return nested.from_json(raw) if isinstance(raw, dict) else _DAMAGED
     if "[" not in kind and isinstance(raw, str):
         return raw
     return _DAMAGED

@@ -6,13 +6,13 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.limits import MB
 from cuecard.base.record import Record
 from cuecard.chats import live_chats, tool_runs
+from cuecard.model.runs import ToolRun
 from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
     from cuecard.model.erasures import Erasure
-    from cuecard.model.runs import ToolRun
 
 
 _MOST_BYTES = 2 * MB  # For one turn, which is some thousands of runs.

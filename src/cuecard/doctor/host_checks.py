@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from cuecard.hosts.host import Host
 
 
-_NEWER_MOMENTS = ("approve", "subagent")  # What an older release installed works without them.
 _RULE = "Trial runs answer in haiku"
 _HANDSHAKE = (
     {
@@ -79,14 +78,13 @@ def _capture(host: Host, last: str) -> Finding:
 
 def _try_hooks(host: Host, commands: dict[str, str], env: dict[str, str]) -> Finding:
     """Play a chat through the installed commands, and see a rule go out and a turn come in."""
-    missing = [event for event in host.dialect.EVENTS if event not in commands]
-    if needed := [event for event in missing if host.dialect.EVENTS[event] not in _NEWER_MOMENTS]:
-        raise CuecardError(f"no hook is installed for {', '.join(needed)}")
+    if missing := [event for event in host.dialect.EVENTS if event not in commands]:
+        raise CuecardError(f"no hook is installed for {', '.join(missing)}")
     with trials.scratch() as trial:
         trial.env |= env
         trial.cuecard("remember", "--always", _RULE)
         told = ""
-        for event in filter(commands.__contains__, host.dialect.EVENTS):
+        for event in host.dialect.EVENTS:
             payload = trial.payload(host, event, prompt="a trial prompt about quokkas")
             try:
                 told += trials.context_in(trial.shell(commands[event], payload))
@@ -96,10 +94,7 @@ def _try_hooks(host: Host, commands: dict[str, str], env: dict[str, str]) -> Fin
         stored = trial.cuecard("export")
     if _RULE not in told or "quokkas" not in stored:
         raise CuecardError("its hooks run, but recall or capture nothing: the zipapp may be gone")
-    detail = f"{count(len(commands), 'hook')} ran, recalled and captured"
-    if missing:
-        return warn(host.name, f"{detail}, but there is none for {', '.join(missing)}", REINSTALL)
-    return ok(host.name, detail)
+    return ok(host.name, f"{count(len(commands), 'hook')} ran, recalled and captured")
 
 
 def servers() -> Iterator[Finding]:

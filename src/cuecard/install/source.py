@@ -45,7 +45,7 @@ def version_of(zipapp: str) -> str:
 
 
 def script(name: str) -> bytes:
-    """Return one of the scripts that start the zipapp."""
+    """Return a script from the top of the zipapp."""
     with zipfile.ZipFile(bundle()) as archive:
         return archive.read(name)
 

@@ -66,7 +66,7 @@ def mcp_entry(python: str, bundle: str) -> Json:
 
 
 def place_bundle(changes: Changes, *, link: bool) -> Placed:
-    """Put the zipapp, its start scripts and the `cuecard` command in place."""
+    """Put the zipapp, its start script and the `cuecard` command in place."""
     installed = source.home("dist", "cuecard.pyz")
     placed = Placed(
         python=source.interpreter(), bundle=installed, start=source.home("dist", "start.py")
@@ -76,8 +76,9 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
         placed.bundle = source.bundle()
     else:
         changes.put(installed, files.read_bytes(source.bundle()), mode=0o755, replaces=True)
-    changes.put(source.home("dist", "_start.py"), source.script("_start.py"), replaces=True)
-    changes.put(placed.start, source.script("installed_start.py"), replaces=True)
+    changes.put(placed.start, source.script("start.py"), replaces=True)
+    changes.take(source.home("dist", "_start.py"))  # Left by an earlier release.
+    _remove_bytecode(changes)
     if sys.platform == "win32":
         name = "cuecard.cmd"
         script = f'@"{placed.python}" -I -S "{installed}" %*\r\n'
@@ -86,6 +87,11 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
         script = f'#!/bin/sh\nexec {launcher.plain(placed.python, installed)} "$@"\n'
     changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
     return placed
+
+
+def _remove_bytecode(changes: Changes) -> None:
+    if os.path.isdir(bytecode := source.home("dist", "__pycache__")):
+        changes.steps.append((f"remove {bytecode}", partial(files.remove_tree, bytecode)))
 
 
 def _launch(host: Host, placed: Placed) -> Launch:
@@ -169,8 +175,7 @@ def shared_files(host: Host) -> list[str]:
 
 
 def remove_bundle(changes: Changes) -> None:
-    if os.path.isdir(bytecode := source.home("dist", "__pycache__")):
-        changes.steps.append((f"remove {bytecode}", partial(files.remove_tree, bytecode)))
+    _remove_bytecode(changes)
     for path in changes.receipt:
         if path.startswith(paths.home(".local", "")):
             changes.take(path)

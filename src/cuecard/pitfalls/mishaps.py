@@ -8,12 +8,12 @@ from cuecard.base.record import Record, SparseRecord
 from cuecard.base.text import unique
 from cuecard.model.runs import GUARD_SIGNATURE
 from cuecard.pitfalls import error_lines, ways_round
+from cuecard.pitfalls.ways_round import Way
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.chats.chat_files import Chat
     from cuecard.model.runs import ToolRun
-    from cuecard.pitfalls.ways_round import Way
 
 _KINDS = ("shell", "edit")
 _MOST_KEYS = 3

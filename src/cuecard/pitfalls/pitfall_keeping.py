@@ -20,6 +20,7 @@ from cuecard.config.projects import Project
 from cuecard.model.scopes import NOWHERE
 from cuecard.pitfalls import command_text, error_lines, known_pitfalls, mishaps, ways_round
 from cuecard.pitfalls.known_pitfalls import Known
+from cuecard.pitfalls.mishaps import Mishap, Mishaps
 from cuecard.pitfalls.ways_round import Way
 from cuecard.store import layout, locks
 
@@ -27,7 +28,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.model.erasures import Erasure
-    from cuecard.pitfalls.mishaps import Mishap, Mishaps
 
 _MOST_CHATS = 2000
 _LAPSES_AFTER_CHATS = 30
