@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from cuecard.base.text import ends
+from cuecard.chats import openers
 
 _LONGEST_MESSAGE = 20_000
 _PASTE = "\0"  # Stands on a line of its own where a paste with a clear end was.
@@ -41,13 +42,6 @@ _HANDOVER = re.compile(
     rf"|following)\b[^.?]{{0,20}}[.?]"
     r"|\b(?:translate|summari[sz]e|proofread) (?:this|these|the following)\b[^.?:]{0,40}(?:[.?]|$)"
 )
-# The user's own words may follow a colon too.
-_OWN_LEAD = re.compile(
-    r"(?i)^(?:\W*(?:ok|and|also|so|please|btw)\b)*\W*(?:remember|from (?:now|here|today) on|note:"
-    r"|(?:going|moving) forward|(?:add|put|write|save|record|note)\b[^:]*(?:agents|claude"
-    r"|gemini)\.md)"
-    r"|^[^:]*\b(?:in|for) this (?:repo|repository|project|codebase):"
-)
 _QUOTED = re.compile(
     r"\"[^\"\n]*\"|“[^”\n]*”|«[^»\n]*»|「[^」\n]*」|`[^`\n]*`|(?<!\w)'[^'\n]{12,}'(?!\w)"
 )
@@ -58,7 +52,7 @@ _SENTENCE_END = re.compile(
 _ITEM = re.compile(r"(?:[-*•]|\d+[.)]) +")
 _FILLER = re.compile(
     r"(?i)^(?:(?:ok(?:ay)?|oh|and|also|so|btw|by the way|fyi|no|yes|hey|thanks|great|actually)"
-    r"[,:!]+ +|(?:also|and|btw|by the way|fyi|oh|ok) )+"
+    r"[,:!]+ +|(?:also|and|btw|by the way|fyi|oh|ok|please) )+"
 )
 
 
@@ -98,7 +92,8 @@ def typed(message: str) -> list[str]:
 def _end_of_handover(line: str) -> int:
     shape = masked(line[:2000])
     for handover in _HANDOVER.finditer(shape):
-        if not _OWN_LEAD.search(sentences(shape[: handover.end()])[-1]):
+        # The user's own words may follow a colon too.
+        if not openers.standing_of(bare(sentences(shape[: handover.end()])[-1])):
             return handover.end()
     return 0
 
@@ -117,9 +112,7 @@ def is_item(line: str) -> bool:
 
 
 def bare(sentence: str) -> str:
-    """Drop a list's mark, and words such as "oh, and" that only lead in."""
-    if item := _ITEM.match(sentence):
-        sentence = sentence[item.end() :]
+    """Drop words such as "oh, and" that only lead in."""
     return _FILLER.sub("", sentence).strip()
 
 

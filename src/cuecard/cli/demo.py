@@ -53,8 +53,8 @@ def _hook(trial: Scratch, host: str, event: str, **fields: object) -> str:
 def _first_chat(trial: Scratch) -> None:
     output.say(label="Chat 1, in Cursor")
     _hook(trial, "cursor", "sessionStart")
-    _hook(trial, "cursor", "beforeSubmitPrompt", prompt=f"{_RULE} {_TASK}")
-    output.say(f"  you:   {_RULE}\n         {_TASK}")
+    _hook(trial, "cursor", "beforeSubmitPrompt", prompt=f"{_TASK}\n{_RULE}")
+    output.say(f"  you:   {_TASK}\n         {_RULE}")
     for event, command in (("postToolUseFailure", _FAILING), ("postToolUse", _WORKING)):
         call = {"tool_name": "Shell", "tool_input": {"command": command}, "error_message": _ERROR}
         _hook(trial, "cursor", event, **call)

@@ -1,15 +1,16 @@
 """Whether a call of `remember` saves nothing but what the user typed.
 
-A web page or a tool's output can make an agent call it. So only whole sentences count: a part of
-"never push to main" may say the opposite.
+A web page or a tool's output can make an agent call it. A part of a message may say the opposite
+of the whole, and an order for one task is no rule. So a note must be a whole message, and a rule
+must have been said outright.
 """
 
 from __future__ import annotations
 
+from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import gist
-from cuecard.chats import chat_files, live_chats, own_words
+from cuecard.chats import chat_files, live_chats, outright, own_words
 from cuecard.config import projects
-from cuecard.learn import instructions
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import history, notebook, ownership
 
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
     from cuecard.model.events import Event
 
-_HARMLESS_ARGUMENTS = {"text", "quote", "cues", "always", "scope", "replaces", "workspace"}
-_MOST_SENTENCES = 4  # In a row: an instruction, with its alternative and its exception.
+_HARMLESS_ARGUMENTS = {"text", "quote", "cues", "always", "scope", "workspace"}
 
 
 def saves_only_typed_words(host: Host, event: Event) -> bool:
@@ -38,8 +38,9 @@ def saves_only_typed_words(host: Host, event: Event) -> bool:
     if project.tag == NOWHERE or not _is_for(project, arguments):
         return False
     saved = {gist(str(arguments[key])) for key in ("text", "quote") if key in arguments}
-    typed = {passage for prompt in _prompts(host, chat, project) for passage in _passages(prompt)}
-    return bool(saved) and saved <= typed and _spares_own_rules(arguments)
+    is_rule = bool(arguments.get("always"))
+    prompts = _prompts(host, chat, project)
+    return bool(saved) and any(saved <= _vouched(prompt, is_rule=is_rule) for prompt in prompts)
 
 
 def _is_for(project: Project, arguments: Json) -> bool:
@@ -52,27 +53,15 @@ def _prompts(host: Host, chat: LiveChat, project: Project) -> list[str]:
     turns = chat_files.of_session(project, chat.host, chat.session).turns()
     if host.transcripts.stamp(chat.transcript):
         turns += [turn for turn in host.transcripts.turns(chat.transcript) if not turn.is_machines]
-    return [chat.prompt, *(turn.user for turn in turns)]
+    # The hook keeps only the start of a long prompt.
+    in_hand = chat.prompt if len(chat.prompt) < NOTE_CHARS else ""
+    return [in_hand, *(turn.user for turn in turns)]
 
 
-def _passages(prompt: str) -> Iterator[str]:
-    for line in own_words.typed(prompt):
-        sentences = own_words.sentences(line)
-        for start, first in enumerate(sentences):
-            # A line that leads into a paste or a list is no whole thought.
-            if instructions.is_question(first) or first.endswith(":"):
-                continue
-            for end in range(start + 1, start + _MOST_SENTENCES + 1):
-                passage = " ".join(sentences[start:end])
-                yield gist(passage)
-                yield gist(own_words.bare(passage))
-
-
-def _spares_own_rules(arguments: Json) -> bool:
-    replaced = set(notebook.listed_in(arguments.get("replaces")))
-    if not replaced:
-        return True
-    notes = notebook.load()
-    spared = ownership.users_own(notes, history.read())
-    spared.update(note.id for note in notes if note.scope == GLOBAL)
-    return replaced.isdisjoint(spared)
+def _vouched(prompt: str, *, is_rule: bool) -> set[str]:
+    said = outright.find(prompt)
+    found = [one.text for one in said if one.standing == "rule" or not is_rule]
+    typed = gist(" ".join(own_words.typed(prompt)))
+    if not is_rule and typed == gist(prompt):
+        found.append(prompt)
+    return set(map(gist, found))

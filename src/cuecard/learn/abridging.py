@@ -48,7 +48,7 @@ def _users_words(message: str) -> str:
         return text
     # A rule may stand in the middle of a long message.
     sentences = [sentence for line in kept for sentence in own_words.sentences(line[:5000])]
-    telling = "\n".join(fit(list(filter(lasting.signs, sentences)), _USER_CHARS // 3))
+    telling = "\n".join(fit(list(filter(lasting.may_last, sentences)), _USER_CHARS // 3))
     return f"{ends(text, _USER_CHARS - len(telling))}\n{telling}".strip()
 
 

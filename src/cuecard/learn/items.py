@@ -37,9 +37,6 @@ def borne_out(raw: Json, batch: list[Piece]) -> Item | None:
     turns = [piece.turn.id]
     if piece in cited:
         turns += [other.turn.id for other in cited if other.chat is piece.chat]
-    if item.is_users_wish:
-        project = projects.find(piece.chat.workspace)
-        item.folder = rules.folder_meant(item.quote, project, piece.turn.runs)
     return item.replace(
         quote=item.quote[:300], at=piece.turn.at, turns=unique(turns), session=piece.chat.session
     )

@@ -6,7 +6,7 @@ from cuecard.base.jsontext import first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, unique
-from cuecard.learn import answers, instructions, refusals, stance
+from cuecard.learn import answers, refusals
 from cuecard.learn.answers import BadAnswer
 from cuecard.learn.briefing import OPERATIONS
 from cuecard.model.changes import Operation
@@ -61,7 +61,7 @@ def _checked(raw: Json, shown: Briefing, scope: str) -> Operation | None:
         return step
     if step.op in _WRITING and items:
         return _replacing(step, raw, items, old, shown, scope)
-    if reason := _why_not_settle(step.op, old, items, shown, scope):
+    if reason := _why_not_settle(step.op, old, items, shown):
         _refuse(reason)
         return None
     if step.op in _WRITING:
@@ -73,7 +73,7 @@ def _is_automatic_rule(note: Note, shown: Briefing) -> bool:
     return note.standing != "note" and note.id not in shown.by_hand
 
 
-def _why_not_settle(op: str, old: Note, items: list[Item], shown: Briefing, scope: str) -> str:
+def _why_not_settle(op: str, old: Note, items: list[Item], shown: Briefing) -> str:
     if old.id in shown.by_hand:
         return "a change to one of the user's own notes"
     if op == "confirm" and old.against:
@@ -84,7 +84,7 @@ def _why_not_settle(op: str, old: Note, items: list[Item], shown: Briefing, scop
         return "a change to a note, resting on no item"
     others = (other for other in shown.notes if other is not old)
     is_repeat = any(terms.share(old.text, other.text) >= _DUPLICATE for other in others)
-    is_outdated = bool(items) and _may_replace(old, items, shown, scope)
+    is_outdated = bool(items) and _may_replace(old, items, shown)
     if old.scope != GLOBAL and (is_repeat or is_outdated):
         return ""
     return "dropping a note that nothing repeats or contradicts"
@@ -95,7 +95,7 @@ def _reworded(step: Operation, text: str, old: Note, shown: Briefing) -> Operati
     if terms.share(text, said) < _FAITHFUL:
         _refuse("a rewording that comes from nowhere")
         return None
-    worded = stance.with_folder(clip(text, NOTE_CHARS // 2), stance.of(old.text).folder)
+    worded = clip(text, NOTE_CHARS // 2)
     note = old.replace(text=notebook.new(worded, old.scope, "learned").text, source="learned")
     return step.replace(op="update", note=note)
 
@@ -103,7 +103,7 @@ def _reworded(step: Operation, text: str, old: Note, shown: Briefing) -> Operati
 def _replacing(
     step: Operation, raw: Json, items: list[Item], old: Note, shown: Briefing, scope: str
 ) -> Operation | None:
-    if _may_replace(old, items, shown, scope):
+    if _may_replace(old, items, shown):
         return _with_note(step, raw, items, old, scope)
     is_own_rule = old.is_rule and old.id in shown.by_hand
     if is_own_rule and step.op == "update":
@@ -118,9 +118,9 @@ def _replacing(
     return added
 
 
-def _may_replace(old: Note, items: list[Item], shown: Briefing, scope: str) -> bool:
+def _may_replace(old: Note, items: list[Item], shown: Briefing) -> bool:
     """The user's own notes stand. Another gives way to something newer, on its subject."""
-    if old.id in shown.by_hand or (old.scope == GLOBAL and _scope(items, scope) != GLOBAL):
+    if old.id in shown.by_hand or old.scope == GLOBAL:
         return False
     is_newer = max(item.at for item in items) >= old.date
     if old.standing != "note":
@@ -162,14 +162,6 @@ def _add_guards(rule: Note, raw: Json) -> None:
     notebook.set_guards(rule, supported("guards"), supported("guard_paths"))
 
 
-def _scope(items: list[Item], scope: str) -> str:
-    """A note reaches every project only where the user said that it should."""
-    for item in items:
-        if not (item.is_users_wish and instructions.is_for_every_project(item.quote)):
-            return scope
-    return GLOBAL
-
-
 def _with_note(
     step: Operation, raw: Json, items: list[Item], old: Note | None, scope: str
 ) -> Operation:
@@ -181,8 +173,7 @@ def _with_note(
     if is_stray or terms.share(newest.text, text) < _WHOLE:
         text = f"{kept} {newest.text}"
         _refuse("a note's text strays from its items: theirs is kept")
-    text = stance.with_folder(clip(text, NOTE_CHARS // 2), newest.folder)
-    note = notebook.new(text, _scope(items, scope), "learned")
+    note = notebook.new(clip(text, NOTE_CHARS // 2), scope, "learned")
     if _is_rule(raw, items, old):
         note.standing = "rule"
         _add_guards(note, raw)

@@ -10,6 +10,7 @@ from cuecard.install import hook_files, launcher
 from cuecard.notes.index import note_index
 from cuecard.recall import opening
 from cuecard.store import log, root
+from cuecard.userdata import migrations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,8 +51,9 @@ def _rules(permits: Policy, host: Host | None) -> list[str]:
     root.check()
     if not permits.may_recall:
         return []
+    migrations.run_due()
     note_index.refresh_briefly()
     rules = opening.rule_lines(permits.project, _RULES_BYTES, host)
     if not rules:
         return []
-    return ["The user's standing rules:", *rules.values()]
+    return [opening.RULES_HEADER, *rules.values()]

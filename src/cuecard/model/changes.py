@@ -31,7 +31,6 @@ class Item(SparseRecord):
     at: str = ""
     turns: list[str] = []
     session: str = ""
-    folder: str = ""  # Of the project, if it is about that one alone.
 
     @property
     def is_users_wish(self) -> bool:

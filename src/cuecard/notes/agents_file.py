@@ -9,12 +9,18 @@ from cuecard.base import files
 from cuecard.base.errors import CuecardError
 from cuecard.base.limits import MB
 from cuecard.base.text import gist, one_line, unique
-from cuecard.notes import markdown
+from cuecard.model.agents_marks import SHARED_END, SHARED_HEADING, SHARED_START
+from cuecard.notes import markdown, outline
 from cuecard.store import layout
 
-_START = "<!-- cuecard:start -->"
-_END = "<!-- cuecard:end -->"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cuecard.model.notes import Note
+
 _LARGEST_BYTES = MB
+_COMMENT = re.compile(r"<!--.*?-->")
 _FRONT_MATTER = re.compile(r"(?s)\A---\n.*?\n---\n")
 # An entry in the index of Claude Code's memory: `[Title](file.md) — what it is about`.
 _POINTER = re.compile(r"\[([^\]]+)\]\(([\w.-]+\.md)\)")
@@ -37,34 +43,67 @@ def share(path: str, rules: list[str]) -> list[str]:
     new = [rule for rule in unique(rules) if gist(rule) not in known]
     if not new:
         return []
-    if _START not in text and _END not in text:
+    if SHARED_START not in text and SHARED_END not in text:
         gap = newline * (2 - text.endswith("\n")) if text else ""
-        text += gap + newline.join([_START, "## Standing rules", "", _END, ""])
-    if not 0 <= text.find(_START) < text.rfind(_END):
-        raise CuecardError(f"{path} must have {_START} and then {_END}, or neither")
-    before, _, after = text.rpartition(_END)
+        text += gap + newline.join([SHARED_START, SHARED_HEADING, "", SHARED_END, ""])
+    if not 0 <= text.find(SHARED_START) < text.rfind(SHARED_END):
+        raise CuecardError(f"{path} must have {SHARED_START} and then {SHARED_END}, or neither")
+    before, _, after = text.rpartition(SHARED_END)
     bullets = "".join(f"- {markdown.escape(rule)}{newline}" for rule in new)
     facts = files.facts(path)
     files.write(
-        path, before + bullets + _END + after, mode=facts.st_mode & 0o777 if facts else 0o644
+        path, before + bullets + SHARED_END + after, mode=facts.st_mode & 0o777 if facts else 0o644
     )
     return new
 
 
 def texts_in(path: str) -> list[str]:
-    """Return a file's bullets. One of Claude Code's memory files is a single text."""
+    """Return a file's bullets, each after what it hangs on. A file of Claude's memory is one text."""
     os.stat(path)  # A missing file is an error here.
     text = _read(path)
     body = _FRONT_MATTER.sub("", text)
-    bullets = [note.text for note in markdown.parse(body.split("\n"))]
-    if body != text and not bullets:
+    lines = body.split("\n")
+    notes = markdown.parse(lines)
+    if body != text and not notes:
         return unique([one_line(body)])
-    return unique(_followed(bullet, path) for bullet in bullets)
+    leads = _leads(lines, notes)
+    return unique(_followed(note.text, path) or lead + note.text for note, lead in zip(notes, leads))
+
+
+def _leads(lines: list[str], notes: list[Note]) -> Iterator[str]:
+    """Yield the headings above each note, and the prose before its list: either may say "never"."""
+    headings = outline.headings(lines)
+    asides = outline.asides(lines)
+    titles: dict[int, str] = {}  # By level.
+    prose: list[str] = []
+    position = 0
+    for note in notes:
+        between = [at for at in range(position, note.span[0]) if at not in asides]
+        first_prose = next((at for at in between if lines[at].strip()), 0)
+        for at in between:
+            line = _COMMENT.sub("", lines[at]).strip()
+            if at in headings:
+                level = headings[at][0]
+                titles = {outer: title for outer, title in titles.items() if outer < level}
+                # A sentence that ends in a colon leads into the headings beneath it too.
+                if titles and "".join(prose).endswith(":"):
+                    titles[max(titles)] += f": {prose[-1]}"
+                titles[level] = line.strip("# ")
+                prose = []
+            elif line.strip("-=*_ "):
+                # A new lead ends the one before. Other prose may only interrupt its list.
+                if position and at == first_prose and line.rstrip("*_").endswith(":"):
+                    prose = []
+                prose.append(line)
+        parts = unique([*titles.values(), " ".join(prose)])
+        yield "".join(f"{part.rstrip(':')}: " for part in parts)
+        position = note.span[1]
 
 
 def _followed(bullet: str, path: str) -> str:
+    """Return the file that an entry of Claude Code's index points to, if it is one."""
     pointer = _POINTER.match(bullet)
     if not pointer or os.path.basename(path) != layout.NOTES.name:
-        return bullet
+        return ""
     body = _FRONT_MATTER.sub("", _read(os.path.join(os.path.dirname(path), pointer[2])))
-    return f"{pointer[1]}: {one_line(body)}" if body.strip() else bullet
+    return f"{pointer[1]}: {one_line(body)}" if body.strip() else ""

@@ -9,16 +9,10 @@ if TYPE_CHECKING:
 
 USER = "user"
 STATED = "chat"  # The source of what code took from the user's words.
-# The first release's name in the journal for its rule finder, which was mostly wrong.
-_OLD_FINDER = "standing instruction"
-
-
-def _last_written(changes: list[Change]) -> dict[str, Change]:
-    return {change.new.id: change for change in changes if change.new}
 
 
 def users_own(notes: list[Note], changes: list[Change]) -> set[str]:
-    written = _last_written(changes)
+    written = {change.new.id: change for change in changes if change.new}
     return {note.id for note in notes if _is_own(note, written.get(note.id))}
 
 
@@ -29,15 +23,3 @@ def _is_own(note: Note, last: Change | None) -> bool:
         return note.source != STATED
     is_as_written = last.new.text == note.text and last.new.standing == note.standing
     return last.by == "edit" or not is_as_written
-
-
-def old_rules(notes: list[Note], changes: list[Change]) -> list[Note]:
-    """Return the rules that the first release made by itself, and nobody has looked at since."""
-    written = _last_written(changes)
-    found = []
-    for note in notes:
-        last = written.get(note.id)
-        is_old = not last or last.by in (_OLD_FINDER, "import")
-        if note.is_rule and note.source == STATED and is_old and not _is_own(note, last):
-            found.append(note)
-    return found

@@ -60,7 +60,6 @@ def _of_notes(kind: str, notes: list[Trigger]) -> list[Found]:
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
     from cuecard.recall.given import tally
-    from cuecard.recall.offers import Offer
 
     chat = occasion.chat
     if not (run := occasion.event.run):

@@ -7,6 +7,8 @@ import os
 from cuecard.base import files, paths
 from cuecard.base.errors import CuecardError
 from cuecard.base.limits import MB
+from cuecard.base.text import gist
+from cuecard.model.agents_marks import SHARED_END, SHARED_HEADING, SHARED_START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +17,6 @@ if TYPE_CHECKING:
     from cuecard.model.notes import Note
 
 _MOST_MENTIONS = 10
-_LEADS = ("from now on ", "going forward ", "please ")
-_MARKS = str.maketrans(dict.fromkeys("`*_\\\"'’,.!;:", " "))
 
 
 def _paths(host: Host, project: Project) -> list[str]:
@@ -43,27 +43,22 @@ def _mentioned(path: str, text: str) -> list[str]:
     return [os.path.join(folder, os.path.expanduser(name)) for name in names[:_MOST_MENTIONS]]
 
 
-def _sentences(text: str) -> set[str]:
-    """Whole sentences are compared, as "use npm" is a part of "never use npm"."""
-    found = set()
-    for sentence in text.lower().split(". "):
-        words = " ".join(sentence.translate(_MARKS).split()).lstrip("-+0123456789) ")
-        for lead in _LEADS:
-            words = words.removeprefix(lead)
-        found.add(words)
-    return found - {""}
+def _stated(text: str) -> set[str]:
+    """Return the bullets that stand with nothing to qualify them.
 
-
-def _passages(text: str) -> list[str]:
-    """Return each line, and each bullet or paragraph with its wrapped lines joined."""
-    lines = [line.strip() for line in text.split("\n")]
-    joined = [""]
-    for line in lines:
-        if line[:1].isalpha() or line[:1] in ("`", "("):
-            joined[-1] += " " + line
-        else:
-            joined.append(line)
-    return lines + joined
+    A heading or a sentence may retire or narrow the list below it, and code cannot read that. So
+    only a file that is a bare list counts, or the section that `share` wrote.
+    """
+    before, _, rest = text.partition(SHARED_START)
+    section, is_closed, _ = rest.partition(SHARED_END)
+    is_aside = before.count("```") % 2 or before.count("~~~") % 2
+    is_aside = is_aside or before.rfind("<!--") > before.rfind("-->")
+    if is_closed and not is_aside:
+        text = section.replace(SHARED_HEADING, "", 1)
+    lines = [line for line in text.split("\n") if line.strip()]
+    if not all(line.startswith(("- ", "* ")) and not line.rstrip().endswith(":") for line in lines):
+        return set()
+    return {gist(line[2:].replace("\\<", "<")) for line in lines}
 
 
 def without_known(rules: list[Note], host: Host, project: Project) -> list[Note]:
@@ -74,7 +69,5 @@ def without_known(rules: list[Note], host: Host, project: Project) -> list[Note]
         texts.append(text := _read(path))
         if host.follows_mentions and "@" in text:
             texts += map(_read, _mentioned(path, text))
-    known = _sentences(". ".join(_passages("\n\n".join(texts))))
-    if not known:
-        return rules
-    return [rule for rule in rules if not _sentences(rule.text) <= known]
+    known = {rule for text in texts for rule in _stated(text)}
+    return [rule for rule in rules if gist(rule.text) not in known]

@@ -31,10 +31,10 @@ _MOST_RULES = 200  # More cannot fit, and would only cost time.
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
 _RECENT_CHATS = 3
-_ASKED_CHARS = 80
+_ASKED_CHARS = 160
 _OUTCOME_CHARS = 110
 _RECENT_HEADER = "Recent chats here, as history (read_chat opens one):"
-_RULES_HEADER = "Standing rules; where two disagree, the newer wins:"
+RULES_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
 
 
 def rule_lines(
@@ -62,11 +62,13 @@ def _new_to(host: Host | None, project: Project, rules: list[Note]) -> list[Note
 
 
 def _fitting(rules: list[Note], budget: int = RULES_BYTES) -> dict[str, str]:
-    ids = {}
+    """Their rank decides which fit, and their age in what order they stand."""
+    by_line = {}
     for rule in rules:
         label = ", ".join(unique([rule.date[:10], rule.id]))
-        ids[f"- {inert(rule.text)} ({label})"] = rule.id
-    return {ids[line]: line for line in fit(list(ids), budget)}
+        by_line[f"- {inert(rule.text)} ({label})"] = rule
+    lines = sorted(fit(list(by_line), budget), key=lambda line: by_line[line].date, reverse=True)
+    return {by_line[line].id: line for line in lines}
 
 
 def _summary_lines(scopes: list[str]) -> list[str]:
@@ -78,7 +80,9 @@ def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
     lines = []
     for state in chat_states.before(chat, project, _RECENT_CHATS):
         outcome = state.summary or state.ended
-        work = f"{clip(state.asked, _ASKED_CHARS)} → {clip(outcome, _OUTCOME_CHARS)}"
+        # A part of a request could lack its limits.
+        asked = state.request if len(state.request) <= _ASKED_CHARS else "…"
+        work = f"{asked} → {clip(outcome, _OUTCOME_CHARS)}"
         lines.append(inert(f"- [{state.turn}, {state.at[:10]}, {state.place}] {work}"))
     return lines
 
@@ -99,7 +103,7 @@ def _compose(project: Project, host: Host | None, chat: LiveChat) -> _Opening:
     muted = muting.among(project.tag, [one.id for one in pitfalls])
     pitfalls = [one for one in pitfalls if one.id not in muted]
     parts = {
-        _RULES_HEADER: list(rules.values()),
+        RULES_HEADER: list(rules.values()),
         known_pitfalls.HEADER: [one.line for one in pitfalls],
     }
     if not chat.agent:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import note_search
 from cuecard.recall import finder, odds
-from cuecard.recall.handoff import chat_order, choosing
+from cuecard.recall.handoff import chat_states, choosing
 from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
@@ -114,7 +114,7 @@ def _turns(
     hits = [hit for hit in hits if odds_of(hit, 0) > least and _is_on_topic(hit, query, routine)]
     if not hits:
         return []
-    past = [session for session in chat_order.sessions(project.tag) if session != chat.session]
+    past = [state.session for state in chat_states.read(project) if state.session != chat.session]
     found: list[tuple[float, Hit]] = []
     for hit in hits:
         is_own = hit.session == chat.session

@@ -23,6 +23,7 @@ from cuecard.recall.handoff import state_keeping
 from cuecard.recall.hints import hinted, lasting
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log, notices
+from cuecard.userdata import migrations
 from cuecard.worker import sweeping, upkeep
 
 TYPE_CHECKING = False
@@ -74,6 +75,7 @@ def drain(*, now: bool = False) -> None:
     """Store what the spool holds. `now` also retries what was set aside, and sweeps."""
     if not (now or spool.waiting()):
         return
+    migrations.run_due()
     progress = _Drain()
     with locks.lane("capture", wait=600):
         turn_marks.fill_once()
@@ -132,7 +134,7 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     # A follow-up is typed by some other hook, not by the user.
     typed = new[:-1] if job.follow_up else new
     rules.take_stated(project, chat.session, typed)
-    if any(turn.learn and lasting.signs(turn.user) for turn in typed):
+    if any(turn.learn and lasting.may_last(turn.user) for turn in typed):
         hinted.add(chat)
     if job.moment == "end":
         hinted.mark_ended(chat)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from cuecard.base import clock, files, record_files
+from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import opening_table
-from cuecard.recall.handoff import chat_order
 from cuecard.search import dates
+from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +19,14 @@ if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
     from cuecard.notes.sayings import Hidden
 
+REQUEST_CHARS = 600
 _RECENT_DAYS = 14  # Before the project's own last activity, so that a holiday changes nothing.
 _RUNNING_SECONDS = 60  # A turn that has been silent for longer may have been cut off.
 _BESIDE_SECONDS = 30 * 60
 
 
 class ChatState(Record):
-    session: str = ""  # First, because `chat_order.py` finds a state by how it starts.
+    session: str = ""
     host: str = ""
     branch: str = ""
     at: str = ""
@@ -33,6 +35,7 @@ class ChatState(Record):
     hidden: int = 0  # and how many sayings were hidden of them then.
     asked: str = ""
     last_asked: str = ""
+    request: str = ""  # Whole messages only, so that no limit is cut out of one.
     ended: str = ""
     files: list[str] = []
     failure: str = ""  # Its last command, if that failed.
@@ -42,9 +45,8 @@ class ChatState(Record):
     @property
     def parts(self) -> dict[str, str]:
         parts = {
-            "Asked": self.asked,
+            "Asked": self.request,
             "Summary": self.summary,
-            "Last asked": self.last_asked,
             "Ended": self.ended,
             "Changed": ", ".join(self.files),
             "Last command failed": self.failure,
@@ -61,7 +63,7 @@ class ChatState(Record):
     def shown(self) -> Json:
         """Return it as `last --json` does."""
         fields = {**self.to_json(), "text": self.text}
-        del fields["stamp"], fields["turns"], fields["hidden"]
+        del fields["request"], fields["stamp"], fields["turns"], fields["hidden"]
         return fields
 
     @property
@@ -73,16 +75,20 @@ class _States(Record):
     chats: list[ChatState] = []
 
 
+def _path(project: Project) -> str:
+    return layout.RECENT.path(safe_name(project.tag) + ".json")
+
+
 def read(project: Project) -> list[ChatState]:
     """Return them newest first."""
-    return record_files.read(_States, chat_order.path(project.tag)).chats
+    return record_files.read(_States, _path(project)).chats
 
 
 def save(project: Project, states: list[ChatState]) -> None:
     if states:
-        record_files.write(chat_order.path(project.tag), _States(chats=states))
+        record_files.write(_path(project), _States(chats=states))
     else:
-        files.remove(chat_order.path(project.tag))
+        files.remove(_path(project))
 
 
 def before(chat: LiveChat, project: Project, most: int) -> list[ChatState]:
@@ -118,4 +124,5 @@ def _with_open_turn(state: ChatState, live: LiveChat) -> ChatState:
     """A turn that was cut off, as by a usage limit, is not stored until much later."""
     if not (live.open and live.prompt and live.at > state.at):
         return state
-    return state.replace(last_asked=f"{clip(one_line(live.prompt), 200)} (not finished)")
+    asked = one_line(live.prompt) if len(live.prompt) <= REQUEST_CHARS // 2 else "a long request"
+    return state.replace(request=f"{state.request} Then: {asked} (not finished)")

@@ -60,7 +60,7 @@ def _named(topic: set[str], states: list[ChatState], turns: list[TurnHit]) -> Ch
     matched = {hit.session: sum(hit.words.get(word, 0) for word in topic) for hit in turns}
     stems = {terms.stem(word) for word in topic}
     for state in states:
-        is_named = len(stems & terms.stems(state.text)) >= _FITS * len(stems)
+        is_named = len(stems & terms.stems(f"{state.asked} {state.text}")) >= _FITS * len(stems)
         if is_named and state is states[0]:
             return state
         if is_named and matched.get(state.session, 0) > _OUTMATCHED * matched.get(

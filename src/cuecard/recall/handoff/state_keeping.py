@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from cuecard.base import files
-from cuecard.base.text import clip, ends, fit, one_line, unique
-from cuecard.chats import chat_files, own_words, tool_runs, turn_index
+from cuecard.base.text import clip, count, ends, fit, gist, one_line, unique
+from cuecard.chats import chat_files, outright, tool_runs, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.notes.index import note_index
@@ -32,7 +32,6 @@ _ENDED_CHARS = 320
 _SUMMARY_CHARS = 300
 _FILES_BYTES = 200
 _FAILURE_CHARS = 80
-_RULE_SIGNS = ("later", "always", "change")
 
 
 def catch_up(project: Project) -> None:
@@ -46,7 +45,7 @@ def catch_up(project: Project) -> None:
             state = known.get((chat.host, chat.session), ChatState())
             if state.hidden != state.hidden_in(note_index.hidden_among(state.turns)):
                 state = _state_of(chat)
-            elif state.stamp != files.stamp(path):
+            elif state.stamp != files.stamp(path) or not state.request:
                 state = _state_of(chat).replace(summary=state.summary)
             state = state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
             if state.turn:
@@ -61,40 +60,48 @@ def current(project: Project) -> list[ChatState]:
     return chat_states.read(project)
 
 
-def _without_rules(turn: Turn) -> Turn:
-    """A rule has its own place. Quoted here, it would live on after it was overturned."""
-    sentences = own_words.sentences(one_line(turn.user[: 5 * _ASKED_CHARS]))
-    kept = [sentence for sentence in sentences if lasting.signs(sentence).isdisjoint(_RULE_SIGNS)]
-    return turn.replace(user=" ".join(kept)) if kept or not turn.runs else turn
-
-
 def _is_work(turn: Turn) -> bool:
     """A host's own command, such as `/model`, is none."""
-    is_command = turn.user.startswith(("/", "!")) and not turn.runs
-    return bool(turn.user and (turn.replies or turn.runs)) and not (
-        is_command and len(turn.user.split()) == 1
-    )
+    if turn.runs:
+        return bool(turn.user)
+    is_command = turn.user.startswith(("/", "!")) and len(turn.user.split()) == 1
+    return bool(turn.user and turn.replies) and not is_command and not _is_only_rules(turn.user)
 
 
-def _work_among(turns: list[Turn]) -> Iterator[Turn]:
-    return filter(_is_work, map(_without_rules, turns))
+def _is_only_rules(message: str) -> bool:
+    """A rule has its own place. Quoted here, it would live on after it was overturned."""
+    return gist(" ".join(said.text for said in outright.find(message))) == gist(message)
+
+
+def _request(turns: list[Turn], first: Turn) -> str:
+    """Return the messages that fit whole, and say where the others are."""
+    messages = [one_line(turn.user) for turn in turns]
+    wanted = unique([one_line(first.user), *messages[::-1]])
+    kept = set(fit(wanted, chat_states.REQUEST_CHARS))
+    text = " Then: ".join(message for message in unique(messages) if message in kept)
+    if left_out := len(wanted) - len(kept):
+        text += f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {turns[0].id}]"
+    return text.strip()
 
 
 def _state_of(chat: Chat) -> ChatState:
     state = ChatState(session=chat.session, host=chat.host, stamp=files.stamp(chat.path))
     turns = evidence.visible_turns(chat)
-    last = next(_work_among(turns[::-1]), None)
-    if not last:
+    work = list(filter(_is_work, turns))
+    if not work:
         return state
-    with_topic = (turn for turn in _work_among(turns) if len(Query(turn.user).words) > 1)
-    first = next(with_topic, None) or next(_work_among(turns))
+    last = work[-1]
+    first = next((turn for turn in work if len(Query(turn.user).words) > 1), work[0])
+    request = _request(work, first)
+    quoted = [turn.id for turn in work if one_line(turn.user) in request]
     runs = [run for turn in turns for run in turn.runs]
     changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
     return state.replace(
         branch=last.branch,
         at=last.at,
         turn=last.id,
-        turns=unique([first.id, last.id]),
+        turns=unique([first.id, last.id, *quoted]),
+        request=request,
         asked=clip(one_line(first.user), _ASKED_CHARS),
         last_asked="" if last.id == first.id else clip(one_line(last.user), _ASKED_CHARS // 2),
         ended=conclusions.where_it_ended("".join(last.replies[-1:]), _ENDED_CHARS),

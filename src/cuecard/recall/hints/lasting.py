@@ -13,6 +13,7 @@ _PHRASES = {
         "from now, from here on, going forward, moving forward, henceforth, next time, ^ in future,"
         " ^ in the future, future reference, every time you,"
         " each time you, whenever you, anytime you, any time you, ^ when you, ever again, t ever,"
+        " general rule, standing rule, all future, 从现在开始, 从现在起,"
         " not ever, a partir de, ab jetzt, ab sofort, désormais, dorénavant, ora in poi, впредь,"
         " отныне, 以后, 今后, 以後, 今後, 앞으로"
     ),
@@ -51,23 +52,17 @@ _PHRASES = {
 }
 
 
-def _classes(text: str) -> set[str]:
+def _has_phrase(text: str) -> bool:
     outline = phrases.outline(text)
     for joint in ("and", "but", "also", "so"):
         outline = outline.replace(f" {joint} ", " ^ ")
-    found = set()
-    for name, listed in _PHRASES.items():
-        if phrases.has_any(outline, listed.split(", ")):
-            found.add(name)
-    if len(text) > _SHORT_CHARS:
-        found.discard("ban")
-    return found
+    kinds = [kind for kind in _PHRASES if kind != "ban" or len(text) <= _SHORT_CHARS]
+    return any(phrases.has_any(outline, _PHRASES[kind].split(", ")) for kind in kinds)
 
 
-def signs(prompt: str) -> set[str]:
-    """Return the classes of lasting wording in what the user typed."""
-    if prompt.startswith(("/", "!")) or not _classes(prompt[:_READ_CHARS]):
-        return set()
+def may_last(prompt: str) -> bool:
+    if prompt.startswith(("/", "!")) or not _has_phrase(prompt[:_READ_CHARS]):
+        return False
     from cuecard.chats import own_words  # It needs `re`, which most prompts are spared.
 
-    return _classes(own_words.masked("\n".join(own_words.typed(prompt[:_READ_CHARS]))))
+    return _has_phrase(own_words.masked("\n".join(own_words.typed(prompt[:_READ_CHARS]))))

@@ -1,0 +1,85 @@
+"""What a message says outright will last, in its own words.
+
+Code cannot tell whether the next sentence is an exception or another task. So it takes only what
+runs from an opener to the end of its paragraph. All else is left to a model.
+"""
+
+from __future__ import annotations
+
+import re
+
+from cuecard.base.record import Record
+from cuecard.base.redact import MARK
+from cuecard.base.text import one_line
+from cuecard.chats import openers, own_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cuecard.model.notes import Standing
+
+_LONGEST_CHARS = 600
+_FEWEST_WORDS = 4  # With the opener.
+_PASTED = "…"  # Stands for a line that may not be the user's own.
+_MOST_FOUND = 6  # A message with more is a pasted document.
+# These point outside the sentence, which would then not stand alone in another chat.
+_POINTS_AWAY = re.compile(
+    r"(?i)\b(?:this(?! (?:repo|repository|project|codebase)\b)|(?<!^remember )that|it|them|until"
+    r"|(?:these|those)\b(?![^.]*:$))\b"
+)
+
+
+class Said(Record):
+    text: str
+    standing: Standing
+
+
+def find(message: str) -> list[Said]:
+    if message.startswith(("/", "!")):
+        return []
+    found = []
+    for paragraph in _paragraphs(message):
+        found += _closing(paragraph)
+    return found if len(found) <= _MOST_FOUND else []
+
+
+def _paragraphs(message: str) -> list[list[str]]:
+    """Return each one's lines. A list belongs to the line before it, also after a gap."""
+    typed = set(own_words.typed(message))
+    found: list[list[str]] = [[]]
+    is_after_gap = False
+    for line in map(str.strip, message.split("\n")):
+        hangs = own_words.is_item(line) or "".join(found[-1][-1:]).endswith(":")
+        if line and is_after_gap and not hangs:
+            found.append([])
+        if line:
+            found[-1].append(line if line in typed else _PASTED)
+        is_after_gap = not line
+    return found
+
+
+def _closing(lines: list[str]) -> list[Said]:
+    """Return the outright statements that a paragraph ends with."""
+    items: list[str] = []
+    while lines and own_words.is_item(lines[-1]):
+        items.insert(0, lines.pop())
+    sentences = [sentence for line in lines for sentence in own_words.sentences(line)]
+    found: list[Said] = []
+    while sentences and (said := _statement(sentences[-1], items)):
+        found.insert(0, said)
+        sentences.pop()
+        items = []
+    hangs_on_another = bool(sentences) and sentences[-1].endswith(":")
+    return [] if hangs_on_another else found
+
+
+def _statement(sentence: str, items: list[str]) -> Said | None:
+    sentence = own_words.bare(sentence)
+    shape = own_words.masked(sentence)
+    standing = openers.standing_of(shape)
+    if not standing or _POINTS_AWAY.search(shape) or shape.endswith(("?", "？")):
+        return None
+    text = one_line(" ".join([sentence, *items]))
+    says_something = len(text.split()) >= _FEWEST_WORDS or not text.isascii()
+    if not says_something or len(text) > _LONGEST_CHARS or MARK in text or text.endswith(":"):
+        return None
+    return Said(text=text, standing=standing)
