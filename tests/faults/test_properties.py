@@ -16,7 +16,6 @@ from cuecard import hosts
 from cuecard.base.redact import redact
 from cuecard.base.text import one_line
 from cuecard.hosts.turn_building import Row
-from cuecard.learn import instructions
 from cuecard.model.notes import Note
 from cuecard.notes import markdown, notebook
 
@@ -124,7 +123,7 @@ def test_a_secret_goes_whatever_stands_around_it(seed, before, after, data):
 @given(awkward | st.text())
 def test_a_rule_is_always_the_users_own_words(text):
     message = f"{text}\nFrom now on, use tabs. {text}"
-    assert all(word in message for rule in instructions.find(message) for word in rule.text.split())
+    assert all(word in message for rule in outright.find(message) for word in rule.text.split())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a CPU limit")

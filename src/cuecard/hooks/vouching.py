@@ -11,13 +11,10 @@ from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import gist
 from cuecard.chats import chat_files, live_chats, outright, own_words
 from cuecard.config import projects
-from cuecard.model.scopes import GLOBAL, NOWHERE
-from cuecard.notes import history, notebook, ownership
+from cuecard.model.scopes import NOWHERE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
     from cuecard.hosts.host import Host

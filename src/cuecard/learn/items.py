@@ -8,8 +8,7 @@ from cuecard.base.jsontext import first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import one_line, unique
 from cuecard.chats import own_words
-from cuecard.config import projects
-from cuecard.learn import answers, refusals, rules
+from cuecard.learn import answers, refusals
 from cuecard.model.changes import Item
 from cuecard.search import terms
 

@@ -58,7 +58,7 @@ def share(path: str, rules: list[str]) -> list[str]:
 
 
 def texts_in(path: str) -> list[str]:
-    """Return a file's bullets, each after what it hangs on. A file of Claude's memory is one text."""
+    """Return a file's bullets, each after what it hangs on. Claude's memory file is one text."""
     os.stat(path)  # A missing file is an error here.
     text = _read(path)
     body = _FRONT_MATTER.sub("", text)
@@ -67,7 +67,9 @@ def texts_in(path: str) -> list[str]:
     if body != text and not notes:
         return unique([one_line(body)])
     leads = _leads(lines, notes)
-    return unique(_followed(note.text, path) or lead + note.text for note, lead in zip(notes, leads))
+    return unique(
+        _followed(note.text, path) or lead + note.text for note, lead in zip(notes, leads)
+    )
 
 
 def _leads(lines: list[str], notes: list[Note]) -> Iterator[str]:

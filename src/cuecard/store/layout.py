@@ -90,6 +90,7 @@ TOMBSTONES = _area(Area(name="journal/forgotten.jsonl", exported=True))
 PROJECTS = _area(Area(name="journal/projects.json", exported=True))
 TURN_MARKS = _area(Area(name="journal/turns"))
 LEARNED = _area(Area(name="journal/learned"))
+MIGRATED = _area(Area(name="journal/migrated"))
 LOGINS = _area(Area(name="journal", prefix="login-"))
 
 # Queues.

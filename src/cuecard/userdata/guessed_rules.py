@@ -31,7 +31,9 @@ def settle() -> None:
 def _doubt(draft: Draft) -> int:
     changes = history.read()
     own = ownership.users_own(draft.notes, changes)
-    writers = {change.new.id: change.by for change in changes if change.new and change.by != "import"}
+    writers = {
+        change.new.id: change.by for change in changes if change.new and change.by != "import"
+    }
     guessed = [
         note
         for note in draft.notes

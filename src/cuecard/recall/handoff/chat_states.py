@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import clock, files, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
-from cuecard.base.text import clip, one_line
+from cuecard.base.text import one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import opening_table

@@ -13,14 +13,11 @@ from cuecard.notes.index import note_index
 from cuecard.recall import conclusions, evidence
 from cuecard.recall.handoff import chat_states
 from cuecard.recall.handoff.chat_states import ChatState
-from cuecard.recall.hints import lasting
 from cuecard.search.queries import Query
 from cuecard.store import layout, locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from cuecard.chats.chat_files import Chat
     from cuecard.model.erasures import Erasure
     from cuecard.model.runs import ToolRun
@@ -80,7 +77,9 @@ def _request(turns: list[Turn], first: Turn) -> str:
     kept = set(fit(wanted, chat_states.REQUEST_CHARS))
     text = " Then: ".join(message for message in unique(messages) if message in kept)
     if left_out := len(wanted) - len(kept):
-        text += f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {turns[0].id}]"
+        text += (
+            f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {turns[0].id}]"
+        )
     return text.strip()
 
 
