@@ -137,7 +137,7 @@ def test_import_finds_them_and_one_not_met_for_long_has_lapsed(world):
 
     for day in ("01-01", "01-02"):
         past(day, [(FAILING, ERROR), (WORKING, "")])
-    assert "Your agents hit 1 known wall 2 times" in world.run("import").stdout
+    assert "Your agents hit 1 known pitfall 2 times" in world.run("import").stdout
     for day in range(1, 31):
         past(f"03-{day:02}", [("ls", "")])
     world.run("import")

@@ -15,18 +15,19 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.cli import browser, output
 from cuecard.config.settings import Settings
-from cuecard.remote import accounts, login
+from cuecard.remote import accounts
+from cuecard.remote import login as logging_in
 
 _PATIENCE_SECONDS = 120
 
 
-def log_in(args: Namespace) -> None:
+def login(args: Namespace) -> None:
     saved = as_str(config_files.read_or_empty(accounts.credentials_path()).get("apiKey")).strip()
     if saved:
-        login.adopt(saved)
+        logging_in.adopt(saved)
         output.say("Already logged in. To change the key, run `cuecard logout` first.")
     else:
-        login.save(_typed_key() if args.stdin else _browser_key())
+        logging_in.save(_typed_key() if args.stdin else _browser_key())
         output.say("Logged in.")
     allowed = accounts.upload_hosts(Settings())
     labels = ", ".join(host.label for host in hosts.every() if host.name in allowed)
@@ -46,7 +47,7 @@ def _typed_key() -> str:
 def _browser_key() -> str:
     """Wait for the browser's callback, or for a key on standard input, whichever comes first."""
     keys: queue.Queue[str] = queue.Queue()
-    with login.listening(keys) as url:
+    with logging_in.listening(keys) as url:
         output.tell(f"Open this to connect Supermemory, or paste a key here:\n{url}")
         threading.Thread(target=_read_keys, args=(keys,), daemon=True).start()
         try:
@@ -69,7 +70,7 @@ def _read_keys(keys: queue.Queue[str]) -> None:
             keys.put(typed)
 
 
-def log_out(args: Namespace) -> None:
+def logout(args: Namespace) -> None:
     output.say(
         "Logged out." if files.remove(accounts.credentials_path()) else "There was no saved key."
     )

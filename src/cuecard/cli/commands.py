@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from cuecard import hosts
 from cuecard.base.version import VERSION
 from cuecard.config import options
+from cuecard.notes import form
 
 Argument = tuple[str, dict[str, Any]]
 
@@ -33,8 +34,11 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _patterns(name: str, text: str) -> Argument:
-    return _value(name, f"{text} (repeatable)", action="append", metavar="PATTERN")
+def _note_field(field: form.Field) -> Argument:
+    if field.kind != "patterns":
+        return _value(field.flag, field.for_users, dest=field.name)
+    text = f"{field.for_users} (repeatable)"
+    return _value(field.flag, text, dest=field.name, action="append", metavar="PATTERN")
 
 
 def _limit(default: int) -> Argument:
@@ -106,14 +110,12 @@ COMMANDS = {
             _value("text", "the note", nargs="*"),
             _flag("--global", "for every project", dest="everywhere"),
             _flag("--always", "as a standing rule, given at every chat start"),
-            _value("--cues", "words that should bring it up, separated by commas", default=""),
-            _patterns("--guard", 'with --always: refuse a command such as "npm *", once'),
-            _patterns("--guard-path", 'likewise for editing a file such as "migrations/*"'),
+            *map(_note_field, form.FIELDS),
             _flag("--stdin", 'read JSON Lines of {"text", "cues": [...]}'),
         ),
     ),
     "list": Command(
-        "notes.show", "list this project's notes, and the global ones", "list", (_JSON,)
+        "notes.list_", "list this project's notes, and the global ones", "list", (_JSON,)
     ),
     "review": Command(
         "rules.review",
@@ -122,7 +124,7 @@ COMMANDS = {
         (_flag("--json", "only list them, as JSON"),),
     ),
     "rule": Command(
-        "rules.switch",
+        "rules.rule",
         "make notes standing rules of your own",
         "rule --off n1a2b3c4d5e",
         (_value("id", "notes' ids", nargs="+"), _flag("--off", "make them plain notes")),
@@ -145,7 +147,7 @@ COMMANDS = {
         ),
     ),
     "recall": Command(
-        "search.for_prompt",
+        "search.recall",
         "show what a new chat's prompt would be given",
         'recall "deploy to staging"',
         (
@@ -189,8 +191,8 @@ COMMANDS = {
             _flag("--yes", "do not ask before erasing"),
         ),
     ),
-    "undo": Command("notes.reverse", "reverse the last change to this project's notes", "undo"),
-    "redo": Command("notes.repeat", "make the change that `undo` reversed again", "redo"),
+    "undo": Command("notes.undo", "reverse the last change to this project's notes", "undo"),
+    "redo": Command("notes.redo", "make the change that `undo` reversed again", "redo"),
     "adopt": Command(
         "adopt.run",
         "give this project the memory that it had before it was renamed or moved",
@@ -198,13 +200,13 @@ COMMANDS = {
         (_value("old", "its former name, folder or tag"),),
     ),
     "import": Command(
-        "transfer.take_in",
+        "transfer.import_",
         "take in past transcripts, an export, or a Markdown file's bullets as notes",
         "import",
         (_value("paths", "files or folders (default: every host's transcripts)", nargs="*"),),
     ),
     "export": Command(
-        "transfer.give_out",
+        "transfer.export",
         "write everything to one file",
         "export backup.jsonl",
         (
@@ -231,12 +233,12 @@ COMMANDS = {
         "learning.consolidate", "fold what was extracted into the notes now", "consolidate"
     ),
     "login": Command(
-        "account.log_in",
+        "account.login",
         "connect Supermemory",
         "login",
         (_flag("--stdin", "read the key from standard input, with no browser"),),
     ),
-    "logout": Command("account.log_out", "delete the saved Supermemory key", "logout"),
+    "logout": Command("account.logout", "delete the saved Supermemory key", "logout"),
     "config": Command(
         "configure.config",
         "show the settings and their sources, or set one",
@@ -253,7 +255,7 @@ COMMANDS = {
         ),
     ),
     "trust": Command(
-        "configure.approve", "accept this project's key, URL and tag overrides", "trust"
+        "configure.trust", "accept this project's key, URL and tag overrides", "trust"
     ),
     "tag": Command("configure.tag", "print the repository tag", "tag", (_JSON,)),
     "pause": Command("pause.pause", "stop recording, recalling and uploading", "pause"),

@@ -13,7 +13,8 @@ from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.cli import output
-from cuecard.config import options, policy, trust
+from cuecard.config import options, policy
+from cuecard.config import trust as trusting
 from cuecard.config.settings import PROJECT_FILE, Settings, global_path, is_relative
 from cuecard.remote import accounts, sister_plugins
 from cuecard.store import root
@@ -91,15 +92,15 @@ def _set(project: Project, key: str, text: str | None, *, in_project: bool) -> N
             raise CuecardError(f"{key} cannot be set for one project: leave out --project")
         path = Settings(project.workspace).project_path or os.path.join(project.root, PROJECT_FILE)
     found = config_files.read(path, to_rewrite=True)
-    was_trusted = in_project and not trust.withheld(path, found)
+    was_trusted = in_project and not trusting.withheld(path, found)
     if text is None:
         found.pop(key, None)
     else:
         found[key] = _parsed(key, text)
     files.write(path, config_files.render(found))
-    if was_trusted and trust.sensitive(found):
+    if was_trusted and trusting.sensitive(found):
         root.prepare()
-        trust.approve(path, found)
+        trusting.approve(path, found)
 
 
 def _parsed(key: str, text: str) -> object:
@@ -121,7 +122,7 @@ def _parsed(key: str, text: str) -> object:
     return value
 
 
-def approve(args: Namespace) -> None:
+def trust(args: Namespace) -> None:
     root.prepare()
     project = output.here()
     own = Settings(project.workspace).project_path
@@ -130,11 +131,11 @@ def approve(args: Namespace) -> None:
         sister_plugins.project_file(project): sister_plugins.needing_trust(project),
     }
     for path, layer in layers.items():
-        if values := trust.sensitive(layer):
-            trust.approve(path, layer)
+        if values := trusting.sensitive(layer):
+            trusting.approve(path, layer)
             shown = ", ".join(f"{key} {_masked(key, value)}" for key, value in values.items())
             output.say(f"Trusted {path}: {shown}. If these change, you are asked again.")
-    if not any(map(trust.sensitive, layers.values())):
+    if not any(map(trusting.sensitive, layers.values())):
         output.say("This project has no key, URL or tag override to trust.")
 
 

@@ -48,15 +48,15 @@ def run(args: Namespace) -> None:
 
 def _by_ids(ids: list[str], args: Namespace) -> None:
     turns = list(filter(chat_files.is_turn_id, ids))
-    walls = list(filter(pitfall_keeping.is_id, ids))
-    notes = [name for name in ids if name not in turns + walls]
+    pitfalls = list(filter(pitfall_keeping.is_id, ids))
+    notes = [name for name in ids if name not in turns + pitfalls]
     forget.of_turns(turns)  # One wrong id changes nothing.
     if notes and args.purge:
         _erase(", ".join(notes), lambda: forget.of_notes(notes), args)
     elif notes:
         forget.notes(notes)
         output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
-    for name in walls:
+    for name in pitfalls:
         pitfall_keeping.forget(name, output.here())
         output.say(f"Forgot the pitfall {name}.")
     if turns:

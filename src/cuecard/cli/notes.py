@@ -12,7 +12,8 @@ from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import markdown, notebook, ownership, undo
+from cuecard.notes import form, markdown, notebook, ownership
+from cuecard.notes import undo as undoing
 from cuecard.recall import evidence
 from cuecard.store import root
 
@@ -39,10 +40,8 @@ def remember(args: Namespace) -> None:
     def note_of(text: str, cues: object) -> Note:
         scope = GLOBAL if args.everywhere else project.tag
         standing: Standing = "rule" if args.always else "note"
-        listed = notebook.listed_in(cues)
-        note = notebook.new(text, scope, ownership.USER, standing=standing, cues=listed)
-        notebook.set_guards(note, args.guard or [], args.guard_path or [])
-        return note
+        note = notebook.new(text, scope, ownership.USER, standing=standing)
+        return notebook.filled(note, {**vars(args), "cues": cues})
 
     if args.stdin:
         what = count(len(notebook.remember(_read_lines(note_of), project)), "note")
@@ -68,7 +67,7 @@ def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
     return found
 
 
-def show(args: Namespace) -> None:
+def list_(args: Namespace) -> None:
     project = output.here()
     scopes = project.scopes
     try:
@@ -87,21 +86,7 @@ def show(args: Namespace) -> None:
 
 
 def _listed(note: Note, project: Project) -> Json:
-    return {
-        "id": note.id,
-        "text": redact(note.text),
-        "scope": GLOBAL if note.scope == GLOBAL else project.tag,
-        "topic": note.label,
-        "always": note.is_rule,
-        "standing": note.standing,
-        "source": note.source,
-        "date": note.date,
-        "session": note.session,
-        "turns": note.turns,
-        "cues": note.cues,
-        "guards": note.guards,
-        "guard_paths": note.guard_paths,
-    }
+    return {**form.shown(note), "scope": GLOBAL if note.scope == GLOBAL else project.tag}
 
 
 def _marks(note: Note) -> str:
@@ -135,12 +120,12 @@ def why(args: Namespace) -> None:
     output.table([row for row in rows if row[1]])
 
 
-def reverse(args: Namespace) -> None:
-    _show_changes(undo.undo(output.here().scopes))
+def undo(args: Namespace) -> None:
+    _show_changes(undoing.undo(output.here().scopes))
 
 
-def repeat(args: Namespace) -> None:
-    _show_changes(undo.redo(output.here().scopes))
+def redo(args: Namespace) -> None:
+    _show_changes(undoing.redo(output.here().scopes))
 
 
 def _show_changes(changes: list[Change]) -> None:

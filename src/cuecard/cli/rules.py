@@ -101,7 +101,7 @@ def _overturn(note: Note, text: str, rivals: list[Note]) -> None:
     notebook.change("review", edit)
 
 
-def switch(args: Namespace) -> None:
+def rule(args: Namespace) -> None:
     standing: Standing = "note" if args.off else "rule"
 
     def edit(draft: Draft) -> None:

@@ -42,7 +42,7 @@ def _show(hit: Hit, *, with_scope: bool) -> None:
     output.say(f"  {hit.text}" + "".join(f" (no longer exists: {name})" for name in hit.missing))
 
 
-def for_prompt(args: Namespace) -> None:
+def recall(args: Namespace) -> None:
     project = output.here()
     may_recall = policy.for_project(project).may_recall
     hits = []

@@ -14,6 +14,7 @@ from cuecard import hosts
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.limits import NOTE_CHARS
+from cuecard.base.redact import redact
 from cuecard.base.text import clip, count
 from cuecard.cli import output
 from cuecard.hosts import specstory
@@ -22,11 +23,12 @@ from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import searching
 from cuecard.recall.handoff import state_keeping
 from cuecard.store import root
-from cuecard.userdata import export, restore
+from cuecard.userdata import export as exporting
+from cuecard.userdata import restore
 from cuecard.worker import importing
 
 
-def take_in(args: Namespace) -> int:
+def import_(args: Namespace) -> int:
     root.prepare()
     found = importing.discover(args.paths, output.here().root)
     totals = Counter[str]()
@@ -42,10 +44,10 @@ def take_in(args: Namespace) -> int:
             cause = explain(error).removeprefix(path).lstrip(": ")
             outcomes[_owner(path), f"skipped: {cause}"] += 1
             output.tell(f"skipped {path}: {cause}")
-    walls = []
+    pitfalls = []
     for project in searching.every_project():
         state_keeping.catch_up(project)
-        walls += pitfall_keeping.catch_up(project)
+        pitfalls += pitfall_keeping.catch_up(project)
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
@@ -57,11 +59,11 @@ def take_in(args: Namespace) -> int:
         output.say(
             "They are searchable now. `cuecard extract`, in a project, has a model learn from them."
         )
-    if walls and totals["turns"]:
-        times = count(sum(wall.times for wall in walls), "time")
+    if pitfalls and totals["turns"]:
+        times = count(sum(pitfall.times for pitfall in pitfalls), "time")
         output.say(
-            f"Your agents hit {count(len(walls), 'known wall')} {times}. `cuecard pitfalls`, in a "
-            "project, shows each with its way round."
+            f"Your agents hit {count(len(pitfalls), 'known pitfall')} {times}. "
+            "`cuecard pitfalls`, in a project, shows each with its way round."
         )
     return int(bool(args.paths) and totals["skipped"] == len(found) > 0)
 
@@ -96,7 +98,14 @@ def _take_bullets(path: str) -> int:
     if not texts:
         raise CuecardError("it has no bullets to take as notes")
     before = len(notebook.load())
-    notes = [notebook.new(clip(text, NOTE_CHARS), project.tag, "import") for text in texts]
+    notes = []
+    for text in texts:
+        # Cutting it short could cut off its limit or its exception.
+        if len(text) > NOTE_CHARS:
+            start = clip(redact(text), 60)
+            output.tell(f'skipped "{start}" in {path}: over {NOTE_CHARS:,} characters, so split it')
+        else:
+            notes.append(notebook.new(text, project.tag, "import"))
     notebook.remember(notes, project)
     return len(notebook.load()) - before
 
@@ -109,8 +118,8 @@ def _progress(number: int, total: int) -> None:
         output.tell(f"Reading {number}/{total}")
 
 
-def give_out(args: Namespace) -> None:
-    lines = (jsontext.dumps(line) + "\n" for line in export.lines())
+def export(args: Namespace) -> None:
+    lines = (jsontext.dumps(line) + "\n" for line in exporting.lines())
     if args.path == "-" or not (args.path or sys.stdout.isatty()):
         sys.stdout.writelines(lines)
         return

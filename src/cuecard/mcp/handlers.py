@@ -19,7 +19,7 @@ from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import evidence, searching, wording
 from cuecard.recall.handoff import carrying, choosing, state_keeping
 from cuecard.search.queries import Query
-from cuecard.userdata import forget
+from cuecard.userdata import forget as forgetting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ _USUAL_HITS = 8
 _RESULT_BYTES = 18_000  # Grok cuts a result at 20,000.
 _SHOWN_RUNS = 16
 _QUOTE_CHARS = 600
-_GUARD_KEYS = ("guards", "guard_paths")
 _NO_PROJECT = "this host did not say which project is open: pass its folder as `workspace`"
 
 
@@ -109,12 +108,10 @@ def remember(arguments: Json, permits: Policy) -> str:
         scope = GLOBAL
     if scope == NOWHERE:
         raise CuecardError(_NO_PROJECT)
-    text = _text(arguments, "text")
-    note = notebook.new(text, scope, "agent", cues=notebook.listed_in(arguments.get("cues")))
+    note = notebook.new(_text(arguments, "text"), scope, "agent")
     if arguments.get("always") is True:
         note.standing = "rule"
-    guards, guard_paths = (notebook.listed_in(arguments.get(key)) for key in _GUARD_KEYS)
-    notebook.set_guards(note, guards, guard_paths)
+    note = notebook.filled(note, arguments)
     quote = one_line(clean(first_str(arguments, "quote"), _QUOTE_CHARS))
     note.session = _chat_that_said(quote, permits.project)
     replaces = notebook.listed_in(arguments.get("replaces"))
@@ -129,17 +126,17 @@ def _chat_that_said(quote: str, project: Project) -> str:
     return as_str(*(chat.session for chat in here if gist(quote) in gist(chat.prompt)))
 
 
-def forget_one(arguments: Json, permits: Policy) -> str:
+def forget(arguments: Json, permits: Policy) -> str:
     # A pause is no reason to keep something.
     if permits.may_record.cause != "paused":
         permits.may_record.require()
     name = _text(arguments, "id")
     if chat_files.is_turn_id(name):
-        forget.erase(lambda: forget.of_turns([name], permits.project.tags))
+        forgetting.erase(lambda: forgetting.of_turns([name], permits.project.tags))
     elif pitfall_keeping.is_id(name):
         pitfall_keeping.forget(name, permits.project)
     else:
-        forget.notes([name], permits.project.scopes)
+        forgetting.notes([name], permits.project.scopes)
     return f"Forgot {inert(name)}."
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.record import Record
 from cuecard.mcp import handlers
+from cuecard.notes import form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,10 @@ def _strings(description: str) -> Json:
     return {"type": "array", "items": {"type": "string"}, "description": description}
 
 
+def _note_field(field: form.Field) -> Json:
+    return _string(field.for_agents) if field.kind == "text" else _strings(field.for_agents)
+
+
 _TOOLS = (
     Tool(
         name="recall",
@@ -75,16 +80,12 @@ _TOOLS = (
         run=handlers.remember,
         arguments={
             "text": _string("One or two sentences that make sense alone."),
-            "cues": _strings(
-                "15 to 25 words and phrases that someone would type when this matters."
-            ),
+            **{field.name: _note_field(field) for field in form.FIELDS},
             "always": {
                 "type": "boolean",
                 "description": "Give it at every chat start. Only if the user meant it to last.",
             },
             "quote": _string("The user's own sentence that it rests on, copied exactly."),
-            "guards": _strings("For a rule: patterns of the commands that it bans, as `npm *`."),
-            "guard_paths": _strings("For a rule: patterns of the files that it bans editing."),
             "replaces": _strings("The ids of rules or notes that it overturns."),
             "scope": {"enum": ["project", "global"], "type": "string"},
         },
@@ -96,7 +97,7 @@ _TOOLS = (
         description=(
             "Remove a local note, or a past turn, that is wrong or that the user wants gone."
         ),
-        run=handlers.forget_one,
+        run=handlers.forget,
         arguments={"id": _string("An id that recall gave.")},
         required=["id"],
         effect="removes",

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from cuecard.base.jsontext import Json
+    from cuecard.model.notes import Note
 
 
 class Hit(Record):
@@ -42,13 +43,22 @@ class Hit(Record):
 
 
 class NoteHit(Hit):
-    topic: str = ""
-    source: str = ""
-    always: bool = False
+    note: Note
+
+    @classmethod
+    def of(cls, note: Note, score: float) -> NoteHit:
+        return cls(
+            note=note,
+            score=score,
+            id=note.id,
+            text=note.text,
+            date=note.date,
+            scope=note.scope,
+            session=note.session,
+        )
 
     def to_json(self) -> Json:
-        own = {"topic": self.topic, "source": self.source, "always": self.always}
-        return {**super().to_json(), **own}
+        return {**self.note.public(), **super().to_json()}
 
 
 class TurnHit(Hit):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}
 # They say which note it is and how it stands, so another note's would be wrong for it.
 _NOT_MERGED = ("id", "scope", "against", "lines")
+_NOT_PUBLIC = ("against", "lines")
 
 
 class Note(
@@ -73,6 +74,12 @@ class Note(
             elif not own:
                 setattr(merged, name, other)
         return merged
+
+    def public(self) -> Json:
+        """Its fields as users and agents get them, the empty ones too."""
+        stored = self.stored_fields.values()
+        fields = {name: getattr(self, name) for name in stored if name not in _NOT_PUBLIC}
+        return {**fields, "topic": self.label, "always": self.is_rule, "standing": self.standing}
 
     @classmethod
     def from_json(cls, data: Json) -> Note:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import strings
+from cuecard.base.jsontext import first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line, unique
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import history, markdown, ownership, scoping, summary, versions
+from cuecard.notes import form, history, markdown, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.notes.index import note_index
 from cuecard.store import layout, locks, root
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import TypeVar
 
+    from cuecard.base.jsontext import Json
     from cuecard.config.projects import Project
     from cuecard.model.erasures import Erasure
     from cuecard.model.notes import Standing
@@ -49,9 +50,7 @@ def last_saved() -> list[Note]:
     return notes
 
 
-def new(
-    text: str, scope: str, source: str, *, standing: Standing = "note", cues: Sequence[str] = ()
-) -> Note:
+def new(text: str, scope: str, source: str, *, standing: Standing = "note") -> Note:
     """Make a note from untrusted text."""
     if len(text) > NOTE_CHARS:
         raise CuecardError(f"a note holds at most {NOTE_CHARS:,} characters: split this one")
@@ -65,8 +64,21 @@ def new(
         standing=standing,
         source=source,
         date=clock.iso(),
-        cues=clean_cues(cues),
     )
+
+
+def filled(note: Note, given: Json) -> Note:
+    """Set the form's fields from untrusted values. One that is not given is left empty."""
+    note = note.replace(**{field.name: _value_of(field, given) for field in form.FIELDS})
+    note.cues = clean_cues(note.cues)
+    set_guards(note, note.guards, note.guard_paths)
+    return note
+
+
+def _value_of(field: form.Field, given: Json) -> str | list[str]:
+    if field.kind == "text":
+        return one_line(redact(first_str(given, field.name)))
+    return listed_in(given.get(field.name))
 
 
 def listed_in(given: object) -> list[str]:
@@ -150,6 +162,8 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
         )
     is_said_again = known.is_rule and note.source in (ownership.USER, "agent")
     merged.date = note.date if is_settled or is_said_again else known.date  # The newest rule wins.
+    if is_said_again and ownership.users_own([known], history.read()):
+        merged.source = ownership.USER  # Once we have rewritten its line, only this shows it.
     # New cues alone are not worth a line in the journal, or a rewrite of a hand-written line.
     if merged.replace(cues=known.cues) != known:
         draft.replace(known, merged, Change(op="update"))

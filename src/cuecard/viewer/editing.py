@@ -7,7 +7,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import gist
 from cuecard.model.changes import Change
 from cuecard.model.scopes import GLOBAL, NOWHERE
-from cuecard.notes import history, notebook, ownership, undo
+from cuecard.notes import form, history, notebook, ownership, undo
 from cuecard.userdata import forget
 from cuecard.viewer import notes
 
@@ -44,18 +44,17 @@ def _scope(request: Request, old: Note | None) -> str:
 def _as_typed(request: Request, old: Note | None) -> Note:
     standing = _STANDINGS.get(request.text("standing"), old.standing if old else "note")
     note = notebook.new(
-        request.text("text"), _scope(request, old), ownership.USER, standing=standing,
-        cues=notebook.listed_in(request.text("cues")),
-    )  # fmt: skip
-    if note.is_rule:
-        notebook.set_guards(note, request.lines("guards"), request.lines("guard_paths"))
-    return note
+        request.text("text"), _scope(request, old), ownership.USER, standing=standing
+    )
+    given: Json = dict(request.fields)
+    for field in form.FIELDS:
+        if field.kind == "patterns":
+            given[field.name] = request.lines(field.name) if note.is_rule else []
+    return notebook.filled(note, given)
 
 
 def _edited(old: Note, typed: Note) -> Note:
-    note = old.replace(
-        standing=typed.standing, cues=typed.cues, guards=typed.guards, guard_paths=typed.guard_paths
-    )
+    note = old.replace(standing=typed.standing, **form.values(typed))
     # The page was shown a masked copy, which must not replace what the user wrote.
     if typed.text != redact(old.text):
         note.text = typed.text

@@ -51,7 +51,7 @@ def _tokens(text: str) -> int:
 def overview(request: Request) -> Json:
     project = request.project
     note_index.refresh()
-    walls = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(project)]
+    pitfalls = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(project)]
     text = opening.for_new_chat(project)
     doubtful = [note for note in request.notes_here() if note.standing == "unconfirmed"]
     return {
@@ -59,7 +59,7 @@ def overview(request: Request) -> Json:
         "items": _items(text),
         "tokens": _tokens(text),
         "review": {"total": len(doubtful), "items": list(map(notes.row, doubtful[:_MOST_LISTED]))},
-        "pitfalls": [wall for wall in walls if wall["chats"] > 1][:_MOST_LISTED],
+        "pitfalls": [pitfall for pitfall in pitfalls if pitfall["chats"] > 1][:_MOST_LISTED],
         "days": [{"day": day, **did.to_json()} for day, did in lately.by_day(project).items()],
     }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import history, markdown, ownership
+from cuecard.notes import form, history, markdown, ownership
 from cuecard.recall import evidence, searching
 from cuecard.viewer.requests import MOST_HITS
 
@@ -22,21 +22,12 @@ _REMOVING = ("forget", "drop", "supersede")
 
 def version_of(note: Note) -> str:
     """It changes whenever anything does that the page can edit."""
-    settings = (note.standing, note.scope, note.cues, note.guards, note.guard_paths)
+    settings = (note.standing, note.scope, form.values(note))
     return sha(f"{redact(note.text)} {settings}", 16)
 
 
 def row(note: Note) -> Json:
-    return {
-        "id": note.id,
-        "text": redact(note.text),
-        "standing": note.standing,
-        "always": note.is_rule,
-        "global": note.scope == GLOBAL,
-        "guarded": bool(note.guards or note.guard_paths),
-        "source": note.source,
-        "date": note.date,
-    }
+    return {**form.shown(note), "global": note.scope == GLOBAL}
 
 
 def listing(request: Request) -> Json:
@@ -76,8 +67,11 @@ def _removal_row(removal: Removal) -> Json:
 def details(request: Request) -> Json:
     found = evidence.why(request.text("id"), request.notes)
     note = found.note
-    shown = {**found.to_json(), **row(note), "version": version_of(note)}
-    lists = {"cues": note.cues, "guards": note.guards, "guard_paths": note.guard_paths}
-    lists["replaced"] = found.replaced
-    lists["against"] = [other.text for other in request.notes if other.id in note.against]
-    return shown | {name: list(map(redact, texts)) for name, texts in lists.items()}
+    against = [other.text for other in request.notes if other.id in note.against]
+    return {
+        **found.to_json(),
+        **row(note),
+        "version": version_of(note),
+        "replaced": list(map(redact, found.replaced)),
+        "against": list(map(redact, against)),
+    }

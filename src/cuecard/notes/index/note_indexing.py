@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cuecard.base import files
+from cuecard.base import files, jsontext
 from cuecard.base.digest import sha
 from cuecard.base.redact import redact
-from cuecard.notes import history, markdown, ownership, scoping, summary
+from cuecard.notes import form, history, markdown, ownership, scoping, summary
 from cuecard.notes.index import note_keys, opening_table, tables, trigger_writing
 from cuecard.search import db, terms
 from cuecard.store import layout, root
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 _TABLES = (
-    "notes(key INTEGER PRIMARY KEY, id, text, scope, topic, source, date, session, always, digest)",
+    "notes(key INTEGER PRIMARY KEY, id, text, scope, note, digest)",
     "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
     "hidden(turn, text, PRIMARY KEY(turn, text)) WITHOUT ROWID",
     "source(stamp)",
@@ -66,12 +66,8 @@ def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> 
         connection.execute(f"INSERT INTO {table} VALUES({','.join('?' * len(row))})", row)
 
 
-def _facts(note: Note) -> tuple[object, ...]:
-    return note.scope, note.label, note.source, note.date, note.session, note.is_rule
-
-
 def _digest(note: Note) -> str:
-    return sha(repr((note.id, note.text, note.cues, _facts(note))), 16)
+    return sha(repr(note.to_json()), 16)
 
 
 def _store_notes(connection: Connection, notes: list[Note]) -> None:
@@ -111,12 +107,12 @@ def _next_key(connection: Connection, note: Note) -> int:
 
 def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool) -> None:
     key = _next_key(connection, note)
-    text = redact(note.text)
-    columns = (key, note.id, text, *_facts(note), digest)
-    connection.execute("INSERT INTO notes VALUES(?,?,?,?,?,?,?,?,?,?)", columns)
+    safe = form.masked(note)
+    columns = (key, note.id, safe.text, note.scope, jsontext.dumps(safe.to_json()), digest)
+    connection.execute("INSERT INTO notes VALUES(?,?,?,?,?,?)", columns)
     topic = "" if note.topic == markdown.NO_TOPIC else note.topic
-    main = terms.for_index(" , ".join([topic, *(note.cues or [text])]))
-    other = terms.for_index(text) if note.cues else ""
+    main = terms.for_index(" , ".join([topic, *(note.cues or [safe.text])]))
+    other = terms.for_index(safe.text) if note.cues else ""
     for row, words in zip(note_keys.rows_of(key), (other, main)):
         if searchable and words:
             connection.execute("INSERT INTO words(rowid, text) VALUES(?, ?)", (row, words))

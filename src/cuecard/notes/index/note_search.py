@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from cuecard.base import jsontext
 from cuecard.model.hits import NoteHit
+from cuecard.model.notes import Note
 from cuecard.notes.index import note_index, note_keys
 from cuecard.search import db, postings
 
@@ -64,9 +66,6 @@ def _scores(connection: Connection, query: Query, scopes: list[str] | None) -> d
 
 
 def _hit(connection: Connection, key: int, score: float) -> NoteHit:
-    columns = ("id", "text", "scope", "topic", "source", "date", "session", "always")
-    row = connection.execute(f"SELECT {', '.join(columns)} FROM notes WHERE key=?", (key,))
-    hit = NoteHit(**dict(zip(columns, row.fetchone())))
-    hit.always = bool(hit.always)
-    hit.score = score * min(1, USUAL_CHARS / len(hit.text)) ** LENGTH_POWER
-    return hit
+    (stored,) = connection.execute("SELECT note FROM notes WHERE key=?", (key,)).fetchone()
+    note = Note.from_json(jsontext.object_in(stored))
+    return NoteHit.of(note, score * min(1, USUAL_CHARS / len(note.text)) ** LENGTH_POWER)

@@ -104,7 +104,8 @@ async function details(id) {
 }
 
 function row(note, query) {
-  const marks = [note.standing !== "note" && note.standing, note.global && "global", note.guarded && "guard"];
+  const isGuarded = note.guards.length || note.guard_paths.length;
+  const marks = [note.standing !== "note" && note.standing, note.global && "global", isGuarded && "guard"];
   const about = facts(REMOVALS[note.op] ?? note.source, when(note.date));
   about.append(" · ", ...highlighted(note.id, query).filter(Boolean));
   return [marks.filter(Boolean).map(badge), inline(note.text, query), about];

@@ -37,9 +37,9 @@ function review({ total, items }) {
   return [items.map((note) => make("p", {}, inline(note.text))), link];
 }
 
-function pitfall(wall) {
-  const history = make("p", {}, make("code", {}, wall.failed), " failed; ", make("code", {}, wall.worked), " worked.");
-  return [history, facts(wall.error, `in ${plural(wall.chats, "chat")}`)];
+function pitfall(known) {
+  const history = make("p", {}, make("code", {}, known.failed), " failed; ", make("code", {}, known.worked), " worked.");
+  return [history, facts(known.error, `in ${plural(known.chats, "chat")}`)];
 }
 
 async function details() {

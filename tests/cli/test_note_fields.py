@@ -1,0 +1,69 @@
+"""A note is the same through every door, and a merge loses nothing of it."""
+
+import re
+
+import pytest
+from support.world import write
+
+from cuecard.base.limits import NOTE_CHARS
+from cuecard.model.notes import Note
+
+LONG_AGO = "2020-01-01T00:00:00Z"
+
+
+class LaterNote(Note):
+    ticket: str = ""
+    reviewers: list[str] = []
+
+
+def test_a_merge_carries_fields_that_it_has_never_heard_of():
+    old = LaterNote.from_json({"id": "n1", "text": "Old", "reviewers": ["a"], "x": 1})
+    newer = LaterNote.from_json(
+        {"id": "n2", "text": "New", "scope": "s", "ticket": "T-1", "reviewers": ["b", "a"], "y": 2}
+    )
+    assert old.merged_with(newer).to_json() == {
+        "id": "n1",
+        "text": "Old",
+        "topic": "",
+        "ticket": "T-1",
+        "reviewers": ["a", "b"],
+        "x": 1,
+        "y": 2,
+    }
+
+
+def test_search_shows_a_note_as_list_does(world):
+    world.run("remember", "--always", "Use pnpm", "--cues", "a1, b2", "--guard", "npm {i,ci}")
+    (listed,) = world.json("list")
+    (found,) = world.json("search", "pnpm")
+    assert listed["cues"] == ["a1", "b2"]
+    assert listed["guards"] == ["npm {i,ci}"]
+    assert {name: found[name] for name in listed} == listed
+
+
+def test_a_rule_that_is_saved_again_is_the_newest_and_keeps_what_it_had(world):
+    world.run("remember", "--always", "Use pnpm", "--guard", "npm *")
+    path = world.store / "MEMORY.md"
+    write(path, re.sub(r'"date": ?"[^"]+"', f'"date":"{LONG_AGO}"', path.read_text()))
+    assert world.json("list")[0]["date"] == LONG_AGO
+    world.run("remember", "--always", "Use pnpm", "--guard", "yarn *")
+    (rule,) = world.json("list")
+    assert rule["date"] > LONG_AGO
+    assert rule["guards"] == ["npm *", "yarn *"]
+
+
+def test_a_hand_written_rule_stays_the_users_when_an_agent_repeats_it(world):
+    write(world.store / "MEMORY.md", "## preferences\n\n- **[always]** Use pnpm\n")
+    world.call("remember", text="Use pnpm", scope="global")
+    (rule,) = world.json("list")
+    assert rule["always"]
+    assert rule["source"] == "user"
+
+
+@pytest.mark.parametrize("others", [[], ["Use pnpm"]])
+def test_import_skips_a_text_too_long_to_keep_whole(world, tmp_path, others):
+    long = "Push to main " + "and so on " * (NOTE_CHARS // 10) + "only on Fridays"
+    path = tmp_path / "notes.md"
+    write(path, "".join(f"- {text}\n" for text in [long, *others]))
+    assert 'skipped "Push to main' in world.run("import", str(path)).stderr
+    assert world.texts("list") == others
