@@ -1,5 +1,7 @@
 """A note is the same through every door, and a merge loses nothing of it."""
 
+from __future__ import annotations
+
 import re
 
 import pytest

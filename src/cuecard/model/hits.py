@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from cuecard.base.record import Record
+from cuecard.model.notes import Note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
     from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note
 
 
 class Hit(Record):
