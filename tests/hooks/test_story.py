@@ -49,7 +49,7 @@ def test_the_cursor_samples_tell_the_same_story(world):
     world.run("sync")
     assert len(world.turns()) == 2
     chat = world.chat("cursor")
-    assert "we always use uv in this repo, never pip" in chat.start()
+    assert "Refunds" in chat.start()
     assert "integer cents" in chat.prompt(
         "The café receipts are off by a cent, is money in floats?"
     )
@@ -114,7 +114,7 @@ def test_global_notes_reach_every_project_and_clones_share(world):
 
 def test_a_checkout_keeps_its_memory_when_its_remote_changes(world):
     project = world.repo("fresh", remote="")
-    world.chat(project=project).turn(f"{RULE} {PROBLEM}", FIX)
+    world.chat(project=project).turn(f"{PROBLEM} {RULE}", FIX)
     world.run("sync")
     world.git(project, "remote", "add", "origin", "git@example.com:acme/renamed.git")
     assert world.texts("list", cwd=project) == [RULE]

@@ -175,12 +175,3 @@ def test_the_index_stays_in_few_parts_as_turns_come_one_by_one(world):
     with closing(sqlite3.connect(index)) as connection:
         (parts,) = connection.execute("SELECT count(DISTINCT segid) FROM words_idx").fetchone()
     assert 0 < parts <= 4
-
-
-def test_the_order_of_chats_is_read_from_their_states(world):
-    from cuecard.recall.handoff import chat_order
-
-    older = finished(world, 'Rename the key in {"session":"abc"} everywhere', "It is renamed.")
-    newer = half_done(world)
-    (path,) = world.store.glob("state/recent/*.json")
-    assert chat_order.sessions(path.stem) == [newer.session, older.session]

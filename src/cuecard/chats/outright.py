@@ -1,7 +1,7 @@
 """What a message says outright will last, in its own words.
 
-Code cannot tell whether the next sentence is an exception or another task. So it takes only what
-runs from an opener to the end of its paragraph. All else is left to a model.
+Code cannot tell whether the next sentence is an exception or another task. So it takes all that
+runs from an opener to the end of its paragraph, and a model may trim that later.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _LONGEST_CHARS = 600
 _FEWEST_WORDS = 4  # With the opener.
-_PASTED = "…"  # Stands for a line that may not be the user's own.
+_PASTED = "\0"  # Stands for a line that may not be the user's own.
 _MOST_FOUND = 6  # A message with more is a pasted document.
 # These point outside the sentence, which would then not stand alone in another chat.
 _POINTS_AWAY = re.compile(
@@ -38,7 +38,7 @@ def find(message: str) -> list[Said]:
         return []
     found = []
     for paragraph in _paragraphs(message):
-        found += _closing(paragraph)
+        found += filter(None, map(_statement, _passages(paragraph)))
     return found if len(found) <= _MOST_FOUND else []
 
 
@@ -57,28 +57,29 @@ def _paragraphs(message: str) -> list[list[str]]:
     return found
 
 
-def _closing(lines: list[str]) -> list[Said]:
-    """Return the outright statements that a paragraph ends with."""
-    items: list[str] = []
-    while lines and own_words.is_item(lines[-1]):
-        items.insert(0, lines.pop())
-    sentences = [sentence for line in lines for sentence in own_words.sentences(line)]
-    found: list[Said] = []
-    while sentences and (said := _statement(sentences[-1], items)):
-        found.insert(0, said)
-        sentences.pop()
-        items = []
-    hangs_on_another = bool(sentences) and sentences[-1].endswith(":")
-    return [] if hangs_on_another else found
+def _passages(lines: list[str]) -> list[list[str]]:
+    """Return the sentences from each opener to the next."""
+    found: list[list[str]] = []
+    for line, following in zip(lines, [*lines[1:], ""]):
+        # A list's item is never a rule by itself.
+        for sentence in [line] if own_words.is_item(line) else own_words.sentences(line):
+            if openers.standing_of(own_words.bare(sentence)):
+                found.append([own_words.bare(sentence)])
+            elif found:
+                found[-1].append(sentence)
+            elif sentence.endswith(":") and following != _PASTED:
+                return []  # What follows hangs on this.
+    return found
 
 
-def _statement(sentence: str, items: list[str]) -> Said | None:
-    sentence = own_words.bare(sentence)
-    shape = own_words.masked(sentence)
-    standing = openers.standing_of(shape)
-    if not standing or _POINTS_AWAY.search(shape) or shape.endswith(("?", "？")):
+def _statement(sentences: list[str]) -> Said | None:
+    first = own_words.masked(sentences[0])
+    standing = openers.standing_of(first)
+    if not standing or _POINTS_AWAY.search(first) or first.endswith(("?", "？")):
         return None
-    text = one_line(" ".join([sentence, *items]))
+    if _PASTED in sentences:
+        return None
+    text = one_line(" ".join(sentences))
     says_something = len(text.split()) >= _FEWEST_WORDS or not text.isascii()
     if not says_something or len(text) > _LONGEST_CHARS or MARK in text or text.endswith(":"):
         return None

@@ -10,6 +10,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
 from cuecard.model.chats import LiveChat
 from cuecard.notes.index import opening_table
+from cuecard.notes.ownership import STATED
 from cuecard.pitfalls import known_pitfalls
 from cuecard.recall import muting
 from cuecard.recall.given import tally
@@ -34,6 +35,7 @@ _RECENT_CHATS = 3
 _ASKED_CHARS = 160
 _OUTCOME_CHARS = 110
 _RECENT_HEADER = "Recent chats here, as history (read_chat opens one):"
+_QUOTED_WHOLE = "quoted whole: any one-off task in it is over"
 RULES_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
 
 
@@ -65,10 +67,16 @@ def _fitting(rules: list[Note], budget: int = RULES_BYTES) -> dict[str, str]:
     """Their rank decides which fit, and their age in what order they stand."""
     by_line = {}
     for rule in rules:
-        label = ", ".join(unique([rule.date[:10], rule.id]))
+        label = ", ".join(unique([_caveat(rule), rule.date[:10], rule.id]))
         by_line[f"- {inert(rule.text)} ({label})"] = rule
     lines = sorted(fit(list(by_line), budget), key=lambda line: by_line[line].date, reverse=True)
     return {by_line[line].id: line for line in lines}
+
+
+def _caveat(rule: Note) -> str:
+    """Code takes a paragraph whole, as its next sentence may be the exception."""
+    goes_on = any(end in rule.text for end in (". ", "? ", "! ", "。"))
+    return _QUOTED_WHOLE if goes_on and rule.source == STATED else ""
 
 
 def _summary_lines(scopes: list[str]) -> list[str]:

@@ -17,7 +17,11 @@ _TABLE = "opening"
 def write(ranked_rules: list[Note], summary: list[tuple[str, str]]) -> None:
     """Each line is a kind, a scope and an entry. The texts are redacted already."""
     rows = [
-        ("rule", rule.scope, {"id": rule.id, "text": rule.text, "date": rule.date})
+        (
+            "rule",
+            rule.scope,
+            {"id": rule.id, "text": rule.text, "date": rule.date, "source": rule.source},
+        )
         for rule in ranked_rules
     ]
     rows += [("summary", scope, {"text": line}) for scope, line in summary]

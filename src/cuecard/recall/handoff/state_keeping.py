@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from cuecard.base import files
-from cuecard.base.text import clip, count, ends, fit, gist, one_line, unique
-from cuecard.chats import chat_files, outright, tool_runs, turn_index
+from cuecard.base.text import clip, count, ends, fit, one_line, unique
+from cuecard.chats import chat_files, openers, own_words, tool_runs, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.notes.index import note_index
@@ -67,7 +67,8 @@ def _is_work(turn: Turn) -> bool:
 
 def _is_only_rules(message: str) -> bool:
     """A rule has its own place. Quoted here, it would live on after it was overturned."""
-    return gist(" ".join(said.text for said in outright.find(message))) == gist(message)
+    sentences = own_words.sentences(one_line(message[: chat_states.REQUEST_CHARS]))
+    return all(openers.standing_of(sentence) == "rule" for sentence in sentences)
 
 
 def _request(turns: list[Turn], first: Turn) -> str:
