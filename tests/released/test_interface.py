@@ -1,4 +1,4 @@
-"""What the first release promised. Its files in `data/released` were made by that build."""
+"""What each release promised. Its files in `data/` were made by that very build."""
 
 import hashlib
 import json
@@ -8,7 +8,6 @@ from support import interface
 from support.world import ROOT, read_json, write
 
 RELEASED = ROOT / "tests/data/released"
-PINNED = read_json(RELEASED / "interface.json")
 HOOK_FILES = {
     "cursor": ".cursor/hooks.json",
     "claude": ".claude/settings.json",
@@ -23,18 +22,25 @@ def lost(pinned, found):
     }
 
 
-def test_every_command_keeps_its_flags(world):
-    assert lost(PINNED["flags"], interface.flags(world)) == set()
+@pytest.fixture(params=["released", "released-40d9652"])
+def pinned(request):
+    return read_json(ROOT / "tests/data" / request.param / "interface.json")
 
 
-def test_every_json_field_keeps_its_place_and_type(world, service):
-    assert lost(PINNED["json_fields"], interface.json_fields(world, service)) == set()
+def test_every_command_keeps_its_flags(world, pinned):
+    assert lost(pinned["flags"], interface.flags(world)) == set()
 
 
-def test_every_mcp_tool_takes_the_arguments_that_it_took(world):
+def test_every_json_field_keeps_its_place_and_type(world, service, pinned):
+    found = interface.json_fields(world, service)
+    found |= interface.more_json_fields(world)
+    assert lost(pinned["json_fields"], found) == set()
+
+
+def test_every_mcp_tool_takes_the_arguments_that_it_took(world, pinned):
     tools = interface.mcp_tools(world)
-    for name, schema in PINNED["mcp_tools"].items():
-        assert set(tools[name].get("required", [])) <= set(schema["required"])
+    for name, schema in pinned["mcp_tools"].items():
+        assert set(tools[name].get("required", [])) <= set(schema.get("required", []))
         for argument, rules in schema["properties"].items():
             now = tools[name]["properties"][argument]
             assert {**now, "description": ""} == {**rules, "description": ""}

@@ -17,15 +17,7 @@ A test writes this page from what the zipapp prints.
 def test_the_page_names_every_field(world, service):
     found = interface.json_fields(world, service)
     del found["search --all-projects checkout"]
-    world.chat().work(
-        "test it", [("make chek", "make: No rule to make target 'chek'"), "make check"]
-    )
-    world.chat().work("look", [("git log --brief", "error: unknown option `brief'"), "git log -s"])
-    world.run("sync")
-    notes = world.store / "MEMORY.md"
-    notes.write_text(notes.read_text() + "- **[unconfirmed]** Use tabs\n")
-    for name in ("last", "pitfalls", "review"):
-        found[name] = interface.fields(world.json(name))
+    found |= interface.more_json_fields(world)
     text = INTRODUCTION
     for command, fields in sorted(found.items()):
         paths = sorted({field.partition(": ")[0].removeprefix(".") for field in fields} - {""})

@@ -54,6 +54,18 @@ def json_fields(world, service):
     return {name: sorted(fields(value)) for name, value in found.items()}
 
 
+def more_json_fields(world):
+    """Go on from `json_fields`, to the commands that the first release lacked."""
+    world.chat().work(
+        "test it", [("make chek", "make: No rule to make target 'chek'"), "make check"]
+    )
+    world.chat().work("look", [("git log --brief", "error: unknown option `brief'"), "git log -s"])
+    world.run("sync")
+    notes = world.store / "MEMORY.md"
+    notes.write_text(notes.read_text() + "- **[unconfirmed]** Use tabs\n")
+    return {name: sorted(fields(world.json(name))) for name in ("last", "pitfalls", "review")}
+
+
 def mcp_tools(world):
     messages = (
         {"id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18"}},
