@@ -15,6 +15,7 @@ from support.world import ROOT, SAMPLE_FOLDERS, SAMPLES, write
 from cuecard import hosts
 from cuecard.base.redact import redact
 from cuecard.base.text import one_line
+from cuecard.chats import outright
 from cuecard.hosts.turn_building import Row
 from cuecard.model.notes import Note
 from cuecard.notes import markdown, notebook

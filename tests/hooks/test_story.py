@@ -49,7 +49,7 @@ def test_the_cursor_samples_tell_the_same_story(world):
     world.run("sync")
     assert len(world.turns()) == 2
     chat = world.chat("cursor")
-    assert "Refunds" in chat.start()
+    assert "we always use uv in this repo, never pip" in chat.start()
     assert "integer cents" in chat.prompt(
         "The café receipts are off by a cent, is money in floats?"
     )

@@ -25,5 +25,6 @@ def standing_of(sentence: str) -> Standing | None:
             following = start[len(opener) : len(opener) + 1]
             # "We always used" is no opener.
             if not (opener.isascii() and following.isalpha()):
-                return standing
+                # "Remember: we always use…" is a rule.
+                return standing_of(start[len(opener) :]) or standing
     return None

@@ -36,7 +36,7 @@ class Said(Record):
 def find(message: str) -> list[Said]:
     if message.startswith(("/", "!")):
         return []
-    found = []
+    found: list[Said] = []
     for paragraph in _paragraphs(message):
         found += filter(None, map(_statement, _passages(paragraph)))
     return found if len(found) <= _MOST_FOUND else []
