@@ -178,7 +178,7 @@ def test_an_erased_chat_is_gone_from_what_other_chats_were_given(world):
 def test_numbers_as_strings_and_old_line_ends_change_no_turn(world):
     text = world.sample("codex", "transcript.jsonl").replace('"exit_code":0', '"exit_code":"0"')
     world.run("import", write(world.home / "saved.jsonl", text))
-    assert world.turns()[0]["trace"] == ["ran: ls"]
+    assert world.turns()[0]["runs"][0]["command"] == "ls"
     text = world.sample("cursor", "transcript.jsonl").replace("\n", "\r")
     assert "2 new turns" in world.run("import", write(world.home / "old.jsonl", text)).stdout
 

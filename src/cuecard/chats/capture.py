@@ -176,14 +176,11 @@ class Reading:
         stored = self._stored_turn(turn.id)
         if not stored:
             branch = clean(turn.branch, 200)
-            yield turn.replace(
-                branch=branch, replies=replies, runs=runs, trace=tool_runs.trace(runs)
-            )
+            yield turn.replace(branch=branch, replies=replies, runs=runs)
             return
         more = Turn(id=turn.id, offset=turn.offset, is_current=turn.is_current)
         more.replies = _new_replies(replies, stored)
         more.runs = _new_runs(runs, stored)
-        more.trace = [step for step in tool_runs.trace(more.runs) if step not in stored.trace]
         if more.replies or more.runs:
             yield more
 

@@ -10,6 +10,7 @@ import os
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
+from cuecard.chats import tool_runs
 from cuecard.model.turns import Turn
 from cuecard.store import layout
 
@@ -82,7 +83,9 @@ class Chat(Record):
 
 
 def parse(raw: bytes) -> Turn:
-    return Turn.from_json(jsontext.object_in(raw))
+    line = Turn.from_json(jsontext.object_in(raw))
+    line.trace = line.trace or tool_runs.trace(line.runs)
+    return line
 
 
 def merge(lines: Iterable[Turn]) -> list[Turn]:
@@ -99,7 +102,7 @@ def _absorb(turn: Turn, line: Turn) -> None:
     turn.user = turn.user or line.user
     turn.at = turn.at or line.at
     turn.replies += line.replies
-    turn.trace += line.trace
+    turn.trace += [step for step in line.trace if step not in turn.trace]
     # A run comes again once its outcome is known.
     turn.runs = list({run.id: run for run in turn.runs + line.runs}.values())
 

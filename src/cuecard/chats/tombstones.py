@@ -20,12 +20,16 @@ class Tombstone(Record):
     at: str = ""
 
 
-def read() -> list[Tombstone]:
-    return record_files.read_lines(Tombstone, layout.TOMBSTONES.path())
+def id_of(name: str) -> str:
+    return sha(name, 24)
+
+
+def read(holding: str = "") -> list[Tombstone]:
+    return record_files.read_lines(Tombstone, layout.TOMBSTONES.path(), holding)
 
 
 def add(kind: str, names: Collection[str]) -> None:
-    stones = [Tombstone(kind=kind, id=sha(name, 24), at=clock.iso()) for name in sorted(names)]
+    stones = [Tombstone(kind=kind, id=id_of(name), at=clock.iso()) for name in sorted(names)]
     if stones:
         record_files.append(layout.TOMBSTONES.path(), stones)
 
@@ -44,7 +48,7 @@ class Tombstones:
 
     def since(self, kind: str, name: str) -> str:
         """Return when a `chat`, `turn` or `project` was forgotten, if it was."""
-        return self._since.get((kind, sha(name, 24)), "")
+        return self._since.get((kind, id_of(name)), "")
 
     def cover(self, session: str, turn_id: str) -> bool:
         return bool(self.since("chat", session) or self.since("turn", turn_id))

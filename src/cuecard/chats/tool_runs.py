@@ -57,7 +57,7 @@ def changed_paths(runs: list[ToolRun]) -> list[str]:
 
 
 def trace(runs: list[ToolRun]) -> list[str]:
-    """Word the main runs as store format 1 does."""
+    """Word the main runs, for the index and for exports."""
     steps: list[str] = []
     for run in bounded(runs, _MOST_TRACED):
         if run.command:

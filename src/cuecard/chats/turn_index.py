@@ -224,9 +224,10 @@ def _rows(line: Turn, key: int, used: int) -> list[tuple[int, str]]:
 def _add_line(connection: Connection, line: Turn, next_key: int) -> bool:
     """Index a line, and say whether it opened a turn."""
     run = connection.execute
-    trace = "".join(step + "\n" for step in line.trace)
-    found = run("SELECT key, passages FROM turns WHERE id=?", (line.id,)).fetchone()
-    key, used = found or (next_key, 0)
+    found = run("SELECT key, passages, trace FROM turns WHERE id=?", (line.id,)).fetchone()
+    key, used, traced = found or (next_key, 0, "")
+    known_steps = traced.split("\n")  # A run comes again once its outcome is known.
+    trace = "".join(step + "\n" for step in line.trace if step not in known_steps)
     passages = _rows(line, key, used)
     connection.executemany("INSERT INTO words(rowid, text) VALUES(?, ?)", passages)
     # `reply` holds the narration, and `ending` the last message, which is the conclusion.

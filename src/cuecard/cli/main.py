@@ -10,7 +10,7 @@ import sys
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
 from cuecard.cli import commands, output
-from cuecard.store import root
+from cuecard.store import log, root
 
 # These must work whatever state the store is in.
 _WITHOUT_STORE = (
@@ -54,4 +54,6 @@ def run_command(argv: list[str]) -> int:
     except (CuecardError, OSError) as error:
         hint = "" if isinstance(error, CuecardError) else " (`cuecard doctor` may say more)"
         output.tell(f"cuecard: {redact(explain(error))}{hint}")
+    except Exception as error:
+        output.tell(f"cuecard: {log.fault('cli', error)}")
     return 1

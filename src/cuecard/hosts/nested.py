@@ -1,4 +1,4 @@
-"""The hook dialect that Claude Code, Grok and Codex have in common."""
+"""Claude Code's form of hook payloads and replies, on which every host's dialect draws."""
 
 from __future__ import annotations
 

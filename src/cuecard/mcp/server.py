@@ -95,11 +95,8 @@ class Server:
         try:
             reply = self._in_its_revision(request)
         except Exception as error:
-            log.fault("remote", error)
-            reply = wire.error(
-                wire.LOGGED_OUT if isinstance(error, LoggedOut) else wire.FAILED,
-                redact(explain(error)),
-            )
+            code = wire.LOGGED_OUT if isinstance(error, LoggedOut) else wire.FAILED
+            reply = wire.error(code, log.fault("remote", error))
         if request.get("id") in self._open:  # A cancelled request gets no reply.
             wire.send({**reply, "id": request.get("id")})
             self._open.pop(request.get("id"), None)

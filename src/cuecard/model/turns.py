@@ -19,7 +19,8 @@ class Turn(
     user: str = ""
     replies: list[str] = []
     runs: list[ToolRun] = []
-    trace: list[str] = []  # The main runs as lines of text, for the index and for older builds.
+    # The main runs as lines of text. Worked out on reading, unless the stored line has its own.
+    trace: list[str] = []
     learn: str = ""  # Which model may read it: see `learn/readers.py`.
     # Known only while it is being captured.
     offset: int = 0  # Where it starts in its transcript.

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import time
 
-from cuecard.base import clock, files, record_files, redact
-from cuecard.base.errors import explain
+from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import one_line
-from cuecard.store import layout
+from cuecard.store import layout, log
 
 _KEEPS_FAILING = 3  # Failures in a row, after which the user is told.
 
@@ -36,7 +35,7 @@ def of(work: str) -> Health:
 
 
 def failed(work: str, error: BaseException) -> None:
-    why = one_line(redact.redact(explain(error)))[:300]
+    why = one_line(log.for_user(work, error))[:300]
     record = Health(failures=of(work).failures + 1, at=time.time(), why=why)
     try:
         record_files.write(_path(work), record)

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
+from cuecard.store import log
 from cuecard.viewer.api import Api
 
 TYPE_CHECKING = False
@@ -66,6 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(200, handler(self.server.api.request({**query, **self._body()})))
             except (CuecardError, OSError, ValueError) as error:
                 self._answer(400, {"error": redact(explain(error))})
+            except Exception as error:
+                self._answer(500, {"error": log.fault("viewer", error)})
         else:
             self._answer(404, {"error": "no such page"})
 

@@ -8,7 +8,6 @@ import sys
 import time
 
 from cuecard.base.digest import sha
-from cuecard.base.errors import explain
 from cuecard.config import options
 from cuecard.remote import mailbox
 from cuecard.store import locks, log, root
@@ -75,8 +74,7 @@ def _attempt(name: str, step: Callable[[], object]) -> str:
     try:
         step()
     except Exception as error:
-        log.fault(name, error)
-        return explain(error)
+        return log.fault(name, error)
     return ""
 
 
