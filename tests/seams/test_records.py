@@ -62,12 +62,11 @@ def test_a_record_of_the_same_name_in_another_module_is_not_taken():
 
 def test_a_hook_that_works_inline_keeps_the_pitfall_cache(world):
     wall = [("forge check --all", "error: unexpected argument '--all' found"), "forge check -w"]
-    world.chat().work("Check the build", wall)
-    world.run("sync")
+    world.env["CUECARD_INLINE"] = "1"
+    world.chat().work("Check the build", wall)  # This also fills the file of cached code.
     (cache,) = world.store.glob("state/mishaps/*.json")
     # Only a chat that was read again would lose this mark.
     cache.write_text(cache.read_text().replace("forge check -w", "forge check -marked"))
-    world.env["CUECARD_INLINE"] = "1"
     chat = world.chat()
     chat.work("Check it again", ["forge fmt"])
     assert chat.session in cache.read_text()
