@@ -24,7 +24,7 @@ from cuecard.recall import searching
 from cuecard.recall.handoff import state_keeping
 from cuecard.store import root
 from cuecard.userdata import export as exporting
-from cuecard.userdata import restore
+from cuecard.userdata import migrations, restore
 from cuecard.worker import importing
 
 
@@ -81,6 +81,7 @@ def _take(path: str, otherwise: str, outcomes: Counter[tuple[str, str]]) -> Coun
         return Counter(notes=_take_bullets(path))
     if os.path.isfile(path) and restore.is_export(path):
         notes, turns = restore.restore(path)
+        migrations.run_all()  # An earlier release may have written it.
         return Counter(notes=notes, turns=turns)
     taken = importing.take(path, otherwise=otherwise)
     if not taken:

@@ -105,11 +105,6 @@ def set_guards(note: Note, commands: Sequence[str], paths: Sequence[str]) -> Non
     note.guard_paths = unique(patterns[len(commands) :])
 
 
-def with_guards_of(note: Note, other: Note) -> Note:
-    guard_paths = unique(note.guard_paths + other.guard_paths)
-    return note.replace(guards=unique(note.guards + other.guards), guard_paths=guard_paths)
-
-
 def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | None = None) -> T:
     """Apply `edit` to the file as it is now, as one commit. `then` runs just before that."""
     root.prepare()
