@@ -1,10 +1,11 @@
 """Locks shut each other out, and are taken in one order."""
 
 import re
+import shutil
 
 from support.world import ROOT
 
-from cuecard.store import locks
+from cuecard.store import layout, locks
 
 
 def test_a_lock_is_busy_only_while_it_is_held():
@@ -26,6 +27,13 @@ def test_a_wait_out_of_order_is_an_error(world):
     with locks.lane("notes"), locks.lane("capture"):
         (error,) = world.errors()
     assert "capture was taken out of order, after notes" in error
+
+
+def test_a_hook_that_migrates_the_store_keeps_the_order(world):
+    shutil.copytree(ROOT / "tests/data/store-format-1", world.store)
+    world.chat().start()
+    assert layout.MIGRATED.listing()
+    assert world.errors() == []
 
 
 def test_every_lock_has_its_place_in_the_order():

@@ -62,9 +62,11 @@ def test_undo_mends_an_editors_stale_save_and_a_deleted_file(world):
 
 def test_forgetting_a_rule_hides_only_its_sentences_until_undo(world):
     chat = world.chat()
-    chat.turn(f"{PNPM} {PROBLEM}", f"Understood, pnpm only. {FIX}"), world.run("sync")
+    chat.turn(f"{PNPM}\n\n{PROBLEM}", f"Understood, pnpm only. {FIX}")
+    world.run("sync")
     running = world.chat(saved=False)
-    running.start(), running.prompt("a turn in progress")
+    running.start()
+    running.prompt("a turn in progress")
     world.run("forget", world.json("list")[0]["id"])
 
     def everything_shown():
@@ -74,7 +76,8 @@ def test_forgetting_a_rule_hides_only_its_sentences_until_undo(world):
     assert "freshCart" in everything_shown()
     assert "pnpm" not in everything_shown()
     assert world.json("search", "pnpm") == []
-    running.stop("Done."), world.run("sync")
+    running.stop("Done.")
+    world.run("sync")
     assert "a turn in progress" in [turn["user"] for turn in world.turns()]
     world.run("undo")
     assert "pnpm" in world.call("read_chat", id=chat.session)

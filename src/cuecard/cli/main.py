@@ -11,6 +11,7 @@ from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
 from cuecard.cli import commands, output
 from cuecard.store import log, root
+from cuecard.userdata import migrations
 
 # These must work whatever state the store is in.
 _WITHOUT_STORE = (
@@ -43,6 +44,7 @@ def run_command(argv: list[str]) -> int:
     try:
         if args.command not in _WITHOUT_STORE:
             root.check()
+            migrations.run_due()
         return int(getattr(importlib.import_module(f"cuecard.cli.{module}"), function)(args) or 0)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,9 +5,10 @@ Whoever holds a lock may wait only for one that comes later in this order:
 1. a worker's place: `next-*`, `worker-*`, `quiet`
 2. long work: `learn`, `outbox`, `lookup-*`
 3. the stored chats: `capture`
-4. the notes: `notes`
-5. what is worked out from those: `states`, `pitfalls`, `index-*`
-6. one small file: `chat-*`, `cadence`, `resting`, `projects`
+4. a running chat, for the length of a hook: `chat-*`
+5. the notes: `notes`
+6. what is worked out from chats and notes: `states`, `pitfalls`, `index-*`
+7. one small file: `cadence`, `resting`, `projects`
 
 So two processes never wait for each other. A wait out of order is logged as an error.
 """
@@ -30,11 +31,11 @@ ORDER = (
     "outbox",
     "lookup",
     "capture",
+    "chat",
     "notes",
     "states",
     "pitfalls",
     "index",
-    "chat",
     "cadence",
     "resting",
     "projects",
