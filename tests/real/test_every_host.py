@@ -45,6 +45,16 @@ def test_a_host_captures_recalls_warns_guards_and_has_the_tools(world, turn, hos
     assert f"{host}: last capture: 20" in world.run("doctor").stdout
 
 
+def test_bans_and_a_changed_rule_reach_the_next_chat_as_they_were_meant(world, turn):
+    world.run("install", "--host", "claude")
+    turn("claude", "From now on, never:\n- push to main\n- edit the migrations")
+    turn("claude", "From now on, keep strict mode on.")
+    turn("claude", "From now on, keep strict mode off.")
+    sent = turn("claude", "hello")
+    assert "From now on, never: - push to main - edit the migrations" in sent
+    assert "the newer one wins:\\n- From now on, keep strict mode off." in sent
+
+
 def test_a_rule_told_to_one_host_reaches_the_others(world, turn):
     world.run("install", *(word for host in HOSTS for word in ("--host", host)))
     turn("copilot", RULE)
