@@ -33,7 +33,7 @@ def test_it_is_small_and_pure():
     assert not [name for name in names if name.endswith((".so", ".pyd", ".dll", ".dylib"))]
     assert {
         f"site-packages/{name}/__init__.py"
-        for name in ("httpx", "supermemory", "platformdirs", "filelock")
+        for name in ("httpx", "supermemory", "platformdirs")
     } <= set(names)
 
 
@@ -46,7 +46,7 @@ def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
     shutil.rmtree(unpacked / "cuecard/notes")
     write(unpacked / "cuecard/hooks/main.py", "")
     assert world.chat().start().count("- rule") == 20
-    shutil.rmtree(unpacked / "filelock")
+    shutil.rmtree(unpacked / "platformdirs")
     world.run("remember", "more")
     shutil.rmtree(cache)
     assert len(world.json("list")) == 21

@@ -22,7 +22,6 @@ HEAVY = {
     "dataclasses",
     "enum",
     "httpx",
-    "filelock",
     "platformdirs",
     "supermemory",
 }

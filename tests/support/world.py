@@ -161,7 +161,8 @@ class World:
         return path.read_text("utf-8") if path.exists() else ""
 
     def errors(self):
-        logs = "".join(map(self.log, ("hook", "capture", "extract", "consolidate", "remote")))
+        names = ("hook", "capture", "extract", "consolidate", "remote", "cli", "viewer")
+        logs = "".join(map(self.log, names))
         return [line for line in logs.splitlines() if "error:" in line]
 
     def turns(self):

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     Json = dict[str, Any]
     Scanner = Callable[[str, int], tuple[Any, int]]
     Encoder = Callable[[object, bool], str]
+else:
+    Json = dict
 
 
 class _Options:
