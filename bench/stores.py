@@ -38,7 +38,7 @@ def scratch():
 def add_notes(world, memories, *, cues=True):
     """Store notes, and return each one's id in the data by its id in the store."""
     new = [
-        notebook.new(m["text"], world.place.tag, "bench", cues=m["cues"] if cues else [])
+        notebook.new(m["text"], world.place.tag, "bench").replace(cues=m["cues"] if cues else [])
         for m in memories
     ]
     saved = notebook.remember(new, world.place)

@@ -32,8 +32,7 @@ def test_it_is_small_and_pure():
     assert PYZ.stat().st_size < 2_000_000
     assert not [name for name in names if name.endswith((".so", ".pyd", ".dll", ".dylib"))]
     assert {
-        f"site-packages/{name}/__init__.py"
-        for name in ("httpx", "supermemory", "platformdirs")
+        f"site-packages/{name}/__init__.py" for name in ("httpx", "supermemory", "platformdirs")
     } <= set(names)
 
 

@@ -124,7 +124,8 @@ def test_a_secret_goes_whatever_stands_around_it(seed, before, after, data):
 @given(awkward | st.text())
 def test_a_rule_is_always_the_users_own_words(text):
     message = f"{text}\nFrom now on, use tabs. {text}"
-    assert all(word in message for rule in outright.find(message) for word in rule.text.split())
+    for rule in outright.find(message):
+        assert rule.text in one_line(message)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a CPU limit")

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
+from cuecard.base.jsontext import Json
 from cuecard.base.limits import CONFIG_BYTES, MB
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 _STRING = r'("(?:[^"\\\n]|\\.)*"?)'
 

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from cuecard.base.text import unique
+from cuecard.model.chats import LiveChat
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
 
 _READ_CHARS = 2000
 _KEPT_STEMS = 400

@@ -11,12 +11,9 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
+from cuecard.chats.chat_files import Chat
+from cuecard.model.turns import Turn
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.chats.chat_files import Chat
-    from cuecard.model.turns import Turn
 
 _SHORTEST_KEY = 16  # A host's id that is shorter may only count the turns of one chat.
 

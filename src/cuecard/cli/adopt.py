@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from cuecard.cli import output
 from cuecard.store import root
 from cuecard.userdata import adopting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
 
 
 def run(args: Namespace) -> None:

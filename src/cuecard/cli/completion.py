@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.cli import commands
+from argparse import Namespace
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
+from cuecard.cli import commands
 
 
 def _words() -> dict[str, str]:

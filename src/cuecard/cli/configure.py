@@ -15,13 +15,10 @@ from cuecard.base.text import unique
 from cuecard.cli import output
 from cuecard.config import options, policy
 from cuecard.config import trust as trusting
+from cuecard.config.projects import Project
 from cuecard.config.settings import PROJECT_FILE, Settings, global_path, is_relative
 from cuecard.remote import accounts, sister_plugins
 from cuecard.store import root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
 
 
 def config(args: Namespace) -> None:

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import textwrap
+from argparse import Namespace
 
 from cuecard import hosts
 from cuecard.base.errors import CuecardError
 from cuecard.cli import output
 from cuecard.doctor import trials
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-
-    from cuecard.doctor.trials import Scratch
+from cuecard.doctor.trials import Scratch
 
 _RULE = "We always use pnpm in this repo, never npm."
 _TASK = "The checkout tests time out when they run in parallel. Can you fix that?"

@@ -8,11 +8,7 @@ from argparse import Namespace
 from cuecard.base.redact import redact
 from cuecard.cli import output
 from cuecard.doctor import checks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.doctor.findings import Finding
-
+from cuecard.doctor.findings import Finding
 
 _STYLES = {"ok": "good", "warn": "warn", "FAIL": "bad"}
 

@@ -15,14 +15,10 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.version import FORMAT, VERSION
 from cuecard.cli import output
 from cuecard.config import options
+from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
 from cuecard.doctor import checks, report
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-
 
 _FAULT = re.compile(r"error: .*\((\w+\.py:\d+)\)$", re.MULTILINE)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from argparse import Namespace
+from collections.abc import Callable
 
 from cuecard.base import process
 from cuecard.base.errors import CuecardError
@@ -12,18 +14,12 @@ from cuecard.base.text import clip, count, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.model.erasures import Erasure
+from cuecard.model.notes import Note
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import searching
 from cuecard.userdata import forget
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable
-
-    from cuecard.config.projects import Project
-    from cuecard.model.erasures import Erasure
-    from cuecard.model.notes import Note
 
 _SHOWN_NOTES = 20
 

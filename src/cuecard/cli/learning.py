@@ -10,18 +10,15 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.base.text import count
 from cuecard.chats import chat_files
+from cuecard.chats.chat_files import Chat
 from cuecard.cli import output
 from cuecard.config import projects
 from cuecard.config.settings import Settings
 from cuecard.learn import cadence, schedule
+from cuecard.learn.models import Run
 from cuecard.remote import outbox
 from cuecard.store import root
 from cuecard.worker import importing, intake, lanes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.chats.chat_files import Chat
-    from cuecard.learn.models import Run
 
 
 def sync(args: Namespace) -> int:

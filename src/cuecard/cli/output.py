@@ -8,11 +8,7 @@ import sys
 
 from cuecard.base.text import printable
 from cuecard.config import projects
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-
+from cuecard.config.projects import Project
 
 _CODES = {"bold": "1", "dim": "2", "good": "32", "warn": "33", "bad": "31"}
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.store import root
 from cuecard.worker import intake, sweeping
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
 
 
 def pause(args: Namespace) -> None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from cuecard.base.text import count
 from cuecard.cli import output
 from cuecard.pitfalls import command_text, pitfall_keeping
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
 
 
 def run(args: Namespace) -> None:

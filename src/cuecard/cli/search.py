@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from cuecard.base.text import unique
 from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.model.chats import LiveChat
-from cuecard.model.hits import TurnHit
+from cuecard.model.hits import Hit, TurnHit
 from cuecard.recall import opening, relevance, searching, wording
 from cuecard.recall.handoff import state_keeping
 from cuecard.search.queries import Query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-
-    from cuecard.model.hits import Hit
 
 
 def search(args: Namespace) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 import sys
+from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 
 from cuecard import hosts
@@ -14,19 +16,12 @@ from cuecard.base.text import unique
 from cuecard.base.version import VERSION
 from cuecard.cli import output
 from cuecard.config.settings import Settings
+from cuecard.hosts.host import Host
 from cuecard.install import changes, mcp_files, neighbours, source, wiring
 from cuecard.install.changes import Changes
 from cuecard.learn import readers
 from cuecard.remote import accounts
 from cuecard.store import layout, notices, root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable
-
-    from cuecard.hosts.host import Host
-
 
 _AGENT_FILES = (".md", ".mdc", "plugin.json")  # Too many to list one by one.
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import clip, count, unique
 from cuecard.base.version import VERSION
@@ -9,18 +12,10 @@ from cuecard.cli import output
 from cuecard.config import policy
 from cuecard.doctor import lately, report
 from cuecard.doctor.lately import Did
-from cuecard.doctor.report import KeyedLogin
+from cuecard.doctor.report import KeyedLogin, Learning, Login, Memory, Queues
 from cuecard.remote import accounts
 from cuecard.store import layout
 from cuecard.userdata import adopting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-
-    from cuecard.base.jsontext import Json
-    from cuecard.doctor.report import Learning, Login, Memory, Queues
-
 
 Rows = list[tuple[str, str]]
 

@@ -7,12 +7,8 @@ import os
 from cuecard.base import files, git, paths, record_files
 from cuecard.base.text import unique
 from cuecard.config import projects, tags
-from cuecard.config.projects import Checkout, Project
+from cuecard.config.projects import Checkout, Project, Registry
 from cuecard.store import layout, locks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Registry
 
 
 def of_folder(workspace: str, root: str, *, isolate: bool) -> Project:

@@ -6,15 +6,10 @@ import os
 
 from cuecard.base import config_files, files, paths
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import strings
+from cuecard.base.jsontext import Json, strings
 from cuecard.base.text import unique
 from cuecard.config import options, trust
 from cuecard.config.options import Options
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-
 
 PROJECT_FILE = os.path.join(".cursor", ".supermemory", "config.json")
 

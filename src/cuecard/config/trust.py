@@ -6,13 +6,10 @@ import os
 
 from cuecard.base import files, jsontext, paths, record_files
 from cuecard.base.digest import sha
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.config import options
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 
 class _Approval(Record):

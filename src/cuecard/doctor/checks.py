@@ -5,28 +5,23 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 
 from cuecard import hosts
 from cuecard.base import clock, files, paths, process
 from cuecard.base.errors import CuecardError, explain
 from cuecard.chats import spool
 from cuecard.config import policy
+from cuecard.config.policy import Policy
 from cuecard.config.settings import Settings
 from cuecard.doctor import host_checks, note_checks, report
-from cuecard.doctor.findings import REINSTALL, fail, ok, warn
+from cuecard.doctor.findings import REINSTALL, Finding, fail, ok, warn
 from cuecard.learn import cadence, host_cli
 from cuecard.notes import stage1
 from cuecard.recall import searching
 from cuecard.remote import accounts
 from cuecard.search import db
 from cuecard.store import health, layout, locks, root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from cuecard.config.policy import Policy
-    from cuecard.doctor.findings import Finding
 
 
 def _machine(permits: Policy) -> Iterator[Finding]:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from cuecard.base.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
 
 REINSTALL = "run `cuecard install` again"
 

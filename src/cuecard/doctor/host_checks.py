@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 
 from cuecard import hosts
 from cuecard.base import clock, config_files, files, jsontext, process
@@ -10,17 +11,10 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, as_list, first_str, strings
 from cuecard.base.text import count
 from cuecard.doctor import report, trials
-from cuecard.doctor.findings import REINSTALL, fail, ok, warn
+from cuecard.doctor.findings import REINSTALL, Finding, fail, ok, warn
+from cuecard.hosts.host import Host
 from cuecard.install import mcp_files, neighbours, wiring
 from cuecard.learn import cursor_memory
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.doctor.findings import Finding
-    from cuecard.hosts.host import Host
-
 
 _RULE = "Trial runs answer in haiku"
 _HANDSHAKE = (

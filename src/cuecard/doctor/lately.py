@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import time
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from cuecard.base import clock
 from cuecard.base.record import Record
+from cuecard.config.projects import Project
 from cuecard.pitfalls import mishaps, pitfall_keeping
 from cuecard.pitfalls.mishaps import Mishaps
+from cuecard.pitfalls.pitfall_keeping import Pitfall
 from cuecard.recall.given import tally
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from cuecard.config.projects import Project
-    from cuecard.pitfalls.pitfall_keeping import Pitfall
-    from cuecard.recall.given.tally import Entry
+from cuecard.recall.given.tally import Entry
 
 DAYS = 14
 

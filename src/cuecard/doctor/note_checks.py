@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from cuecard.config import projects
-from cuecard.doctor.findings import warn
+from cuecard.doctor.findings import Finding, warn
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import notebook, outline
 from cuecard.notes.drafts import Draft
 from cuecard.store import health, layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.doctor.findings import Finding
-    from cuecard.model.notes import Note
 
 _MOST_LINES = 10
 

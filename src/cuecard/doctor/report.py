@@ -11,6 +11,9 @@ from cuecard.base.jsontext import as_str
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files, spool
+from cuecard.config.policy import Policy
+from cuecard.config.projects import Project
+from cuecard.config.settings import Settings
 from cuecard.learn import backlog, cadence, consolidate, models, readers, refusals, schedule, usage
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import notebook
@@ -18,12 +21,6 @@ from cuecard.notes.index import note_index, opening_table
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
 from cuecard.store import health, notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.policy import Policy
-    from cuecard.config.projects import Project
-    from cuecard.config.settings import Settings
 
 
 class LeftOut(Record):

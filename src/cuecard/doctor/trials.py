@@ -18,10 +18,7 @@ from cuecard.base.errors import CuecardError, explain
 from cuecard.base.record import Record
 from cuecard.base.text import one_line
 from cuecard.config import options
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
+from cuecard.hosts.host import Host
 
 
 class Scratch(Record):

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
-    from cuecard.model.events import Event
+from cuecard.hosts.host import Host
+from cuecard.model.events import Event
 
 _READS = (
     "recall", "read_chat", "search_memory", "get_profile", "listMemories", "list_memories",

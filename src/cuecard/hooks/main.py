@@ -7,12 +7,8 @@ import sys
 from cuecard import hosts
 from cuecard.base import jsontext, process
 from cuecard.hooks import stdin
-from cuecard.model.events import Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
-    from cuecard.model.events import Event
+from cuecard.hosts.host import Host
+from cuecard.model.events import Event, Reply
 
 
 def run_hook(args: list[str]) -> int:

@@ -11,16 +11,11 @@ from cuecard.chats import live_chats, spool
 from cuecard.hooks import repeats
 from cuecard.hooks.visits import Visit
 from cuecard.hosts import speakers
-from cuecard.model.events import Reply
+from cuecard.hosts.host import Host
+from cuecard.model.chats import LiveChat
+from cuecard.model.events import Event, Reply
+from cuecard.model.jobs import CaptureJob
 from cuecard.store import log, root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
-    from cuecard.model.chats import LiveChat
-    from cuecard.model.events import Event
-    from cuecard.model.jobs import CaptureJob
-
 
 _NO_ACCOUNT = "nobody"  # Known to have been logged out, where "" is not known.
 

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
-    from cuecard.model.events import Event
-
+from cuecard.model.chats import LiveChat
+from cuecard.model.events import Event
 
 _REMEMBERED_EVENTS = 30
 _SAME_PROMPT_SECONDS = 5

@@ -8,14 +8,11 @@ from cuecard.base import paths
 from cuecard.base.digest import sha
 from cuecard.chats import live_chats
 from cuecard.config import policy
+from cuecard.hosts.host import Host
 from cuecard.learn import readers
 from cuecard.model.chats import LiveChat
+from cuecard.model.events import Event
 from cuecard.recall.offers import Occasion
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
-    from cuecard.model.events import Event
 
 
 class Visit(Occasion):

@@ -7,19 +7,16 @@ must have been said outright.
 
 from __future__ import annotations
 
+from cuecard.base.jsontext import Json
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.text import gist
 from cuecard.chats import chat_files, live_chats, outright, own_words
 from cuecard.config import projects
+from cuecard.config.projects import Project
+from cuecard.hosts.host import Host
+from cuecard.model.chats import LiveChat
+from cuecard.model.events import Event
 from cuecard.model.scopes import NOWHERE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.config.projects import Project
-    from cuecard.hosts.host import Host
-    from cuecard.model.chats import LiveChat
-    from cuecard.model.events import Event
 
 _HARMLESS_ARGUMENTS = {"text", "quote", "cues", "always", "scope", "workspace"}
 

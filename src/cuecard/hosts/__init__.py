@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 from cuecard.base.errors import CuecardError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Host, Origin
-
+from cuecard.base.jsontext import Json
+from cuecard.hosts.host import Host, Origin
 
 # In the order of asking whose a payload is: the others' also look like Claude Code's.
 NAMES = ("cursor", "grok", "codex", "gemini", "opencode", "copilot", "claude")

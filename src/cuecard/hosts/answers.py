@@ -5,11 +5,7 @@ from __future__ import annotations
 import re
 
 from cuecard.base import jsontext
-from cuecard.base.jsontext import as_dict, dicts, first_str, strings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
+from cuecard.base.jsontext import Json, as_dict, dicts, first_str, strings
 
 _ASKING_TOOLS = (
     "askuserquestion", "ask_user_question", "ask_user", "question", "request_user_input",

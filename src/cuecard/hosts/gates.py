@@ -7,12 +7,9 @@ from __future__ import annotations
 
 import sys
 
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 # Grok drops a hook that names an unset variable with no default.
 _STORE = '"${CUECARD_HOME:-$HOME/.cursor/memory}"'

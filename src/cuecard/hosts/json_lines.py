@@ -6,22 +6,16 @@ import glob
 import itertools
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import BinaryIO
 
 from cuecard.base import files, process
 from cuecard.base.digest import safe_name, sha
+from cuecard.base.jsontext import Json
 from cuecard.hosts import rows, turn_building
-from cuecard.hosts.host import Origin
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import BinaryIO
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Host
-    from cuecard.hosts.turn_building import Row, RowFacts
-    from cuecard.model.turns import Turn
-
+from cuecard.hosts.host import Host, Origin
+from cuecard.hosts.turn_building import Row, RowFacts
+from cuecard.model.turns import Turn
 
 _ROWS_TO_IDENTIFY = 500
 

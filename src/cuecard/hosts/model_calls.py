@@ -6,11 +6,8 @@ import glob
 import os
 
 from cuecard.base import jsontext
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Host, ModelCall
+from cuecard.base.jsontext import Json
+from cuecard.hosts.host import Host, ModelCall
 
 
 def json_answer(output: str) -> Json:

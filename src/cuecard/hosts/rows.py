@@ -6,19 +6,14 @@ import importlib
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.limits import MB, TRANSCRIPT_LINE_BYTES
 from cuecard.store import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
 
 _WHOLE_FILE_BYTES = 4 * TRANSCRIPT_LINE_BYTES
 _BOM = b"\xef\xbb\xbf"

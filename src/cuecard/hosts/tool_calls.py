@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import as_str, dicts, first_str
+from cuecard.base.jsontext import Json, as_str, dicts, first_str
 from cuecard.model.runs import ToolRun
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-
 
 _PATH_KEYS = ("file_path", "filePath", "path", "target_file", "notebook_path")
 _EDIT_WORDS = ("write", "edit", "replace", "delete", "patch", "create")

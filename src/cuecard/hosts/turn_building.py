@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timezone
 
 from cuecard.base import clock
-from cuecard.base.jsontext import as_dict, dicts, first_str
+from cuecard.base.jsontext import Json, as_dict, dicts, first_str
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.hosts import answers, speakers, tool_calls
+from cuecard.model.runs import ToolRun
 from cuecard.model.turns import Turn
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.runs import ToolRun
 
 _KEPT_REPLIES = 200  # Only the last few are stored, and a turn may have thousands.
 _RESTATED_CALLS = 50  # How far back a call may be written again.

@@ -9,13 +9,10 @@ from collections.abc import Callable
 
 from cuecard.base import config_files, files, jsontext, paths, record_files
 from cuecard.base.digest import sha
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.install import source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 BACKUP = ".cuecard-backup"
 

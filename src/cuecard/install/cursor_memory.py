@@ -6,13 +6,9 @@ import os
 from functools import partial
 
 from cuecard.base import files
+from cuecard.hosts.host import Host
+from cuecard.install.changes import Changes
 from cuecard.learn.cursor_memory import folder, is_installed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
-    from cuecard.install.changes import Changes
-
 
 _SCRIPTS = ("lib", "git", "session-start", "capture", "extract-runner", "consolidate-runner")
 _SKILLS = ("read", "extract", "consolidate", "feedback")

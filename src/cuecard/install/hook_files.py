@@ -7,12 +7,8 @@ from typing import Any
 
 from cuecard.base import config_files
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, as_list, as_str, dicts, first_str
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.install.changes import Changes
+from cuecard.base.jsontext import Json, as_dict, as_list, as_str, dicts, first_str
+from cuecard.install.changes import Changes
 
 
 def is_ours(command: str) -> bool:

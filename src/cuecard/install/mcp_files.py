@@ -8,12 +8,8 @@ import tomli
 
 from cuecard.base import config_files, files, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, strings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.install.changes import Changes
+from cuecard.base.jsontext import Json, as_dict, strings
+from cuecard.install.changes import Changes
 
 KEY = "supermemory"
 SECOND_KEY = "cuecard"  # Where another server has the first.

@@ -9,11 +9,8 @@ import os
 from cuecard import hosts
 from cuecard.base import config_files, paths
 from cuecard.base.jsontext import first_str
+from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher, wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.hosts.host import Host
 
 
 def _manifests() -> list[str]:

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 
 from cuecard import hosts
 from cuecard.base import config_files, files, paths, process
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
+from cuecard.hosts.host import Host
 from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
-from cuecard.install.changes import remove_with_empty_folders
+from cuecard.install.changes import Changes, remove_with_empty_folders
 from cuecard.learn.cursor_memory import runs_its_hook
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Host
-    from cuecard.install.changes import Changes
-
 
 _PROJECT_FOLDER = ".cursor/cuecard/dist"
 

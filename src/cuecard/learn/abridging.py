@@ -6,13 +6,10 @@ import itertools
 
 from cuecard.base.text import clip, ends, fit, one_line
 from cuecard.chats import own_words, tool_runs
+from cuecard.model.runs import ToolRun
+from cuecard.model.turns import Turn
 from cuecard.recall.hints import lasting
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.runs import ToolRun
-    from cuecard.model.turns import Turn
 
 # Together these are under the least that `callChars` may be, so no turn is ever split.
 _USER_CHARS = 1800

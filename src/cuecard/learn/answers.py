@@ -6,11 +6,7 @@ import re
 
 from cuecard.base import jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_list
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
+from cuecard.base.jsontext import Json, as_list
 
 
 class BadAnswer(CuecardError):

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from cuecard.base.text import gist
 from cuecard.learn import rules
-from cuecard.model.changes import Change, Item
+from cuecard.model.changes import Change, Item, Operation
+from cuecard.model.notes import Note
 from cuecard.notes import history, notebook, sayings
+from cuecard.notes.drafts import Draft
 from cuecard.recall import announcements
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.changes import Operation
-    from cuecard.model.notes import Note
-    from cuecard.notes.drafts import Draft
 
 
 def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> None:

@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Collection
 
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
+from cuecard.chats.chat_files import Chat
 from cuecard.learn import abridging
+from cuecard.model.turns import Turn
 from cuecard.notes import sayings
 from cuecard.notes.index import note_index
+from cuecard.notes.sayings import Hidden
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from cuecard.chats.chat_files import Chat
-    from cuecard.model.turns import Turn
-    from cuecard.notes.sayings import Hidden
 
 
 class Piece(Record):

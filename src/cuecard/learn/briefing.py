@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import itertools
 
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import clip, one_line, unique
 from cuecard.learn import answers
+from cuecard.model.changes import Item
+from cuecard.model.notes import Note
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.model.changes import Item
-    from cuecard.model.notes import Note
-
 
 OPERATIONS = ("add", "update", "supersede", "drop", "cues", "confirm", "demote")
 _RELATED_EACH = 3

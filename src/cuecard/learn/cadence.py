@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cuecard.base import clock, files, record_files
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
+from cuecard.config.settings import Settings
 from cuecard.learn import cursor_memory
 from cuecard.notes import stage1
 from cuecard.store import layout, locks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.settings import Settings
-
 
 _KEPT_SESSIONS = 500
 

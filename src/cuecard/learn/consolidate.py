@@ -8,20 +8,16 @@ from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.config import projects
 from cuecard.learn import briefing, models, operations, plans, prompts
+from cuecard.learn.models import Model, Run
 from cuecard.learn.plans import Plan, Source
+from cuecard.model.changes import Item, Operation
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import history, markdown, notebook, ownership, sayings, scoping, stage1, versions
 from cuecard.notes.index import note_index
+from cuecard.notes.sayings import Hidden
+from cuecard.notes.stage1 import Extraction
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.learn.models import Model, Run
-    from cuecard.model.changes import Item, Operation
-    from cuecard.model.notes import Note
-    from cuecard.notes.sayings import Hidden
-    from cuecard.notes.stage1 import Extraction
-
 
 _CHARS_PER_ITEM = 1500  # With the notes that it brings along.
 _ITEM_CHARS = 1000

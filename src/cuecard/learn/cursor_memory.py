@@ -8,15 +8,11 @@ from cuecard.base import clock, config_files, files, jsontext, paths
 from cuecard.base.digest import sha
 from cuecard.base.jsontext import as_dict, first_str
 from cuecard.base.redact import redact
+from cuecard.config.settings import Settings
 from cuecard.model.changes import Item
 from cuecard.notes import stage1
 from cuecard.notes.stage1 import Extraction
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.settings import Settings
-
 
 _HOOK_SCRIPTS = ("memory-session-start.js", "memory-capture.js")
 WAITING = (

@@ -6,17 +6,12 @@ import httpx
 
 from cuecard.base import http, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
+from cuecard.base.jsontext import Json, as_dict, as_str, dicts, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import one_line, unique
+from cuecard.config.settings import Settings
 from cuecard.hosts import tool_calls
 from cuecard.learn.answers import BadAnswer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.config.settings import Settings
-
 
 _NOT_FOR_CHAT = ("embed", "rerank", "whisper", "tts", "dall-e", "moderation")
 

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import dicts, first_str
+from cuecard.base.jsontext import Json, dicts, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import count
 from cuecard.chats import bookmarks
+from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer
+from cuecard.learn.backlog import Piece
+from cuecard.learn.models import Model, Run
 from cuecard.model.changes import Item
 from cuecard.notes import sayings, stage1
 from cuecard.notes.index import note_index
@@ -18,16 +23,6 @@ from cuecard.notes.stage1 import Extraction
 from cuecard.recall.handoff import state_keeping
 from cuecard.search import terms
 from cuecard.store import locks, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
-    from cuecard.chats.chat_files import Chat
-    from cuecard.learn.backlog import Piece
-    from cuecard.learn.models import Model, Run
-
 
 _OUTCOMES = ("success", "partial", "fail", "uncertain")
 _CHARS_PER_CHAT = 2000  # Each has a summary, so many short ones would make the answer too long.

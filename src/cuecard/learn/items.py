@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import re
 
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import one_line, unique
 from cuecard.chats import own_words
 from cuecard.learn import answers, refusals
+from cuecard.learn.backlog import Piece
 from cuecard.model.changes import Item
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.learn.backlog import Piece
 
 KINDS = ("rule", "preference", "failure", "fact")
 _SHORTEST_QUOTE = 6

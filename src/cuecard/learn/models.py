@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard import hosts
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.config import policy
-from cuecard.config.settings import global_path
+from cuecard.config.settings import Settings, global_path
+from cuecard.hosts.host import Host
 from cuecard.learn import host_cli, readers, usage
 from cuecard.store import notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.settings import Settings
-    from cuecard.hosts.host import Host
-
 
 # Ollama silently cuts a prompt to its context, which is 4,096 tokens unless that was raised.
 _OLLAMAS_PORT = ":11434"

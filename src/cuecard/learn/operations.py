@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import first_str, strings
+from cuecard.base.jsontext import Json, first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, unique
 from cuecard.learn import answers, refusals
 from cuecard.learn.answers import BadAnswer
-from cuecard.learn.briefing import OPERATIONS
-from cuecard.model.changes import Operation
-from cuecard.model.notes import STANDING_TOPICS
+from cuecard.learn.briefing import OPERATIONS, Briefing
+from cuecard.model.changes import Item, Operation
+from cuecard.model.notes import STANDING_TOPICS, Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import markdown, notebook
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.learn.briefing import Briefing
-    from cuecard.model.changes import Item
-    from cuecard.model.notes import Note
-
 
 _WRITING = ("add", "update", "supersede")
 # Shares of one text's words that another must hold.

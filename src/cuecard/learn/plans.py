@@ -11,15 +11,11 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import count
 from cuecard.learn import applying
-from cuecard.model.changes import Operation
+from cuecard.model.changes import Change, Operation
+from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, stage1, summary, versions
+from cuecard.notes.drafts import Draft
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.changes import Change
-    from cuecard.model.erasures import Erasure
-    from cuecard.notes.drafts import Draft
 
 
 class Source(Record):

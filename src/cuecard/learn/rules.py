@@ -6,17 +6,14 @@ Only an exact duplicate is merged. Whether two rules disagree is for a model, or
 from __future__ import annotations
 
 from cuecard.chats import outright
+from cuecard.config.projects import Project
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL, NOWHERE
+from cuecard.model.turns import Turn
 from cuecard.notes import history, notebook, ownership
+from cuecard.notes.drafts import Draft
 from cuecard.recall import announcements
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.model.notes import Note
-    from cuecard.model.turns import Turn
-    from cuecard.notes.drafts import Draft
 
 
 def adopt(draft: Draft, rule: Note, scopes: list[str], why: Change) -> Note:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from cuecard import hosts
 from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.chats import chat_files
+from cuecard.chats.chat_files import Chat
 from cuecard.config import policy
+from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
 from cuecard.learn import (
     backlog,
@@ -27,14 +30,6 @@ from cuecard.learn.models import Run
 from cuecard.notes import stage1
 from cuecard.recall.hints import hinted
 from cuecard.store import health, layout, locks, log, notices, root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from cuecard.chats.chat_files import Chat
-    from cuecard.config.projects import Project
-
 
 _LONGEST_WAIT = clock.DAY  # For an extraction that has too few others to be folded in with.
 _LARGE_BACKLOG = 500

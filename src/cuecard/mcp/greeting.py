@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 
 from cuecard import hosts
 from cuecard.base import process
+from cuecard.config.policy import Policy
+from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher
 from cuecard.notes.index import note_index
 from cuecard.recall import opening
 from cuecard.store import log, root
 from cuecard.userdata import migrations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.config.policy import Policy
-    from cuecard.hosts.host import Host
-
 
 # Codex passes on about 250 characters of this, and Grok about 2,000.
 _USE = (

@@ -5,30 +5,24 @@ from __future__ import annotations
 import itertools
 
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_str, first_str
+from cuecard.base.jsontext import Json, as_str, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import block, clip, fit, gist, inert, line_bytes, one_line
 from cuecard.chats import chat_files, live_chats, tool_runs
 from cuecard.config import policy, projects
+from cuecard.config.policy import Policy
+from cuecard.config.projects import Project
 from cuecard.learn import rules
 from cuecard.model.chats import LiveChat
-from cuecard.model.hits import TurnHit
+from cuecard.model.hits import Hit, TurnHit
 from cuecard.model.scopes import GLOBAL, NOWHERE
+from cuecard.model.turns import Turn
 from cuecard.notes import notebook
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import evidence, searching, wording
 from cuecard.recall.handoff import carrying, choosing, state_keeping
 from cuecard.search.queries import Query
 from cuecard.userdata import forget as forgetting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.config.policy import Policy
-    from cuecard.config.projects import Project
-    from cuecard.model.hits import Hit
-    from cuecard.model.turns import Turn
-
 
 MOST_HITS = 20
 _USUAL_HITS = 8

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import as_dict, first_str
+from collections.abc import Sequence
+
+from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.mcp import wire
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from cuecard.base.jsontext import Json
 
 VERSION = "2026-07-28"
 _UNSUPPORTED_VERSION = -32022

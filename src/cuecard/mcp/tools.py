@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Literal
+
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
+from cuecard.config.policy import Policy
 from cuecard.mcp import handlers
 from cuecard.notes import form
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Literal
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.policy import Policy
-
 
 _LIMIT = {"type": "integer", "minimum": 1, "maximum": handlers.MOST_HITS}
 _WORKSPACE = {"type": "string", "description": "Absolute path of the project's folder."}

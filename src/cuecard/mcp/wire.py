@@ -8,12 +8,8 @@ import threading
 from collections.abc import Iterator
 
 from cuecard.base import files, jsontext
-from cuecard.base.jsontext import as_dict, as_list
+from cuecard.base.jsontext import Json, as_dict, as_list
 from cuecard.base.limits import MB, MCP_MESSAGE_BYTES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600

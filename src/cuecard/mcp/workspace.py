@@ -7,13 +7,9 @@ import os
 from cuecard import hosts
 from cuecard.base import paths
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, as_str, first_str
+from cuecard.base.jsontext import Json, as_dict, as_str, first_str
 from cuecard.base.text import unique
 from cuecard.chats import live_chats
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 
 def of_call(params: Json, roots: list[str]) -> str:

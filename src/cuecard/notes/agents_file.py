@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from cuecard.base import files
 from cuecard.base.errors import CuecardError
 from cuecard.base.limits import MB
 from cuecard.base.text import gist, one_line, unique
 from cuecard.model.agents_marks import SHARED_END, SHARED_HEADING, SHARED_START
+from cuecard.model.notes import Note
 from cuecard.notes import markdown, outline
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.model.notes import Note
 
 _LARGEST_BYTES = MB
 _COMMENT = re.compile(r"<!--.*?-->")

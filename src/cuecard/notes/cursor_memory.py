@@ -6,14 +6,10 @@ import re
 
 from cuecard.base.text import one_line
 from cuecard.config import projects
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import markdown, scoping
 from cuecard.search import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
-
 
 _INDEX_LINE = re.compile(r"(\s*[-*+] \*\*(preferences|projects|procedures)\*\*[ —–:-]*)(.*)")
 

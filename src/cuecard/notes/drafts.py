@@ -10,13 +10,10 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line
 from cuecard.config import projects
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.notes import markdown, scoping
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.changes import Change
-    from cuecard.model.notes import Note
 
 
 class Draft:

@@ -6,16 +6,11 @@ import re
 
 from cuecard.base import jsontext
 from cuecard.base.digest import sha
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.base.text import one_line
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import outline
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-
 
 BY_HAND = "hand"
 NO_TOPIC = "note"

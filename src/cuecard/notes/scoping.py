@@ -8,14 +8,10 @@ import re
 
 from cuecard.base import paths
 from cuecard.config import projects
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import outline, stage1
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
-    from cuecard.notes.stage1 import Extraction
-
+from cuecard.notes.stage1 import Extraction
 
 _PATH = r"((?:~|/?[A-Za-z]:)?[/\\][^`;()\n]*?)"
 _STATED_FOLDER = re.compile(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections.abc import Callable
 
 from cuecard.base import clock, config_files, files, jsontext
 from cuecard.base.digest import safe_name, sha
@@ -13,13 +14,8 @@ from cuecard.base.jsontext import dicts
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.model.changes import Item
+from cuecard.model.erasures import Erasure
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.model.erasures import Erasure
 
 
 class Extraction(Record, unstored=("path", "digest")):

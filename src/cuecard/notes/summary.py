@@ -6,15 +6,11 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.record import SparseRecord
 from cuecard.base.text import clip, fit, one_line, unique
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import cursor_memory, markdown
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.changes import Change
-    from cuecard.model.notes import Note
-
 
 BUDGET_BYTES = 1200  # For each scope's learned lines, not counting their comments.
 _TOPICS_BYTES = 240

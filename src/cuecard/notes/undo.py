@@ -5,12 +5,9 @@ from __future__ import annotations
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.notes import history, notebook
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
-    from cuecard.notes.drafts import Draft
+from cuecard.notes.drafts import Draft
 
 Batch = list["Change"]
 

@@ -7,16 +7,11 @@ import os
 from cuecard.base import process
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.model.events import Reply
+from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
-from cuecard.recall.offers import Offer
+from cuecard.recall.offers import Occasion, Offer
 from cuecard.store import notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
-    from cuecard.recall.offers import Occasion
-    from cuecard.store.notices import Notice
-
+from cuecard.store.notices import Notice
 
 _HEADER = "Pass this on to the user, briefly, from Cuecard (their memory plugin):"
 _BYTES = 1200

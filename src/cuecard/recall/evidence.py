@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.chats import chat_files
+from cuecard.chats.chat_files import Chat
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note
+from cuecard.model.turns import Turn
 from cuecard.notes import drafts, history, sayings, stage1
 from cuecard.notes.index import note_index
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.chats.chat_files import Chat
-    from cuecard.model.changes import Change
-    from cuecard.model.notes import Note
-    from cuecard.model.turns import Turn
 
 
 class Witness(Record):

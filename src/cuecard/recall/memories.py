@@ -5,19 +5,14 @@ from __future__ import annotations
 import os
 
 from cuecard.chats import spool, topics
+from cuecard.model.chats import LiveChat
+from cuecard.model.hits import Hit
 from cuecard.recall import muting, wording
 from cuecard.recall.given import tally
 from cuecard.recall.handoff import choosing
-from cuecard.recall.offers import Offer
+from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import queries
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
-    from cuecard.model.hits import Hit
-    from cuecard.recall.offers import Occasion
-
 
 _REMEMBERED_HITS = 500
 

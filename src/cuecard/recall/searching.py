@@ -6,15 +6,12 @@ from cuecard.base.errors import CuecardError
 from cuecard.chats import chat_files, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
+from cuecard.model.hits import Hit
 from cuecard.notes.index import note_index, note_search
 from cuecard.recall import finder
 from cuecard.recall.handoff import state_keeping
 from cuecard.search import db
 from cuecard.search.queries import Query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.hits import Hit
 
 _SEARCH_CHARS = 750
 

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.limits import CONTEXT_BYTES
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.hits import Hit
-
+from cuecard.model.hits import Hit
 
 RECALL_BYTES = 3400
 _HIT_CHARS = 1200

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from cuecard.base import config_files, paths
 from cuecard.base.digest import sha
-from cuecard.base.jsontext import as_dict, as_list, first_str, strings
+from cuecard.base.jsontext import Json, as_dict, as_list, first_str, strings
 from cuecard.base.record import Record
 from cuecard.base.redact import clean
 from cuecard.base.text import without_blocks
 from cuecard.hosts import rows, tool_calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
 
 _STRIPPED = ("system-reminder", "supermemory-context", "supermemory-recall")
 

@@ -11,13 +11,10 @@ import httpx
 
 from cuecard.base import http, jsontext
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.limits import MB, MCP_MESSAGE_BYTES
 from cuecard.base.redact import redact
 from cuecard.base.version import VERSION
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 DEFAULT_URL = "https://mcp.supermemory.ai/mcp"
 _SECONDS = 30

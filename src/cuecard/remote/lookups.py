@@ -5,32 +5,26 @@ from __future__ import annotations
 import itertools
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from cuecard.base import clock, files, record_files
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.config import policy
+from cuecard.config.policy import Policy
+from cuecard.config.projects import Project
 from cuecard.notes.index import note_index, opening_table
 from cuecard.remote import accounts, cursor_supermemory, mailbox, read_tags, rest
+from cuecard.remote.accounts import Account
 from cuecard.remote.mailbox import Profile, Request, Result, Results
 from cuecard.search import terms
 from cuecard.store import layout, locks, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.policy import Policy
-    from cuecard.config.projects import Project
-    from cuecard.remote.accounts import Account
-
 
 T = TypeVar("T")
 

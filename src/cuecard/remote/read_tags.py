@@ -9,14 +9,11 @@ from cuecard.base import git, paths
 from cuecard.base.digest import sha
 from cuecard.base.text import unique
 from cuecard.config import tags
+from cuecard.config.projects import Project
+from cuecard.config.settings import Settings
 from cuecard.model.scopes import NOWHERE
 from cuecard.remote import rest, sister_plugins
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.config.settings import Settings
-    from cuecard.remote.sister_plugins import PluginTags, Sisters
+from cuecard.remote.sister_plugins import PluginTags, Sisters
 
 
 def _machine_user() -> str:

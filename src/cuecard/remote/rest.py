@@ -12,13 +12,9 @@ import httpx
 
 from cuecard.base import http, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, as_list, as_str, dicts
+from cuecard.base.jsontext import Json, as_dict, as_list, as_str, dicts
+from cuecard.remote.accounts import Account
 from cuecard.store import health, notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.remote.accounts import Account
 
 _SOURCE = {"x-sm-source": "cursor"}
 _ACCEPTED = ("unknown", "queued", "extracting", "chunking", "embedding", "indexing", "done")

@@ -7,19 +7,15 @@ import os
 from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
+from cuecard.model.uploads import Message, Upload
 from cuecard.notes import sayings
 from cuecard.notes.index import note_index
 from cuecard.remote import accounts, deltas, outbox
+from cuecard.remote.accounts import Account
 from cuecard.store import health, locks, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.model.uploads import Message, Upload
-    from cuecard.remote.accounts import Account
-
 
 # A conflict or a "failed" may pass, so it is tried this often before it is set aside.
 _DOUBTFUL_TRIES = 5

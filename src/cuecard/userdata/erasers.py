@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
 from cuecard.learn import plans
+from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, scoping, stage1, versions
 from cuecard.notes.index import note_index
 from cuecard.pitfalls import pitfall_keeping
@@ -11,13 +14,7 @@ from cuecard.recall.given import given_erasing
 from cuecard.recall.handoff import state_keeping
 from cuecard.remote import mailbox, outbox
 from cuecard.store import layout, notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.model.erasures import Erasure
-    from cuecard.store.layout import Area
+from cuecard.store.layout import Area
 
 
 def _erase_extractions(erasure: Erasure) -> None:

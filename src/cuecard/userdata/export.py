@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from cuecard.base import clock, config_files, files, jsontext
-from cuecard.base.jsontext import as_dict
+from cuecard.base.jsontext import Json, as_dict
 from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones
@@ -14,13 +15,6 @@ from cuecard.config import projects
 from cuecard.model.turns import Turn
 from cuecard.notes import history
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
-
 
 KIND = "cuecard-export"
 # The exported areas that are not copied as files have a kind of line each.

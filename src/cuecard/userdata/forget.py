@@ -5,6 +5,8 @@ An erasure is first worked out, so that the user can be told what goes with it, 
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.base import files
 from cuecard.base.errors import CuecardError
 from cuecard.base.text import gist, one_line, unique
@@ -15,18 +17,13 @@ from cuecard.config.projects import Project
 from cuecard.learn import backlog
 from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import drafts, history, notebook, stage1
+from cuecard.notes.drafts import Draft
 from cuecard.search import terms
 from cuecard.store import locks, root
 from cuecard.userdata import erasers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.model.notes import Note
-    from cuecard.notes.drafts import Draft
 
 ELSEWHERE = (
     "Not touched: anything already uploaded to Supermemory (delete it in its console), and each "

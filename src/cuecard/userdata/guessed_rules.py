@@ -5,13 +5,10 @@ from __future__ import annotations
 from cuecard.base.text import count, gist
 from cuecard.chats import chat_files, openers, own_words
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.notes import history, notebook, ownership
+from cuecard.notes.drafts import Draft
 from cuecard.store import notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
-    from cuecard.notes.drafts import Draft
 
 # The names in the journal of the first release's rule finder, and of the later one.
 _FIRST_FINDER = "standing instruction"

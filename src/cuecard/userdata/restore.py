@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from cuecard.base import files, jsontext
 from cuecard.base.digest import safe_name
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.base.record import Record
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones, turn_marks
@@ -20,17 +21,10 @@ from cuecard.learn import backlog
 from cuecard.model.changes import Change
 from cuecard.model.turns import Turn
 from cuecard.notes import history, markdown, notebook, scoping, summary
+from cuecard.notes.drafts import Draft
 from cuecard.notes.stage1 import Extraction
 from cuecard.store import layout, locks, root
 from cuecard.userdata import export
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
-    from cuecard.notes.drafts import Draft
-
 
 _KINDS = {export.KIND, "projects", "tombstone", "history", "file", "chat", "turn", "end"}
 

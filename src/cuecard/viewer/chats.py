@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.text import clip, one_line
 from cuecard.chats import chat_files, tool_runs
+from cuecard.model.turns import Turn
 from cuecard.notes import sayings
 from cuecard.notes.index import note_index
 from cuecard.recall import evidence, searching
 from cuecard.userdata import forget
 from cuecard.viewer import notes
-from cuecard.viewer.requests import MOST_HITS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.turns import Turn
-    from cuecard.viewer.requests import Request
+from cuecard.viewer.requests import MOST_HITS, Request
 
 _ROW_CHARS = 200
 _CHARS_BEFORE_MATCH = 60

@@ -6,18 +6,15 @@ import math
 import re
 
 from cuecard.base.digest import sha
+from cuecard.base.jsontext import Json
 from cuecard.doctor import lately
 from cuecard.notes.index import note_index
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import muting, opening
 from cuecard.recall.given import given_erasing
+from cuecard.recall.given.given_log import Given
 from cuecard.viewer import notes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.recall.given.given_log import Given
-    from cuecard.viewer.requests import Request
+from cuecard.viewer.requests import Request
 
 _CHARS_PER_TOKEN = 4  # The usual estimate; no host tells us the real count.
 _MOST_LISTED = 5

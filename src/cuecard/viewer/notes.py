@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from cuecard.base.digest import sha
+from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import form, history, markdown, ownership
+from cuecard.notes.history import Removal
 from cuecard.recall import evidence, searching
-from cuecard.viewer.requests import MOST_HITS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note
-    from cuecard.notes.history import Removal
-    from cuecard.viewer.requests import Request
+from cuecard.viewer.requests import MOST_HITS, Request
 
 _OWN_SOURCES = (ownership.USER, markdown.BY_HAND)
 _REMOVING = ("forget", "drop", "supersede")

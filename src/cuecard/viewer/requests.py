@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TypeVar
 
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import unique
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.projects import Project
-    from cuecard.model.notes import Note
+from cuecard.config.projects import Project
+from cuecard.model.notes import Note
 
 T = TypeVar("T")
 MOST_HITS = 100

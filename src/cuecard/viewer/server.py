@@ -11,13 +11,9 @@ from urllib.parse import parse_qsl, urlsplit
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
+from cuecard.config.projects import Project
 from cuecard.store import log
 from cuecard.viewer.api import Api
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-
 
 _LONGEST_BODY = 1_000_000
 # They hold no data, so they need no token.

@@ -13,9 +13,11 @@ from cuecard.base.text import unique
 from cuecard.chats import capture, chat_files, spool, tombstones, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
+from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
 from cuecard.learn import backlog, cadence, rules
+from cuecard.model.jobs import CaptureJob
 from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index, tables
 from cuecard.pitfalls import pitfall_keeping
@@ -25,12 +27,6 @@ from cuecard.remote import outbox
 from cuecard.store import health, locks, log, notices
 from cuecard.userdata import migrations
 from cuecard.worker import sweeping, upkeep
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.model.jobs import CaptureJob
-
 
 _MOST_TRIES = 5
 

@@ -7,11 +7,7 @@ from cuecard.base import clock, files
 from cuecard.base.jsontext import as_str
 from cuecard.chats import bookmarks, hook_runs, live_chats, spool
 from cuecard.config import policy
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
-
+from cuecard.model.chats import LiveChat
 
 _WATCHED_FOR = 7 * clock.DAY
 _ABANDONED_AFTER = clock.HOUR  # With no sign of life in the middle of a turn.

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.hosts.host import Host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 
 def _has_marked(payload: Json) -> bool:

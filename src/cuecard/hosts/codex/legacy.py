@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 
 from cuecard.base import jsontext
-from cuecard.base.jsontext import as_dict, as_str, first_str, strings
+from cuecard.base.jsontext import Json, as_dict, as_str, first_str, strings
 from cuecard.hosts import tool_calls
 from cuecard.hosts.turn_building import Call, Row
 from cuecard.model.runs import ToolRun
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 MARKS = (b'"user_message"', b'"agent_message"', b'"function_call', b'"custom_tool_call')
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.hosts.host import Host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 
 def _has_marked(payload: Json) -> bool:

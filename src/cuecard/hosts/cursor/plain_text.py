@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import re
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-
+from cuecard.base.jsontext import Json
 
 _SPEAKER = re.compile(r"^(user|assistant):[ \t]*$", re.MULTILINE)
 

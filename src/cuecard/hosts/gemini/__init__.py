@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+from cuecard.base.jsontext import Json
 from cuecard.hosts.host import Host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
 
 _OWN_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 

@@ -7,13 +7,10 @@ import re
 from cuecard.base import files, record_files
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, one_line, unique
+from cuecard.model.notes import Note
 from cuecard.notes.index import tables
 from cuecard.notes.index.triggers import Trigger
 from cuecard.pitfalls import error_lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Note
 
 _TEXT_CHARS = 600
 _FILE = re.compile(

@@ -5,12 +5,8 @@ from __future__ import annotations
 from cuecard.base import clock, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import clip
+from cuecard.model.chats import LiveChat
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
-
 
 _PROMPT_CHARS = 300
 

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from cuecard.base import clock, record_files
 from cuecard.base.record import Record
+from cuecard.model.chats import LiveChat
 from cuecard.store import layout, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
 
 
 class Entry(Record):

@@ -7,21 +7,18 @@ import os
 from cuecard.base import files
 from cuecard.base.text import clip, count, ends, fit, one_line, unique
 from cuecard.chats import chat_files, openers, own_words, tool_runs, turn_index
+from cuecard.chats.chat_files import Chat
 from cuecard.config import projects
 from cuecard.config.projects import Project
+from cuecard.model.erasures import Erasure
+from cuecard.model.runs import ToolRun
+from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index
 from cuecard.recall import conclusions, evidence
 from cuecard.recall.handoff import chat_states
 from cuecard.recall.handoff.chat_states import ChatState
 from cuecard.search.queries import Query
 from cuecard.store import layout, locks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.chats.chat_files import Chat
-    from cuecard.model.erasures import Erasure
-    from cuecard.model.runs import ToolRun
-    from cuecard.model.turns import Turn
 
 _KEPT_CHATS = 20
 _ASKED_CHARS = 200

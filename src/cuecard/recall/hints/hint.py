@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.text import block
 from cuecard.recall.hints import lasting
-from cuecard.recall.offers import Offer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.recall.offers import Occasion
+from cuecard.recall.offers import Occasion, Offer
 
 _ASK = (
     "If the user just set a rule for future chats, not only for this task, call `remember` with "
