@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.turns import Turn
-
+from cuecard.model.turns import Turn
 
 # Windows' pages for Western, Central European, Cyrillic, Chinese, Japanese and Korean text.
 _CODE_PAGES = (

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Standing
+from cuecard.model.notes import Standing
 
 OPENERS: dict[Standing, tuple[str, ...]] = {
     "rule": (

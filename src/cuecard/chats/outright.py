@@ -12,10 +12,7 @@ from cuecard.base.record import Record
 from cuecard.base.redact import MARK
 from cuecard.base.text import one_line
 from cuecard.chats import openers, own_words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.notes import Standing
+from cuecard.model.notes import Standing
 
 _LONGEST_CHARS = 600
 _FEWEST_WORDS = 4  # With the opener.

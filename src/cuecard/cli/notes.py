@@ -4,29 +4,23 @@ from __future__ import annotations
 
 import re
 import sys
+from argparse import Namespace
+from collections.abc import Callable
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
+from cuecard.config.projects import Project
+from cuecard.model.changes import Change
+from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import form, markdown, notebook, ownership
 from cuecard.notes import undo as undoing
 from cuecard.recall import evidence
 from cuecard.store import root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.projects import Project
-    from cuecard.model.changes import Change
-    from cuecard.model.notes import Note, Standing
-
 
 _SHOWN_CHANGES = 20
 

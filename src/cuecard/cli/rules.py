@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
+from argparse import Namespace
 from functools import partial
 
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.cli import output
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import agents_file, drafts, notebook
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import Namespace
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note, Standing
-    from cuecard.notes.drafts import Draft
+from cuecard.notes.drafts import Draft
 
 _CHOICES = "[r]ule, [n]ote, [e]dit, [d]rop, [s]kip, [q]uit"
 

@@ -6,12 +6,8 @@ from cuecard.base import clock, files
 from cuecard.base.text import unique
 from cuecard.chats import spool
 from cuecard.learn import readers
+from cuecard.recall.offers import Occasion
 from cuecard.store import health, notices
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.recall.offers import Occasion
-
 
 _STUCK_JOBS = 10
 

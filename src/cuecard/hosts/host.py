@@ -10,16 +10,13 @@ from cuecard.base.record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any, Literal, Protocol
+    from typing import Any, Protocol
 
     from cuecard.base.jsontext import Json
     from cuecard.config.settings import Settings
     from cuecard.hosts.file_changes import FileChange, Launch
-    from cuecard.model.events import Event, Moment, Reply
+    from cuecard.model.events import Event, Moment, Reply, Route
     from cuecard.model.turns import Turn
-
-    # Whether context printed for an event reaches the model.
-    Route = Literal["yes", "maybe", "no"]
 
     class Dialect(Protocol):
         """How the host speaks to a hook. It is the only part that a hook needs."""

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import as_dict, as_str, first_str
+from cuecard.base.jsontext import Json, as_dict, as_str, first_str
 from cuecard.hosts import tool_calls
-from cuecard.model.events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.model.events import Moment, Reply
-
+from cuecard.model.events import Event, Moment, Reply
 
 # A subagent's prompt is not the user's, and its work is told in its parent's chat.
 SUBAGENTS_MOMENTS = ("subagent", "approve", "tool")

@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 from cuecard.base.digest import sha
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.settings import Settings
-    from cuecard.hosts.host import Host
-
+from cuecard.config.settings import Settings
+from cuecard.hosts.host import Host
 
 OWN_HOST = "host"
 

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     Moment = Literal[
         "start", "prompt", "approve", "tool", "subagent", "reply", "compact", "stop", "end"
     ]
+    # Whether context printed for an event reaches the model.
+    Route = Literal["yes", "maybe", "no"]
+else:
+    Moment = Route = str
 
 
 class Event(Record):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     # An unconfirmed rule is kept and listed, but neither given nor recalled.
     Standing = Literal["note", "rule", "unconfirmed"]
+else:
+    Standing = str
 
 # A note's standing is shown as its topic, where people can see and edit it.
 STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note
+from cuecard.model.notes import Note
 
 
 class Field(Record):

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.model.changes import Change
+from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note
+from cuecard.notes.sayings import Hidden
 from cuecard.store import layout, locks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.model.erasures import Erasure
-    from cuecard.notes.sayings import Hidden
-
 
 BY_HAND = "hand"
 UPGRADE = "upgrade"  # Who made a change that the user did not ask for, and `undo` passes over.

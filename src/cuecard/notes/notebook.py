@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import first_str, strings
+from cuecard.base.jsontext import Json, first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
 from cuecard.base.text import gist, one_line, unique
+from cuecard.config.projects import Project
 from cuecard.model.changes import Change
-from cuecard.model.notes import Note
+from cuecard.model.erasures import Erasure
+from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import form, history, markdown, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.notes.index import note_index
 from cuecard.store import layout, locks, root
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import TypeVar
-
-    from cuecard.base.jsontext import Json
-    from cuecard.config.projects import Project
-    from cuecard.model.erasures import Erasure
-    from cuecard.model.notes import Standing
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 _MOST_CUES = 40
 _CUE_CHARS = 80

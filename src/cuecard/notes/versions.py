@@ -6,12 +6,8 @@ import os
 
 from cuecard.base import clock, files, git, process
 from cuecard.base.errors import CuecardError
+from cuecard.model.erasures import Erasure
 from cuecard.store import health, layout, locks, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.erasures import Erasure
-
 
 _STALE_LOCK_SECONDS = 10  # No commit of ours takes that long.
 _IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"

@@ -6,14 +6,10 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record, SparseRecord
 from cuecard.base.text import unique
-from cuecard.model.runs import GUARD_SIGNATURE
+from cuecard.chats.chat_files import Chat
+from cuecard.model.runs import GUARD_SIGNATURE, ToolRun
 from cuecard.pitfalls import error_lines, ways_round
 from cuecard.pitfalls.ways_round import Way
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.chats.chat_files import Chat
-    from cuecard.model.runs import ToolRun
 
 _KINDS = ("shell", "edit")
 _MOST_KEYS = 3

@@ -11,23 +11,20 @@ from collections import Counter
 from cuecard.base import files, record_files
 from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import clip, count, inert, unique
 from cuecard.chats import chat_files, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.config.projects import Project
+from cuecard.model.erasures import Erasure
 from cuecard.model.scopes import NOWHERE
 from cuecard.pitfalls import command_text, error_lines, known_pitfalls, mishaps, ways_round
 from cuecard.pitfalls.known_pitfalls import Known
 from cuecard.pitfalls.mishaps import Mishap, Mishaps
 from cuecard.pitfalls.ways_round import Way
 from cuecard.store import layout, locks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.model.erasures import Erasure
 
 _MOST_CHATS = 2000
 _LAPSES_AFTER_CHATS = 30

@@ -9,11 +9,8 @@ from cuecard.base import shell
 from cuecard.base.record import SparseRecord
 from cuecard.base.shell import SimpleCommand
 from cuecard.base.text import unique
+from cuecard.model.runs import ToolRun
 from cuecard.pitfalls import error_lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.runs import ToolRun
 
 _FOLLOWERS = 8
 # The share of a failed command's words that its way round keeps,

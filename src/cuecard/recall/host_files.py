@@ -8,13 +8,10 @@ from cuecard.base import files, paths
 from cuecard.base.errors import CuecardError
 from cuecard.base.limits import MB
 from cuecard.base.text import gist
+from cuecard.config.projects import Project
+from cuecard.hosts.host import Host
 from cuecard.model.agents_marks import SHARED_END, SHARED_HEADING, SHARED_START
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.hosts.host import Host
-    from cuecard.model.notes import Note
+from cuecard.model.notes import Note
 
 _MOST_MENTIONS = 10
 

@@ -8,22 +8,17 @@ from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, unique
+from cuecard.config.projects import Project
+from cuecard.hosts.host import Host
 from cuecard.model.chats import LiveChat
+from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
 from cuecard.notes.ownership import STATED
 from cuecard.pitfalls import known_pitfalls
 from cuecard.recall import muting
 from cuecard.recall.given import tally
 from cuecard.recall.handoff import chat_states
-from cuecard.recall.offers import Offer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.hosts.host import Host
-    from cuecard.model.notes import Note
-    from cuecard.recall.offers import Occasion
-
+from cuecard.recall.offers import Occasion, Offer
 
 RULES_BYTES = 3000
 SUMMARY_BYTES = 2000

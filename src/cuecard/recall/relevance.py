@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from cuecard.config.projects import Project
+from cuecard.model.chats import LiveChat
+from cuecard.model.hits import Hit, TurnHit
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import note_search
 from cuecard.recall import finder, odds
@@ -9,12 +12,6 @@ from cuecard.recall.handoff import chat_states, choosing
 from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.model.chats import LiveChat
-    from cuecard.model.hits import Hit, TurnHit
 
 MOST_HITS = 3
 _MOST_TURNS = 2

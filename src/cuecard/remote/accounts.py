@@ -10,16 +10,12 @@ from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import first_str
 from cuecard.base.record import Record
+from cuecard.config.policy import Policy
+from cuecard.config.projects import Project
+from cuecard.config.settings import Settings
 from cuecard.model.chats import Sharing
 from cuecard.model.scopes import NOWHERE
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.policy import Policy
-    from cuecard.config.projects import Project
-    from cuecard.config.settings import Settings
-
 
 # The older plugin's login was for this host alone, so it is not taken as consent for the others.
 _INHERITED_HOSTS = ["cursor"]

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from cuecard.base.text import unique
+from cuecard.model.chats import Sharing
+from cuecard.model.jobs import CaptureJob
+from cuecard.model.turns import Turn
 from cuecard.model.uploads import Message
 from cuecard.remote import cursor_supermemory
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.model.chats import Sharing
-    from cuecard.model.jobs import CaptureJob
-    from cuecard.model.turns import Turn
-
 
 _SHORTEST = 100  # Characters in a document; less waits for the next turn.
 _LONGEST = 100_000

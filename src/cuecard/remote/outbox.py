@@ -10,18 +10,14 @@ import os
 
 from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.digest import sha
-from cuecard.model.uploads import Upload
+from cuecard.config.projects import Project
+from cuecard.model.chats import Sharing
+from cuecard.model.erasures import Erasure
+from cuecard.model.jobs import CaptureJob
+from cuecard.model.turns import Turn
+from cuecard.model.uploads import Message, Upload
 from cuecard.remote import deltas
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.config.projects import Project
-    from cuecard.model.chats import Sharing
-    from cuecard.model.erasures import Erasure
-    from cuecard.model.jobs import CaptureJob
-    from cuecard.model.turns import Turn
-    from cuecard.model.uploads import Message
 
 
 def read(path: str) -> Upload:

@@ -5,14 +5,10 @@ from __future__ import annotations
 import os
 
 from cuecard.base import config_files, paths
-from cuecard.base.jsontext import as_str
+from cuecard.base.jsontext import Json, as_str
 from cuecard.base.record import Record
 from cuecard.config import trust
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.config.projects import Project
+from cuecard.config.projects import Project
 
 
 class PluginTags(Record, camel_case=True):

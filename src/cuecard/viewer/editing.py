@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.base.errors import CuecardError
+from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import gist
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import form, history, notebook, ownership, undo
+from cuecard.notes.drafts import Draft
 from cuecard.userdata import forget
 from cuecard.viewer import notes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note, Standing
-    from cuecard.notes.drafts import Draft
-    from cuecard.viewer.requests import Request
+from cuecard.viewer.requests import Request
 
 _STANDINGS: dict[str, Standing] = {"note": "note", "rule": "rule", "unconfirmed": "unconfirmed"}
 

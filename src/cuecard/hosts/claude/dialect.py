@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from cuecard.base import paths
-from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.claude import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Route
-    from cuecard.model.events import Event, Moment, Reply
-    from cuecard.model.runs import ToolRun
-
+from cuecard.model.events import Event, Moment, Reply, Route
+from cuecard.model.runs import ToolRun
 
 # A compaction arrives as a new SessionStart.
 EVENTS: dict[str, Moment] = {

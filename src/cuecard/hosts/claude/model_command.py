@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.base import paths, process
+from cuecard.base.jsontext import Json
 from cuecard.hosts import model_calls
 from cuecard.hosts.claude import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.hosts.host import ModelCall
 
 ENV: dict[str, str] = {}
 _FIRST_WITH_SAFE_MODE = (2, 1, 169)

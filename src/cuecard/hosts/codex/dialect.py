@@ -5,16 +5,10 @@ from __future__ import annotations
 import os
 
 from cuecard.base import files, jsontext
-from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.codex import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Route
-    from cuecard.model.events import Event, Moment, Reply
-
+from cuecard.model.events import Event, Moment, Reply, Route
 
 EVENTS: dict[str, Moment] = {
     "SessionStart": "start",

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from cuecard.base import config_files, files, paths, process
-from cuecard.base.jsontext import as_dict
+from cuecard.base.jsontext import Json, as_dict
 from cuecard.hosts.copilot import HOST, wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.hosts.host import ModelCall
 
 ENV = {"COPILOT_AUTO_UPDATE": "false"}
 

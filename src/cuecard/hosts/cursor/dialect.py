@@ -3,17 +3,10 @@
 from __future__ import annotations
 
 from cuecard.base import jsontext, paths
-from cuecard.base.jsontext import as_dict, as_str, first_str, strings
+from cuecard.base.jsontext import Json, as_dict, as_str, first_str, strings
 from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.cursor import HOST
-from cuecard.model.events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Route
-    from cuecard.model.events import Moment, Reply
-
+from cuecard.model.events import Event, Moment, Reply, Route
 
 EVENTS: dict[str, Moment] = {
     "sessionStart": "start",

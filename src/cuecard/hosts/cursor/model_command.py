@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from cuecard.base import files, jsontext, paths, process
+from cuecard.base.jsontext import Json
 from cuecard.base.text import one_line
 from cuecard.hosts import model_calls
 from cuecard.hosts.cursor import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.hosts.host import ModelCall
 
 ENV: dict[str, str] = {}
 _DEFAULT_MODEL = "gpt-5.6-luna-high"

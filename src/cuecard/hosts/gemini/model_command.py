@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from cuecard.base import config_files, files, process
-from cuecard.base.jsontext import as_dict
+from cuecard.base.jsontext import Json, as_dict
 from cuecard.hosts import model_calls
 from cuecard.hosts.gemini import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.hosts.host import ModelCall
 
 # The folder that it trusts is our own, and empty but for these settings.
 ENV = {"GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_SYSTEM_MD": "system.md"}

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import as_dict, as_str, first_str
+from cuecard.base.jsontext import Json, as_dict, as_str, first_str
 from cuecard.hosts import nested, tool_calls
 from cuecard.hosts.grok import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Route
-    from cuecard.model.events import Event, Moment, Reply
-    from cuecard.model.runs import ToolRun
-
+from cuecard.model.events import Event, Moment, Reply, Route
+from cuecard.model.runs import ToolRun
 
 EVENTS: dict[str, Moment] = {
     "SessionStart": "start",

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.base import paths, process
+from cuecard.base.jsontext import Json
 from cuecard.hosts import model_calls
 from cuecard.hosts.grok import HOST
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.hosts.host import ModelCall
 
 # Or Grok spends further calls on summing up ours.
 ENV = {"GROK_TURN_SUMMARY": "0", "GROK_TITLE_REFRESH": "0"}

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import first_str
+from cuecard.base.jsontext import Json, first_str
 from cuecard.hosts import nested, opencode, tool_calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import Route
-    from cuecard.model.events import Event, Moment, Reply
-
+from cuecard.model.events import Event, Moment, Reply, Route
 
 EVENTS: dict[str, Moment] = {
     "SessionStart": "start",

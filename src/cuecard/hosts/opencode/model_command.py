@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from cuecard.base import config_files, files, jsontext, paths, process
-from cuecard.base.jsontext import as_dict, first_str
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.hosts.host import ModelCall
-
+from cuecard.base.jsontext import Json, as_dict, first_str
+from cuecard.hosts.host import ModelCall
 
 ENV = {"OPENCODE_DB": ":memory:", "OPENCODE_DISABLE_CLAUDE_CODE": "1"}
 

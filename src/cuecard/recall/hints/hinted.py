@@ -9,12 +9,9 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.digest import chat_name
 from cuecard.base.record import Record
 from cuecard.chats import live_chats
+from cuecard.chats.chat_files import Chat
+from cuecard.config.settings import Settings
 from cuecard.store import layout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from cuecard.chats.chat_files import Chat
-    from cuecard.config.settings import Settings
 
 
 class Hinted(Record):
