@@ -34,13 +34,13 @@ def run_cached_hook(bundle):
         path = code_file(cache_folder(bundle))
         if not os.path.isabs(path):
             return  # It would be a file of someone's repository.
-        file = open(path, "rb")  # noqa: SIM115
+        with open(path, "rb") as file:
+            code, modules = marshal.loads(file.read())
         hook = {}
-        exec(marshal.loads(marshal.load(file)), hook)
-        places = marshal.loads(marshal.load(file))
+        exec(code, hook)
     except Exception:
         return
-    hook["run"](hook["Importer"](bundle, file, places), path)
+    hook["run"](bundle, modules, path)
 
 
 def main(bundle):
@@ -50,7 +50,6 @@ def main(bundle):
             run_cached_hook(bundle)
         import runpy
 
-        sys.modules.pop("start", None)  # The zipapp may be of another release, with its own.
         runpy.run_path(bundle, run_name="__main__")
     finally:
         if is_hook():
