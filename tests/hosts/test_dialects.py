@@ -112,3 +112,13 @@ def test_a_tool_event_carries_its_run(host, name, what, outcome, exit_code, erro
     run = event_of(host, name).run
     assert (run.command or run.paths[0], run.outcome, run.exit_code) == (what, outcome, exit_code)
     assert run.error.startswith(error)
+
+
+@pytest.mark.parametrize(
+    ("version", "route"),
+    [("2025.12.17", "maybe"), ("2026.12.22", "yes"), ("2027.01.05", "yes"), ("", "maybe")],
+)
+def test_the_start_reaches_cursors_cli_in_any_year_from_2026(version, route):
+    dialect = hosts.load("cursor").dialect
+    event = dialect.parse({"hook_event_name": "sessionStart", "cursor_version": version})
+    assert dialect.carries(event) == route

@@ -20,12 +20,13 @@ EVENTS: dict[str, Moment] = {
     "stop": "stop",
     "sessionEnd": "end",
 }
-# The versions in which each route is known to reach the model. The CLI's start with the year.
+# The versions in which each route is known to reach the model.
 _WORKING_ROUTES = {
-    "sessionStart": ("3.9.", "3.20.", "2026."),
+    "sessionStart": ("3.9.", "3.20."),
     "beforeSubmitPrompt": ("3.9.", "3.20."),
     "postToolUse": ("",),  # The documented route, and a turn's last: there is no other to try.
 }
+_FIRST_WORKING_YEAR = 2026  # The CLI's versions are dates. Its `sessionStart` works since then.
 
 
 def parse(payload: Json) -> Event | None:
@@ -95,6 +96,10 @@ def _may_be_ours(server: str, command: str) -> bool:
 
 
 def carries(event: Event) -> Route:
+    year = event.version.partition(".")[0]
+    is_dated = len(year) == len("2026") and year.isdecimal()
+    if event.name == "sessionStart" and is_dated and int(year) >= _FIRST_WORKING_YEAR:
+        return "yes"
     is_known = event.version.startswith(_WORKING_ROUTES.get(event.name, ()))
     return "yes" if is_known else "maybe"
 
