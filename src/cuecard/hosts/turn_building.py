@@ -34,6 +34,7 @@ class Row(Record):
     runs: list[ToolRun] = []  # Calls that come with their outcome.
     results: list[ToolRun] = []  # Only the id and the outcome, for earlier calls.
     outputs: dict[str, str] = {}  # By call. Only a question's is read.
+    model: str = ""  # The one that answers this turn.
     ends_turn: bool = False
     is_subagents: bool = False  # The whole transcript is a subagent's.
 
@@ -84,6 +85,7 @@ def _turns(
             begun = _begin(prompt, start, facts(raw), first_branch)
             begun.replies = unique([speakers.plan_in(row.prompt)])
             begun.is_interjection = row.is_interjection or bool(answer)
+            begun.model = row.model or (turn.model if turn and answer else "")
             begun.is_machines = row.is_machines
             if turn and _is_restated(turn, begun):
                 continue
@@ -148,6 +150,7 @@ def _extend(turn: Turn, row: Row) -> bool:
         turn.is_finished = False
     for result in row.results:
         _settle(turn, result)
+    turn.model = turn.model or row.model
     if row.ends_turn:
         turn.is_finished = True
     return bool(reply or runs or row.results or row.ends_turn)

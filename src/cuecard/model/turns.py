@@ -22,6 +22,7 @@ class Turn(
     # The main runs as lines of text. Worked out on reading, unless the stored line has its own.
     trace: list[str] = []
     learn: str = ""  # Which model may read it: see `learn/readers.py`.
+    model: str = ""  # The one that answered, on hosts where its name picks the provider.
     # Known only while it is being captured.
     offset: int = 0  # Where it starts in its transcript.
     row: str = ""  # The host's id for its first row.

@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 class _Reader(JsonLines):
     host = HOST
     patterns = ("session-state/{id}/events.jsonl",)
-    row_marks = (b'"session.start"', b'"user.message"', b'"assistant.message"', b'"tool.execution_')
+    row_marks = (
+        b'"session.start"',
+        b'"user.message"',
+        b'"assistant.message"',
+        b'"tool.execution_',
+        b'"session.usage_record"',
+    )
 
     def wrote(self, row: Json) -> bool:
         return row.get("type") in ("session.start", "user.message")
@@ -36,7 +42,9 @@ class _Reader(JsonLines):
             is_interjection = data.get("delivery") == "steering"
             return Row(prompt=first_str(data, "content"), is_interjection=is_interjection)
         if kind == "assistant.message":
-            return Row(reply=first_str(data, "content"))
+            return Row(reply=first_str(data, "content"), model=_model(data))
+        if kind == "session.usage_record":
+            return Row(model=_model(as_dict(data.get("usage"))))
         if kind == "tool.execution_start":
             return Row(calls=[_call(data)])
         if kind == "tool.execution_complete":
@@ -56,6 +64,15 @@ class _Reader(JsonLines):
 
     def locate(self, path: str) -> Origin:
         return Origin(session=os.path.basename(os.path.dirname(path)))
+
+
+def _model(usage: Json) -> str:
+    """Return PROVIDER/MODEL. The provider is `own`, `github`, or empty where the row omits it."""
+    provider = ""
+    if "isByok" in usage:
+        provider = "own" if usage["isByok"] else "github"
+    name = first_str(usage, "model")
+    return f"{provider}/{name}" if name else ""
 
 
 def _call(data: Json) -> Call:

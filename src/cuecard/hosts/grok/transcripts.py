@@ -35,7 +35,8 @@ class _Reader(JsonLines):
         update = as_dict(as_dict(row.get("params")).get("update"))
         kind = update.get("sessionUpdate")
         if kind == "user_message_chunk":
-            return Row(prompt=tool_calls.text_of(update.get("content")))
+            model = first_str(as_dict(update.get("_meta")), "modelId")
+            return Row(model=model, prompt=tool_calls.text_of(update.get("content")))
         if kind == "agent_message_chunk":
             return Row(reply=tool_calls.text_of(update.get("content")))
         if kind == "tool_call":
