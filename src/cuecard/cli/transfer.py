@@ -44,6 +44,9 @@ def import_(args: Namespace) -> int:
             cause = explain(error).removeprefix(path).lstrip(": ")
             outcomes[_owner(path), f"skipped: {cause}"] += 1
             output.tell(f"skipped {path}: {cause}")
+    if not args.paths:
+        for path in importing.unread():
+            outcomes[_owner(path), "not read: in an older form that Cuecard does not know"] += 1
     pitfalls = []
     for project in searching.every_project():
         state_keeping.catch_up(project)

@@ -92,7 +92,10 @@ def _job(visit: Visit, moment: str) -> CaptureJob:
     # A Cloud Agent's machine is new, so all of its chat came after the key was set.
     if chat.share and visit.is_inline and not chat.began_as:
         chat.began_as = chat.share.account
-    return spool.job_for(chat, moment)
+    job = spool.job_for(chat, moment)
+    if visit.host.expands_prompts and files.size(chat.transcript):
+        job.prompt = ""  # Only the transcript tells what was typed.
+    return job
 
 
 def _queue(visit: Visit, job: CaptureJob) -> None:

@@ -124,6 +124,7 @@ class Host(Record):
     briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
     offsets_are_times: bool = False  # In milliseconds. Otherwise they are a file's bytes.
     keeps_context_on_resume: bool = False
+    expands_prompts: bool = False  # Hooks get a command's template in place of what was typed.
     plugin_hooks: str = ""  # Its hooks file in our plugin folder, if it runs a plugin's hooks.
     # The plugins that its settings name, wherever they lie. Others are in its own folder.
     linked_plugins: Callable[[], list[str]] | None = None

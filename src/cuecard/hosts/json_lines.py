@@ -6,7 +6,7 @@ import glob
 import itertools
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from cuecard.base import files, process
@@ -23,6 +23,7 @@ _ROWS_TO_IDENTIFY = 500
 class JsonLines(ABC):
     host: Host
     patterns: tuple[str, ...]  # Where its files are in the host's folder, `{id}` for the chat.
+    unread_patterns: tuple[str, ...] = ()  # Where it kept chats in a form that we cannot read.
     row_marks: tuple[bytes, ...]  # A line without any of these is skipped unparsed.
 
     @abstractmethod
@@ -44,11 +45,15 @@ class JsonLines(ABC):
 
     def find(self, session: str = "") -> list[str]:
         name = safe_name(session) if session else "*"
+        return self._matching([pattern.format(id=name) for pattern in self.patterns])
+
+    def unread(self) -> list[str]:
+        return self._matching(self.unread_patterns)
+
+    def _matching(self, patterns: Iterable[str]) -> list[str]:
         found = []
-        for pattern in self.patterns:
-            found += sorted(
-                glob.glob(os.path.join(glob.escape(self.host.folder()), pattern.format(id=name)))
-            )
+        for pattern in patterns:
+            found += sorted(glob.glob(os.path.join(glob.escape(self.host.folder()), pattern)))
         # Our own model calls leave transcripts too.
         return [path for path in found if process.SCRATCH_PREFIX not in path]
 

@@ -22,7 +22,7 @@ _BOM = b"\xef\xbb\xbf"
 def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -> BinaryIO:
     """Open a file as UTF-8 JSON Lines, converting the rarer forms in memory.
 
-    `from_text` makes rows of a file that is not JSON at all.
+    `from_text` makes rows of a file that is not JSON Lines, or none if it is not its kind.
     """
     if path.endswith(".zst"):
         return _decompressed(path)
@@ -32,7 +32,7 @@ def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -
         raise CuecardError(f"{path} is over {_WHOLE_FILE_BYTES // MB} MB and not UTF-8 JSON Lines")
     text = files.read_text(path).lstrip()
     found = _array_rows(text)
-    if from_text and not (found or text.startswith("{")):
+    if from_text and not found and (path.endswith(".json") or not text.startswith("{")):
         found = from_text(text)
     if found:
         text = "".join(json.dumps(row) + "\n" for row in found)
@@ -58,7 +58,7 @@ def _is_plain(path: str) -> bool:
         head = file.read(4096)
     start = head.replace(_BOM, b"").lstrip()
     is_other_format = start.startswith((b"[", b"user:", b"assistant:")) or path.endswith(
-        (".txt", ".md")
+        (".txt", ".md", ".json")
     )
     has_bare_returns = b"}\r{" in head
     return not (is_other_format or has_bare_returns or files.is_utf16(head))

@@ -8,7 +8,8 @@ import re
 from cuecard import hosts
 from cuecard.base import files
 from cuecard.base.jsontext import first_str
-from cuecard.hosts import rows
+from cuecard.base.text import without_blocks
+from cuecard.hosts import rows, speakers
 from cuecard.hosts.host import Origin
 from cuecard.hosts.json_lines import JsonLines
 from cuecard.hosts.turn_building import Row, RowFacts
@@ -27,6 +28,8 @@ _SESSION = re.compile(r"<!-- ([\w -]+?) Session ([\w-]{8,})")
 _SPEAKER = re.compile(r"_\*\*(User|Agent|Assistant)\b(.*)\*\*_\s*")
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ _T](\d\d)[:-](\d\d)(?:[:-](\d\d))?(Z|[+-]\d\d:?\d\d)?")
 _TOOL_BLOCKS = ("tool-use", "think", "details")
+_ATTACHED = ("cursor_commands", "attached_files", "manually_attached_skills")
+_TEMPLATE = re.compile(r"(?ms)^--- Cursor Command: (.+?) ---$.*?(?:^--- End Command ---$|\Z)")
 
 
 def _head(path: str) -> str:
@@ -65,6 +68,16 @@ def _without_tools(text: str) -> str:
     return text
 
 
+def typed(prompt: str) -> str:
+    """Return a copied prompt without the commands' templates and files that came with it."""
+    text = speakers.as_command(prompt)
+    commands = " ".join("/" + name.removesuffix(".md") for name in _TEMPLATE.findall(text))
+    text = _TEMPLATE.sub("", without_blocks(text, _ATTACHED))
+    if "</user_query>" in text.partition("<user_query>")[2]:
+        text = text.partition("<user_query>")[2].rpartition("</user_query>")[0]
+    return speakers.typed(text) or commands
+
+
 def _to_rows(text: str) -> list[Json]:
     found: list[Json] = []
     began = _time_in(text[:_HEAD_BYTES])
@@ -81,6 +94,11 @@ def _to_rows(text: str) -> list[Json]:
             may_speak = line.strip() == "---" or line.startswith(("</", "<!--"))
     for row in found:
         row["text"] = "\n".join(row.pop("lines")).replace(f"<!-- {_SIGNATURE} -->", "")
+    for before, row in zip(found, found[1:]):
+        # Claude Code sends a command's template as the next prompt.
+        is_command = before["text"].lstrip().startswith("<command-message>")
+        if is_command and before["speaker"] == row["speaker"] == "User":
+            row["speaker"] = "template"
     return found
 
 
@@ -97,7 +115,10 @@ class _Reader(JsonLines):
     def read(self, row: Json) -> Row:
         text = first_str(row, "text")
         if row.get("speaker") == "User":
-            return Row(prompt=text)
+            # It is trimmed once it has its id, which must stay what it was when first imported.
+            return Row(prompt=text) if typed(text.strip()) else Row(is_prod=True)
+        if row.get("speaker") == "template":
+            return Row(is_prod=True)
         if row.get("speaker") == "aside":
             return Row()
         return Row(reply=re.sub(r"\n{3,}", "\n\n", _without_tools(text)))

@@ -29,6 +29,7 @@ class Row(Record):
     prompt: str = ""  # It opens a turn.
     is_interjection: bool = False  # The prompt was typed while the agent worked.
     is_machines: bool = False  # The host marks the prompt as not typed.
+    is_prod: bool = False  # The host wrote in the user's role, and the turn goes on.
     reply: str = ""
     calls: list[Call] = []
     runs: list[ToolRun] = []  # Calls that come with their outcome.
@@ -94,6 +95,8 @@ def _turns(
             turn = begun
         elif not turn:
             first_branch = facts(raw).branch or first_branch
+        elif row.prompt or row.is_prod:
+            turn.was_prodded = True
     if turn:
         yield turn
 

@@ -8,7 +8,15 @@ from cuecard.model.runs import ToolRun
 
 class Turn(
     SparseRecord,
-    unstored=("offset", "row", "is_finished", "is_current", "is_interjection", "is_machines"),
+    unstored=(
+        "offset",
+        "row",
+        "is_finished",
+        "is_current",
+        "is_interjection",
+        "is_machines",
+        "was_prodded",
+    ),
 ):
     """A prompt, and all that the agent did about it. With no `user`, it adds to an earlier one."""
 
@@ -30,3 +38,4 @@ class Turn(
     is_current: bool = False  # It is the turn that the hook reported.
     is_interjection: bool = False  # It was typed within the turn before.
     is_machines: bool = False  # A timer or another agent sent it, so it is never stored.
+    was_prodded: bool = False  # The host sent a prompt of its own within it.

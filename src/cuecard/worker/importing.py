@@ -9,6 +9,7 @@ import itertools
 import os
 import sys
 from collections.abc import Iterator
+from fnmatch import fnmatch
 
 from cuecard import hosts
 from cuecard.base import clock, files, process
@@ -18,6 +19,7 @@ from cuecard.chats import capture, chat_files, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
 from cuecard.hosts import specstory
+from cuecard.hosts.json_lines import JsonLines
 from cuecard.store import locks
 from cuecard.worker import upkeep
 
@@ -52,6 +54,12 @@ def discover(given: list[str], project_root: str) -> list[str]:
     return found
 
 
+def unread() -> list[str]:
+    """List the hosts' chats that are in a form that we cannot read."""
+    readers = [host.transcripts for host in hosts.every()]
+    return [path for reader in readers if isinstance(reader, JsonLines) for path in reader.unread()]
+
+
 def _all_of(host: Host) -> list[str]:
     try:
         return host.transcripts.find()
@@ -69,7 +77,9 @@ def _transcripts_in(folder: str, names: list[str]) -> list[str]:
     return [
         path
         for path in listed
-        if path.endswith((".jsonl", ".jsonl.zst", ".txt")) or specstory.is_chat(path)
+        if path.endswith((".jsonl", ".jsonl.zst", ".txt"))
+        or specstory.is_chat(path)
+        or fnmatch(os.path.basename(path), "session-*.json")
     ]
 
 
@@ -105,10 +115,29 @@ def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = 
         chat = _chat(permits.project, host.name, session or origin.session)
         reading = capture.Reading(chat, path, transcripts)
         turns = _new_turns(chat, path, reading, upkeep.oldest_kept(permits.settings))
+        turns = _without_repeats(turns, transcripts, path)
+        if transcripts is specstory.READER:
+            turns = (turn.replace(user=specstory.typed(turn.user)) for turn in turns)
         while batch := list(itertools.islice(turns, _BATCH_TURNS)):
             chat.append(batch, durable=False)
             added += sum(bool(turn.user) for turn in batch)
     return Taken(chat=chat, added=added, is_empty=not reading.has_found_turns)
+
+
+def _without_repeats(turns: Iterator[Turn], transcripts: Transcripts, path: str) -> Iterator[Turn]:
+    """Add nothing to a stored turn in which the host sent a prompt.
+
+    What followed that prompt may have been stored as a turn of its own, and erased since.
+    """
+    prodded = None
+    for turn in turns:
+        if turn.user:
+            yield turn
+            continue
+        if prodded is None:
+            prodded = {one.offset for one in transcripts.turns(path) if one.was_prodded}
+        if turn.offset not in prodded:
+            yield turn
 
 
 def _chat(project: Project, host: str, session: str) -> Chat:

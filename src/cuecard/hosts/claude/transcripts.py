@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.base.jsontext import as_dict, dicts, first_str
-from cuecard.hosts import tool_calls
+from cuecard.hosts import speakers, tool_calls
 from cuecard.hosts.claude import HOST, dialect
 from cuecard.hosts.host import Origin
 from cuecard.hosts.json_lines import JsonLines
@@ -49,7 +49,9 @@ class _Reader(JsonLines):
                     for part in results
                 },
             )
-        return Row(prompt=_typed(tool_calls.text_of(content).strip()), is_machines=is_machines)
+        return Row(
+            prompt=speakers.as_command(tool_calls.text_of(content).strip()), is_machines=is_machines
+        )
 
     def facts(self, row: Json) -> RowFacts:
         branch = first_str(row, "gitBranch")
@@ -87,17 +89,6 @@ def _result(part: Json, row: Json) -> ToolRun:
     else:
         dialect.set_success(run, as_dict(row.get("toolUseResult")))
     return run
-
-
-def _typed(text: str) -> str:
-    """Return what the user typed: a slash command is stored as markup."""
-    if text.startswith("<command-"):
-        return f"{_inside('command-name', text)} {_inside('command-args', text)}".strip()
-    return text
-
-
-def _inside(tag: str, text: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition("</command-")[0]
 
 
 READER: Transcripts = _Reader()

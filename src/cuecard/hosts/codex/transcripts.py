@@ -28,7 +28,9 @@ class _Reader(JsonLines):
         "sessions/*/*/*/rollout-*{id}.jsonl.zst",
         "archived_sessions/rollout-*{id}.jsonl",
         "archived_sessions/rollout-*{id}.jsonl.zst",
+        "sessions/rollout-*{id}.jsonl",
     )
+    unread_patterns = ("sessions/rollout-*.json",)
     row_marks = (b'"item_completed"', b'"task_complete"', b'"session_meta"', *legacy.MARKS)
 
     def wrote(self, row: Json) -> bool:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 class _Reader(JsonLines):
     host = HOST
-    patterns = ("session-state/{id}/events.jsonl",)
+    patterns = ("session-state/{id}/events.jsonl", "session-state/{id}.jsonl")
+    unread_patterns = ("history-session-state/*.json",)
     row_marks = (
         b'"session.start"',
         b'"user.message"',
@@ -38,6 +39,8 @@ class _Reader(JsonLines):
         is_subagents = row.get("agentId") or data.get("parentToolCallId")
         if is_subagents:
             return Row()
+        if kind == "user.message" and data.get("isAutopilotContinuation"):
+            return Row(is_prod=True)
         if kind == "user.message" and first_str(data, "source") in ("", "user"):
             is_interjection = data.get("delivery") == "steering"
             return Row(prompt=first_str(data, "content"), is_interjection=is_interjection)
@@ -63,7 +66,10 @@ class _Reader(JsonLines):
         )
 
     def locate(self, path: str) -> Origin:
-        return Origin(session=os.path.basename(os.path.dirname(path)))
+        folder, name = os.path.split(path)
+        if os.path.basename(folder) == "session-state":
+            return Origin(session=name.removesuffix(".jsonl"))
+        return Origin(session=os.path.basename(folder))
 
 
 def _model(usage: Json) -> str:

@@ -34,10 +34,15 @@ class _Reader(JsonLines):
         "projects/*/agent-transcripts/{id}.jsonl",
         "projects/*/agent-transcripts/{id}.txt",
     )
+    unread_patterns = ("chats/*/*/store.db",)
     row_marks = (b'"user"', b'"assistant"', b'"turn_ended"')
 
     def open(self, path: str) -> BinaryIO:
         return rows.open_rows(path, plain_text.to_rows)
+
+    def unread(self) -> list[str]:
+        """The CLI keeps a database for each chat, but a transcript only for newer ones."""
+        return [path for path in super().unread() if not self.find(_chat_of(path))]
 
     def wrote(self, row: Json) -> bool:
         return row.get("role") in ("user", "assistant")
@@ -69,6 +74,10 @@ class _Reader(JsonLines):
             without_drive = slug[2:] if paths.is_windows_path(top) else slug
             origin.workspace = _folder_named(top, without_drive) or os.path.join(top, slug)
         return origin
+
+
+def _chat_of(database: str) -> str:
+    return os.path.basename(os.path.dirname(database))
 
 
 def _content(row: Json) -> object:

@@ -27,5 +27,6 @@ HOST = Host(
     variable_prefix="GEMINI_",
     chat_variables=("GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR"),
     keeps_context_on_resume=True,
+    expands_prompts=True,
     # No `plugin_hooks`: they could only be in `hooks/hooks.json`, which Claude Code loads too.
 )

@@ -17,6 +17,15 @@ EVENTS: dict[str, Moment] = {
     "AfterAgent": "stop",
     "SessionEnd": "end",
 }
+_FILES_START = "\n--- Content from referenced files ---"
+_STEERING_START = "User steering update:\n<user_input>"
+
+
+def unwrapped(prompt: str) -> str:
+    """Return a prompt without the files that `@` names, or the host's words round a hint."""
+    if prompt.startswith(_STEERING_START):
+        return prompt.removeprefix(_STEERING_START).rpartition("</user_input>")[0]
+    return prompt.partition(_FILES_START)[0]
 
 
 def parse(payload: Json) -> Event | None:
@@ -26,6 +35,8 @@ def parse(payload: Json) -> Event | None:
         return None
     if event.moment == "start":
         event.transcript = ""  # On resume it may name a file that is never kept.
+    if event.moment == "prompt":
+        event.text = unwrapped(event.text)
     if event.moment == "stop":
         event.text = first_str(payload, "prompt_response").removeprefix("[no response text]")
     if event.run and event.moment == "tool":

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from typing import BinaryIO
 
-from cuecard.base import files
+from cuecard.base import config_files, files, jsontext
+from cuecard.base.digest import sha
 from cuecard.base.jsontext import as_dict, dicts, first_str
-from cuecard.hosts import tool_calls
+from cuecard.hosts import rows, speakers, tool_calls
 from cuecard.hosts.gemini import HOST, dialect
 from cuecard.hosts.host import Origin
 from cuecard.hosts.json_lines import JsonLines
@@ -20,25 +22,29 @@ if TYPE_CHECKING:
 
 _ID_IN_NAME = 8
 _AFTER_SUMMARY = "Got it. Thanks for the additional context!"  # The host writes it.
+_GO_ON = "Please continue."  # And this, when the model stops midway.
 
 
 class _Reader(JsonLines):
     host = HOST
-    patterns = ("tmp/*/chats/session-*-{id}.jsonl",)
+    patterns = ("tmp/*/chats/session-*-{id}.jsonl", "tmp/*/chats/session-*-{id}.json")
     row_marks = (b'"user"', b'"gemini"', b'"projectHash"')
 
     def find(self, session: str = "") -> list[str]:
         return super().find(session[:_ID_IN_NAME])
 
+    def open(self, path: str) -> BinaryIO:
+        return rows.open_rows(path, _older_rows)
+
     def wrote(self, row: Json) -> bool:
         return "projectHash" in row
 
     def read(self, row: Json) -> Row:
-        text = _text(row.get("displayContent") or row.get("content"))
         if row.get("type") == "user":
-            return Row(prompt=text)
+            return _prompt(row)
         if row.get("type") != "gemini":
             return Row(is_subagents=row.get("kind") == "subagent")
+        text = _text(row.get("displayContent") or row.get("content"))
         found = Row(reply="" if text == _AFTER_SUMMARY else text)
         for call in dicts(row.get("toolCalls")):
             _add_call(found, call)
@@ -53,7 +59,35 @@ class _Reader(JsonLines):
 
     def locate(self, path: str) -> Origin:
         project = os.path.dirname(os.path.dirname(path))
-        return Origin(workspace=files.read_text(os.path.join(project, ".project_root")).strip())
+        named = files.read_text(os.path.join(project, ".project_root")).strip()
+        return Origin(workspace=named or _folder_hashed_as(os.path.basename(project)))
+
+
+def _folder_hashed_as(name: str) -> str:
+    """Older versions name a project only by its path's hash."""
+    registry = config_files.read_or_empty(HOST.folder("projects.json"))
+    known = [*as_dict(registry.get("projects")), os.getcwd()]
+    return next((folder for folder in known if sha(folder, 64) == name), "")
+
+
+def _older_rows(text: str) -> list[Json]:
+    """Older versions keep a chat as one object, with the messages inside."""
+    chat = jsontext.object_in(text)
+    if "projectHash" not in chat:
+        return []
+    header = {key: chat.get(key) for key in ("sessionId", "projectHash", "kind")}
+    return [header, *dicts(chat.get("messages"))]
+
+
+def _prompt(row: Json) -> Row:
+    sent = speakers.without_injected(_text(row.get("content")))
+    shown = speakers.without_injected(_text(row.get("displayContent")))
+    if sent and shown and shown not in sent:
+        # When the host or a hook makes the model go on, the last prompt is shown again.
+        may_be_expanded = shown.startswith("/") or "@" in shown
+        if not may_be_expanded or sent == _GO_ON or speakers.is_machines(sent):
+            return Row(is_prod=True)
+    return Row(prompt=dialect.unwrapped(shown or sent))
 
 
 def _text(content: object) -> str:

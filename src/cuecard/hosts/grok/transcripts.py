@@ -35,8 +35,7 @@ class _Reader(JsonLines):
         update = as_dict(as_dict(row.get("params")).get("update"))
         kind = update.get("sessionUpdate")
         if kind == "user_message_chunk":
-            model = first_str(as_dict(update.get("_meta")), "modelId")
-            return Row(model=model, prompt=tool_calls.text_of(update.get("content")))
+            return _prompt(update)
         if kind == "agent_message_chunk":
             return Row(reply=tool_calls.text_of(update.get("content")))
         if kind == "tool_call":
@@ -71,6 +70,14 @@ class _Reader(JsonLines):
         above, session = os.path.split(os.path.dirname(path))
         workspace = unquote(os.path.basename(above))
         return Origin(session=session, workspace=workspace if os.path.isabs(workspace) else "")
+
+
+def _prompt(update: Json) -> Row:
+    content = update.get("content")
+    marks = as_dict(update.get("_meta")) | as_dict(as_dict(content).get("_meta"))
+    is_machines = bool(marks.get("hideFromScrollback") or marks.get("syntheticPrompt"))
+    model = first_str(marks, "modelId")
+    return Row(model=model, prompt=tool_calls.text_of(content), is_machines=is_machines)
 
 
 def _result(update: Json) -> ToolRun:
