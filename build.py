@@ -89,7 +89,10 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
 
 
 def build_id(members: dict[str, bytes]) -> bytes:
-    """Name a build's cache. It is the zip's comment, which `start.py` can read cheaply."""
+    """Name a build's cache. It is the last member's comment, which `start.py` can read cheaply.
+
+    The zip itself must have no comment: before 3.8, Python would not know it for a zip.
+    """
     return hashlib.sha256(repr(members).encode()).hexdigest()[:16].encode()
 
 
@@ -119,7 +122,7 @@ def main() -> None:
                 info.create_system = 3  # Unix, wherever it is built.
                 info.external_attr = 0o100644 << 16
                 archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-            archive.comment = build_id(members)
+            archive.infolist()[-1].comment = build_id(members)
     (ROOT / BUNDLE).chmod(0o755)
     print(f"{BUNDLE}: {len(members)} members, {(ROOT / BUNDLE).stat().st_size:,} bytes")
 

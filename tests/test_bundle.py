@@ -1,5 +1,6 @@
 """The zipapp, its cache, the launcher, and the check against drift."""
 
+import ast
 import json
 import os
 import re
@@ -74,7 +75,9 @@ def test_a_hook_mends_its_compiled_code(world, damage):
 
 def another_build(world, number):
     data = PYZ.read_bytes()
-    return write(world.home / f"{number}.pyz", data.replace(data[-16:], str(number).encode() * 16))
+    return write(
+        world.home / f"{number}.pyz", data.replace(data[-38:-22], str(number).encode() * 16)
+    )
 
 
 def test_hosts_on_different_builds_leave_each_other_their_caches(world):
@@ -101,7 +104,7 @@ def test_it_runs_where_no_cache_can_be_written(world, service):
 @posix
 def test_old_caches_are_pruned_but_never_under_a_running_process(world):
     world.env["XDG_CACHE_HOME"] = str(world.home / "fresh")
-    build = PYZ.read_bytes()[-16:]
+    build = PYZ.read_bytes()[-38:-22]
     older = [another_build(world, number) for number in (1, 2)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*world.command[:3], older[0], "mcp"], env=world.env, **pipes) as running:
@@ -260,3 +263,11 @@ def test_hooks_work_when_a_private_module_changes(world, change):
     assert "Use tabs" in world.chat().start()
     assert "Prettier" in world.chat().prompt("does prettier format the docs too?")
     assert world.errors() == []
+
+
+def test_an_old_python_can_get_as_far_as_the_message():
+    # Before 3.8, Python looks for a zip's closing record in the last 22 bytes alone.
+    assert PYZ.read_bytes()[-22:].startswith(b"PK\x05\x06")
+    with zipfile.ZipFile(PYZ) as archive:
+        for name in ("__main__.py", "start.py", "_newest.py"):
+            ast.parse(archive.read(name), feature_version=(3, 5))

@@ -43,10 +43,14 @@ def test_the_oldest_and_newest_python_run_the_same_file(world, service, model, v
     assert (len(service.documents), len(world.json("list")), world.errors()) == (1, 1, [])
 
 
-def test_an_older_python_gets_one_sentence(world):
-    said = "Cuecard needs Python 3.9 or newer, and this is 3.8.\n"
-    assert world.spawn([python("3.8"), PYZ, "status"], status=1).stderr == said
-    assert world.spawn([python("3.8"), PYZ, "hook"]).stderr == said
+@pytest.mark.parametrize("version", ["3.6", "3.7", "3.8"])
+@pytest.mark.parametrize("way", [[PYZ], [ROOT / "dist/start.py"], launcher.DISCOVERY_ARGUMENTS])
+def test_an_older_python_gets_one_sentence(world, version, way):
+    said = f"Cuecard needs Python 3.9 or newer, and this is {version}.\n"
+    for copy in (".claude/plugins/one/dist", ".cursor/plugins/two/dist"):
+        shutil.copytree(ROOT / "dist", world.home / copy)
+    assert world.spawn([python(version), *way, "mcp"], status=1).stderr == said
+    assert world.spawn([python(version), *way, "hook"]).stderr == said
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
