@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import sys
 
@@ -226,3 +227,51 @@ def test_a_plugins_command_can_start_the_installed_copy(world):
     command = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
     payload = json.dumps(world.chat("cursor").payload("SessionStart"))
     assert "Use tabs" in world.spawn(["sh", "-c", command], text=payload).stdout
+
+
+def as_owner(world, *args, **options):
+    """Run where permissions hold. Root passes over them, so it loses that power."""
+    plain = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if not os.geteuid() else []
+    return world.spawn([*plain, *world.command, *args], **options)
+
+
+@pytest.mark.parametrize(
+    ("locked", "mode"),
+    [(".claude/settings.json", 0o444), (".claude/settings.json", 0), (".claude/skills", 0o555)],
+)
+def test_a_host_that_cannot_be_written_is_named_and_the_rest_are_wired(lived_in, locked, mode):
+    world = lived_in
+    (world.home / locked).chmod(mode)
+    done = as_owner(world, "install", "--host", "claude", "--host", "codex", status=1)
+    (world.home / locked).chmod(0o700)
+    assert "Claude Code is left as it is" in done.stderr
+    assert locked in done.stderr
+    assert read_json(world.home / ".claude/settings.json") == THEIRS[".claude/settings.json"]
+    assert (world.home / ".codex/hooks.json").exists()
+
+
+def test_skills_that_two_hosts_share_go_with_the_last(world):
+    shared = world.home / "dotfiles/skills"
+    shared.mkdir(parents=True)
+    for folder in (".claude", ".gemini"):
+        (world.home / folder).mkdir()
+        (world.home / folder / "skills").symlink_to(shared)
+    world.run("install")
+    skills = sorted(shared.glob("*/SKILL.md"))
+    assert skills
+    world.run("uninstall", "--host", "gemini")
+    assert sorted(shared.glob("*/SKILL.md")) == skills
+    world.run("uninstall", "--host", "claude")
+    assert list(shared.iterdir()) == []
+
+
+def test_the_cache_goes_with_the_last_host(world):
+    cache = world.home / ".cache/cuecard"
+    own = {"XDG_CACHE_HOME": str(cache.parent)}
+    world.run("install", "--host", "claude", "--host", "codex", env=own)
+    world.run("uninstall", "--host", "codex", env=own)
+    world.run("uninstall", "--dry-run", env=own)
+    assert cache.exists()
+    installed = world.home / ".local/bin/cuecard"
+    assert world.spawn([installed, "uninstall"], env=own).stderr == ""
+    assert not cache.exists()

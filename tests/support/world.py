@@ -112,6 +112,9 @@ class World:
         return done
 
     def run(self, *args, **options):
+        if args[:1] == ("uninstall",):  # It removes the cache, which other tests are running from.
+            own = dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(self.home.parent / "cache"))
+            options["env"] = own | options.get("env", {})
         return self.spawn([*self.command, *args], **options)
 
     def json(self, *args, **options):

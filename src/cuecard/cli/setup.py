@@ -17,7 +17,7 @@ from cuecard.base.version import VERSION
 from cuecard.cli import output
 from cuecard.config.settings import Settings
 from cuecard.hosts.host import Host
-from cuecard.install import changes, mcp_files, neighbours, source, wiring
+from cuecard.install import cache, changes, mcp_files, neighbours, source, wiring
 from cuecard.install.changes import Changes
 from cuecard.learn import readers
 from cuecard.remote import accounts
@@ -80,13 +80,15 @@ def _plan_each(plan: Changes, wanted: list[Host], step: Callable[[Host], None]) 
     """Plan each host's changes: all of them, or none. Return the hosts that have theirs."""
     planned = []
     for host in wanted:
-        steps_before = len(plan.steps)
+        steps_before = list(plan.steps)
         receipt_before = dict(plan.receipt)
+        edited_before = dict(plan.edited)
         try:
             step(host)
             planned.append(host)
-        except CuecardError as error:
-            del plan.steps[steps_before:]
+        except (CuecardError, OSError) as error:
+            plan.steps = steps_before
+            plan.edited = edited_before
             plan.receipt = receipt_before
             output.tell(
                 f"cuecard: {host.label} is left as it is: {error}. Mend that, and run this again."
@@ -152,19 +154,24 @@ def uninstall(args: Namespace) -> int:
     plan = Changes.begin()
     wanted = _named_hosts(args) or hosts.every()
     unwired = _plan_each(plan, wanted, lambda host: wiring.unwire(plan, host))
+    wiring.remove_own_files(plan, unwired)
     is_last = unwired == wanted and all(host in unwired for host in wiring.wired_hosts())
     if is_last:
         wiring.remove_bundle(plan)
     if args.purge_data:
         delete = partial(files.remove_tree, os.path.realpath(layout.root()))
         plan.steps.append((f"delete {layout.root()}", delete))
-    _carry_out(plan, dry_run=args.dry_run)
-    if is_last and not args.dry_run:
-        changes.remove_with_empty_folders(changes.receipt_path())
+    unpacked = cache.folder()
+    if is_last and os.path.isabs(unpacked) and os.path.isdir(unpacked):
+        plan.steps.append((f"remove {unpacked}", partial(cache.remove, unpacked)))
+    # Listed first, as this loads code from the cache.
     remaining = [layout.root(), accounts.credentials_path(), *neighbours.our_copies()]
     for host in wanted:
         remaining += [path + changes.BACKUP for path in wiring.shared_files(host)]
-    for path in filter(os.path.exists, remaining):
+    _carry_out(plan, dry_run=args.dry_run)
+    if is_last and not args.dry_run:
+        changes.remove_with_empty_folders(changes.receipt_path())
+    for path in filter(os.path.exists, [*remaining, unpacked]):
         output.say(path, label="remains:")
     return int(unwired != wanted)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from cuecard.base import config_files, files, jsontext, paths, record_files
 from cuecard.base.digest import sha
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import unique
@@ -34,7 +35,10 @@ class Changes(Record):
         return cls(receipt=record_files.read(_Receipt, receipt_path()).files)
 
     def is_ours(self, path: str) -> bool:
-        return sha(files.read_bytes(path), 16) in self.receipt.get(path, [])
+        """Links may give one file several names, one for each host."""
+        content = sha(files.read_bytes(path), 16)
+        names = [name for name, hashes in self.receipt.items() if content in hashes]
+        return os.path.realpath(path) in map(os.path.realpath, names)
 
     def put(self, path: str, content: bytes, *, mode: int = 0o644, replaces: bool = False) -> None:
         """Make a file of our own. Someone else's in its place stays, unless this `replaces` it."""
@@ -44,9 +48,10 @@ class Changes(Record):
         if os.path.exists(path) and not (is_same or replaces or self.is_ours(path)):
             self.warnings.append(f"kept {path}, which is not ours or was edited")
             return
-        self.receipt[path] = unique([*self.receipt.get(path, []), sha(content, 16)])
         if not is_same:
+            _require_writable(os.path.dirname(path))
             self.steps.append((f"write {path}", lambda: _write_over_link(path, content, mode)))
+        self.receipt[path] = unique([*self.receipt.get(path, []), sha(content, 16)])
 
     def link(self, path: str, target: str) -> None:
         self.receipt.setdefault(path, [])
@@ -56,7 +61,9 @@ class Changes(Record):
     def take(self, path: str) -> None:
         """Remove a file that we made, unless it was edited since."""
         is_our_link = os.path.islink(path) and path.endswith(".pyz")
-        if is_our_link or (os.path.isfile(path) and self.is_ours(path)):
+        if os.path.exists(path) and not os.access(os.path.dirname(path), os.W_OK):
+            self.warnings.append(f"kept {path}, whose folder is read-only")
+        elif is_our_link or (os.path.isfile(path) and self.is_ours(path)):
             self.steps.append((f"remove {path}", lambda: remove_with_empty_folders(path)))
         elif os.path.exists(path):
             self.warnings.append(f"kept {path}, which was edited")
@@ -69,6 +76,9 @@ class Changes(Record):
 
     def edit(self, path: str, text: str, *, is_empty: bool = False) -> None:
         """Change a file that is shared with others, keeping a backup."""
+        target = os.path.realpath(path)
+        for place in (target, os.path.dirname(target), os.path.dirname(path)):
+            _require_writable(place, config=path)
         if path in self.edited:
             earlier = (f"write {path}", f"update {path} (backup: *{BACKUP})")
             self.steps = [step for step in self.steps if step[0] not in earlier]
@@ -88,6 +98,12 @@ class Changes(Record):
 
 def receipt_path() -> str:
     return source.home("installed.json")
+
+
+def _require_writable(place: str, config: str = "") -> None:
+    nearest = next(filter(os.path.lexists, paths.upwards(place)), place)
+    if not os.access(nearest, os.W_OK):
+        raise CuecardError(f"{config or place} cannot be written, as {nearest} is read-only")
 
 
 def _write_over_link(path: str, content: bytes, mode: int) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 
 from cuecard import hosts
 from cuecard.base import config_files, files, paths, process
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.text import unique
@@ -79,7 +80,10 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
     else:
         name = "cuecard"
         script = f'#!/bin/sh\nexec {launcher.plain(placed.python, installed)} "$@"\n'
-    changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
+    try:
+        changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
+    except CuecardError as error:
+        changes.warnings.append(f"there is no `cuecard` command: {error}")  # Hosts need none.
     return placed
 
 
@@ -158,9 +162,22 @@ def _remove_hooks(changes: Changes, path: str) -> None:
 def unwire(changes: Changes, host: Host) -> None:
     mcp_files.remove(changes, host.wiring.servers_path())
     _remove_hooks(changes, host.wiring.hooks_path())
-    for path in changes.receipt:
-        if path.startswith(host.folder("")) and path not in shared_files(host):
-            changes.take(path)
+
+
+def remove_own_files(changes: Changes, leaving: list[Host]) -> None:
+    """Remove skills and the like, but none that a host which stays has through a link."""
+    staying = [host for host in wired_hosts() if host not in leaving]
+    spared = {os.path.realpath(path) for host in staying for path in _own_files(changes, host)}
+    for host in leaving:
+        for path in _own_files(changes, host):
+            if os.path.realpath(path) not in spared:
+                changes.take(path)
+                spared.add(os.path.realpath(path))
+
+
+def _own_files(changes: Changes, host: Host) -> list[str]:
+    inside = [path for path in changes.receipt if path.startswith(host.folder(""))]
+    return [path for path in inside if path not in shared_files(host)]
 
 
 def shared_files(host: Host) -> list[str]:
