@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -10,13 +11,15 @@ import pytest
 from support.world import PYZ, write
 
 RULE, ASK = "We always use pnpm in this repo.", "why do the checkout tests time out in parallel?"
+PROBLEM = "The checkout tests time out in parallel."
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 @pytest.fixture(autouse=True)
 def memory(world):
     chat = world.chat()
-    chat.turn(RULE), chat.turn("The checkout tests time out in parallel.", "Use freshCart.")
+    chat.turn(RULE)
+    chat.turn(PROBLEM, "Use freshCart.")
     world.run("sync")
 
 
@@ -93,7 +96,7 @@ def test_a_torn_chat_line_costs_no_later_turn(world):
 @posix
 def test_a_full_disk_overwrites_nothing_and_the_transcript_makes_up_for_it(world):
     before = (world.store / "MEMORY.md").read_bytes()
-    usual = run_under(world, "import resource;resource.setrlimit(resource.RLIMIT_FSIZE,(0,0))")
+    usual = run_under(world, FULL_DISK)
     chat = world.chat()
     assert RULE in chat.start()
     chat.turn("while full")
@@ -209,3 +212,91 @@ def test_oversized_input_is_refused_under_a_memory_and_time_cap(world):
     chat.record(huge), chat.turn("after"), world.run("sync")
     chat.transcript.unlink()
     assert len(world.turns()) == 3
+
+
+FULL_DISK = "import resource;resource.setrlimit(resource.RLIMIT_FSIZE,(0,0))"
+CLOCK_AHEAD = "import time;t=time.time;time.time=lambda:t()+60*86400"
+
+
+def later_prompts(world):
+    return {turn["user"] for turn in world.turns()} - {RULE, PROBLEM}
+
+
+@posix
+@pytest.mark.parametrize("host", ["claude", "cursor", "codex"])
+def test_a_chat_held_on_a_full_disk_is_taken_in_at_the_next_start(world, host):
+    chat = world.chat(host)
+    if host == "cursor":  # Only the transcript's folder names the project.
+        slug = re.sub("[^A-Za-z0-9]+", "-", str(world.project)).strip("-")
+        folder = world.home / ".cursor/projects" / slug / "agent-transcripts"
+        chat.transcript = folder / chat.transcript.name
+    if host == "codex":
+        meta = {"type": "session_meta", "payload": {"id": chat.session, "cwd": str(world.project)}}
+        write(chat.transcript, json.dumps(meta) + "\n")
+    usual = run_under(world, FULL_DISK)
+    chat.start()
+    chat.turn("one walrus")
+    write(world.store / "state/paused", "")
+    chat.turn("off the record")
+    (world.store / "state/paused").unlink()
+    chat.turn("two walruses")
+    world.command = usual
+    world.chat().start()
+    world.run("worker")
+    assert later_prompts(world) == {"one walrus", "two walruses"}
+    assert world.json("search", "walrus")
+
+
+@posix
+def test_a_job_waits_for_room_however_often_it_is_tried(world):
+    world.chat().turn("kept")
+    (job,) = world.store.glob("spool/*.json")
+    chat = world.store / "chats"
+    refuse = (
+        "import sys\ndef audit(event,args):\n"
+        f"  if event=='open' and args[2]&3 and str(args[0]).startswith({str(chat)!r}):\n"
+        "    raise OSError(28,'No space left on device')\n"
+        "sys.addaudithook(audit)"
+    )
+    usual = run_under(world, refuse)
+    for _ in range(5):
+        world.run("worker")
+    assert job.exists()
+    world.command = usual
+    world.run("worker")
+    assert later_prompts(world) == {"kept"}
+
+
+def test_a_project_forgotten_under_a_wrong_clock_takes_new_chats_only(world):
+    old = world.chat()
+    old.record("never stored", "Done.", at="2020-01-02T03:04:05.000Z")
+    usual = run_under(world, CLOCK_AHEAD)
+    world.run("forget", "--project", "--yes")
+    world.command = usual
+    old.turn("said afterwards")
+    world.run("sync")
+    world.run("import")
+    assert [turn["user"] for turn in world.turns()] == ["said afterwards"]
+
+
+def test_a_chat_from_a_wrong_clock_is_not_the_latest(world):
+    early = world.chat()
+    usual = run_under(world, CLOCK_AHEAD)
+    early.turn("Rename the wombat module")
+    world.run("worker")
+    world.command = usual
+    world.chat().turn("Fix the heron checkout bug")
+    world.run("sync")
+    assert "heron" in world.chat().prompt("Continue where we left off.")
+    early.turn("Now rename the badger module")
+    world.run("sync")
+    assert "badger" in world.chat().prompt("Continue where we left off.")
+
+
+def test_a_rule_forgotten_under_a_wrong_clock_can_be_said_again(world):
+    usual = run_under(world, CLOCK_AHEAD)
+    world.run("forget", world.json("list")[0]["id"])
+    world.command = usual
+    world.chat().turn(RULE)
+    world.run("sync")
+    assert world.texts("list") == [RULE]

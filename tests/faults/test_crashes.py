@@ -61,3 +61,26 @@ def test_32_chats_at_once_with_doubled_events_hand_edits_and_a_consolidation(wor
     assert len(notes) == len(set(notes)) == 32 + 5 + 2
     assert sorted(said for said in service.said() if said != "Done.") == sorted(prompts)
     assert world.errors() == []
+
+
+@pytest.mark.parametrize("transcript_lags", [False, True])
+def test_a_job_that_is_taken_late_leaves_the_next_turn_to_its_own(world, service, transcript_lags):
+    world.log_in(service)
+    first = "Why do the checkout tests time out when they are run in parallel?"
+    second = "And why does the exporter drop the last row of every file that it writes?"
+    chat = world.chat("cursor")
+    chat.prompt(first)
+    if transcript_lags:
+        chat.stop("Done.")
+        chat.record(first, "Done.")
+    else:
+        chat.record(first, "Done.")
+        chat.stop("Done.")
+    chat.prompt(second)
+    chat.record(second, "Mended.")
+    with chat.transcript.open("a") as file:
+        file.write('{"type": "turn_ended"}\n')
+    world.run("worker")
+    chat.stop("Mended.")
+    world.run("worker")
+    assert service.said() == [first, "Done.", second, "Mended."]

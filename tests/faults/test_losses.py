@@ -4,6 +4,7 @@ import os
 import pty
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
@@ -192,3 +193,26 @@ def test_a_leap_of_the_clock_erases_nothing_at_once_and_nothing_for_good(world):
     world.run("config", "unset", "retentionDays"), shutil.rmtree(world.store / "index")
     world.run("import")
     assert [*counts, len(world.turns())] == [1, 0, 1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+def test_a_rule_waits_for_an_editor_that_is_slow_to_save(world):
+    world.run("remember", "first")
+    buffer = notes_file(world).read_text("utf-8")
+    world.chat().turn(PNPM)
+    with notes_file(world).open("w") as editor:
+        world.run("worker")
+        editor.write(buffer + "- by hand\n")
+    world.run("worker")
+    assert sorted(world.texts("list")) == [PNPM, "by hand", "first"]
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [('{"text": "b", "always": true}', "'always'"), ('{"text": "b", "cues": [1]}', '"cues"')],
+)
+def test_remember_refuses_a_line_that_it_would_keep_only_part_of(world, line, named):
+    said = world.run("remember", "--stdin", text='{"text": "a"}\n' + line, status=1).stderr
+    assert "line 2" in said
+    assert named in said
+    assert world.texts("list") == []

@@ -1,10 +1,13 @@
 """Seeded property tests of the readers, the note format and redaction."""
 
 import json
+import random
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -17,8 +20,9 @@ from cuecard.base.redact import redact
 from cuecard.base.text import one_line
 from cuecard.chats import outright
 from cuecard.hosts.turn_building import Row
+from cuecard.model.changes import Change
 from cuecard.model.notes import Note
-from cuecard.notes import markdown, notebook
+from cuecard.notes import editors, history, markdown, notebook
 
 seeded = settings(
     derandomize=True,
@@ -160,3 +164,72 @@ def test_redaction_is_linear(unit):
         "from cuecard.base.redact import redact;u=sys.argv[1];redact(u*(1_000_000//len(u)))"
     )
     assert subprocess.run([sys.executable, "-c", code, unit], cwd=ROOT / "src").returncode == 0
+
+
+class Editor:
+    """Saves in place. It stops part of the way, and goes on when someone waits for it."""
+
+    def __init__(self, path):
+        self.path = path
+        self.file = None
+        self.rest = b""
+
+    def begin(self, typed, share):
+        self.finish()
+        buffer = self.path.read_bytes() + f"- {typed}\n".encode()
+        cut = int(len(buffer) * share)
+        self.file = self.path.open("wb", buffering=0)
+        self.file.write(buffer[:cut])
+        self.rest = buffer[cut:]
+
+    def finish(self, seconds=0):
+        if self.file:
+            self.file.write(self.rest)
+            self.file.close()
+            self.file = None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+@pytest.mark.parametrize("seed", range(4))
+def test_no_order_of_hand_edits_half_saves_and_our_changes_loses_a_note(world, monkeypatch, seed):
+    chance = random.Random(seed)
+    editor = Editor(world.store / "MEMORY.md")
+    monkeypatch.setattr(editors, "time", Mock(monotonic=time.monotonic, sleep=editor.finish))
+    monkeypatch.setenv("PATH", "")  # Without git, a change takes a few milliseconds.
+    expected = set()
+
+    def type_note():
+        text = f"typed {chance.random()}"
+        editor.begin(text, chance.choice([0, chance.random(), 1]))
+        expected.add(text)
+
+    def change(text, *, is_interrupted=False, removes=False):
+        interruptions = [type_note] if is_interrupted else []
+
+        def edit(draft):
+            while interruptions:
+                interruptions.pop()()
+            if removes:
+                (note,) = [note for note in draft.notes if note.text == text]
+                draft.remove(note, Change(op="forget"))
+            else:
+                draft.add(notebook.new(text, "global", "user"), Change(op="add"))
+
+        notebook.change("test", edit)
+        expected.symmetric_difference_update({text})
+
+    change("first")
+    for step in range(40):
+        act = chance.choice(["save", "half save", "add", "remove"])
+        is_interrupted = chance.random() < 0.3
+        if act in ("save", "half save"):
+            type_note()
+        elif act == "remove" and expected:
+            change(chance.choice(sorted(expected)), is_interrupted=is_interrupted, removes=True)
+        else:
+            change(f"ours {step}", is_interrupted=is_interrupted)
+        if act == "save":
+            editor.finish()
+    editor.finish()
+    assert sorted(note.text for note in notebook.load()) == sorted(expected)
+    assert [one for one in history.read() if one.by == history.BY_HAND] == []

@@ -24,6 +24,11 @@ def within(then: float, span: float) -> bool:
     return -_SKEW <= time.time() - then < span
 
 
+def horizon() -> str:
+    """Return the latest date that can be right. One beyond it came from a clock that was wrong."""
+    return iso(time.time() + MINUTE)
+
+
 def backoff(failures: int) -> float:
     """Seconds to wait after this many failures in a row."""
     doublings = min(failures - 1, 12)

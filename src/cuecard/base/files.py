@@ -112,7 +112,7 @@ def write(
     chunks: Iterable[str | bytes] = [content] if isinstance(content, (str, bytes)) else content
     try:
         _put(draft, os.O_RDWR | os.O_TRUNC, chunks, mode, durable)
-        if unless_changed is not None and unless_changed != stamp(path):
+        if unless_changed is not None and (has_writer(path) or unless_changed != stamp(path)):
             return False
         replace(draft, target)
     except OSError as error:
@@ -121,6 +121,22 @@ def write(
         if os.path.exists(draft):
             remove(draft)
     return True
+
+
+def has_writer(path: str) -> bool:
+    """Say whether a program has the file open for writing. Only Linux tells."""
+    if sys.platform == "linux":
+        import fcntl
+        import signal
+
+        try:
+            with open(path, "rb") as file:
+                # A writer that comes meanwhile signals us, and the default signal would kill.
+                fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+                fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+    return False
 
 
 def append(path: str, lines: list[str], *, durable: bool = True) -> None:

@@ -7,6 +7,7 @@ import time
 
 from cuecard import hosts
 from cuecard.base import files, record_files
+from cuecard.base.digest import safe_name
 from cuecard.model.chats import ChatSnapshot
 from cuecard.model.jobs import CaptureJob
 from cuecard.store import layout
@@ -15,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.model.chats import LiveChat
     from cuecard.model.erasures import Erasure
+
+_STUB = ".stub"
 
 
 def job_for(chat: LiveChat, moment: str) -> CaptureJob:
@@ -33,7 +36,37 @@ def add(job: CaptureJob) -> None:
         last = os.path.basename(queued[-1]).partition("-")[0]
         if last.isdecimal():
             number = max(number, int(last) + 1)
-    record_files.write(layout.SPOOL.path(f"{number:020d}-{os.getpid()}.json"), job)
+    name = f"{number:020d}-{os.getpid()}"
+    try:
+        put(name, job)
+    except OSError:
+        if job.moment in ("stop", "end") and job.session == safe_name(job.session):
+            _leave_stub(name, job)
+        raise
+
+
+def put(name: str, job: CaptureJob) -> None:
+    record_files.write(layout.SPOOL.path(name + ".json"), job)
+
+
+def _leave_stub(name: str, job: CaptureJob) -> None:
+    """A full disk still takes an empty file, whose name can say where the turn is to be found."""
+    facts = (name, job.host, job.moment, job.size, int(job.paused), job.session)
+    files.write(layout.SPOOL.path(".".join(map(str, facts)) + _STUB), "", durable=False)
+
+
+def stubs() -> list[str]:
+    return layout.SPOOL.listing(_STUB)
+
+
+def read_stub(path: str) -> tuple[str, CaptureJob]:
+    """Return the name that the job would have had, and what is known of it."""
+    try:
+        name, host, moment, size, paused, session = os.path.basename(path).split(".", 5)
+        job = CaptureJob(host=host, moment=moment, size=int(size), paused=paused != "0")
+    except ValueError:
+        return "", CaptureJob()
+    return name, job.replace(session=session.removesuffix(_STUB))
 
 
 def waiting() -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files
+from cuecard.base import clock, files
 from cuecard.base.digest import safe_name
 from cuecard.base.limits import MB
 from cuecard.base.record import Record
@@ -68,7 +68,8 @@ def latest_chats(name: str, most: int) -> list[str]:
     if not db.exists(name):
         return []
     with db.Open(name, wait=db.LONG_WAIT) as connection:
-        rows = connection.execute("SELECT file FROM chats ORDER BY at DESC LIMIT ?", (most,))
+        query = "SELECT file FROM chats ORDER BY at > ?, at DESC LIMIT ?"
+        rows = connection.execute(query, (clock.horizon(), most))
         return [layout.CHATS.path(*file.split("/")) for (file,) in rows]
 
 
@@ -197,7 +198,10 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
         for offset, line in chat.lines(part.offset):
             if _add_line(connection, line, turn_keys.of_turn(number, turns)):
                 turns += 1
-                run("UPDATE chats SET at=max(at, ?) WHERE number=?", (line.at, number))
+                run(
+                    "UPDATE chats SET at=? WHERE number=? AND at NOT BETWEEN ? AND ?",
+                    (line.at, number, line.at, clock.horizon()),
+                )
             if offset - part.offset > room:
                 behind.insert(0, part.replace(offset=offset))
                 break

@@ -50,6 +50,7 @@ def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
     for number, line in enumerate(re.split("\r\n?|\n", given), 1):
         fields = jsontext.object_in(line)
         try:
+            _check_keys(fields)
             if text := first_str(fields, "text"):
                 found.append(note_of(text, fields.get("cues")))
             elif line.strip():
@@ -59,6 +60,15 @@ def _read_lines(note_of: Callable[[str, object], Note]) -> list[Note]:
                 f"standard input, line {number}: {error}; nothing was saved"
             ) from error
     return found
+
+
+def _check_keys(fields: Json) -> None:
+    for key in fields:
+        if key not in ("text", "cues"):
+            raise CuecardError(f'unknown key {redact(key)[:40]!r}: a line has "text" and "cues"')
+    cues = fields.get("cues")
+    if cues is not None and not isinstance(cues, str) and cues != jsontext.strings(cues):
+        raise CuecardError('"cues" must be a list of strings')
 
 
 def list_(args: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cuecard.base import clock
 from cuecard.base.jsontext import Json, first_str, strings
 from cuecard.base.limits import NOTE_CHARS
 from cuecard.base.redact import redact
@@ -114,7 +115,7 @@ def _may_replace(old: Note, items: list[Item], shown: Briefing) -> bool:
     """The user's own notes stand. Another gives way to something newer, on its subject."""
     if old.id in shown.by_hand or old.scope == GLOBAL:
         return False
-    is_newer = max(item.at for item in items) >= old.date
+    is_newer = max(item.at for item in items) >= old.date or old.date > clock.horizon()
     if old.standing != "note":
         return is_newer
     if not terms.share(old.text, " ".join(item.text for item in items)):

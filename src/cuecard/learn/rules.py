@@ -5,6 +5,7 @@ Only an exact duplicate is merged. Whether two rules disagree is for a model, or
 
 from __future__ import annotations
 
+from cuecard.base import clock
 from cuecard.chats import outright
 from cuecard.config.projects import Project
 from cuecard.model.changes import Change
@@ -55,7 +56,8 @@ def take_stated(project: Project, session: str, turns: list[Turn]) -> None:
         for note in stated:
             # It may have been forgotten while its turn was still running.
             removal = removed.get(note.id)
-            if removal and (note.turns[0] in removal.note.turns or removal.at > note.date):
+            is_later = removal and note.date < removal.at <= clock.horizon()
+            if is_later or (removal and note.turns[0] in removal.note.turns):
                 continue
             why = Change(op="add", quote=note.text)
             if note.is_rule:

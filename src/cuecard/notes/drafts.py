@@ -20,7 +20,6 @@ class Draft:
     """Each change takes a `why`: a journal line that says what kind of change it is."""
 
     def __init__(self, by: str = "") -> None:
-        self.stamp = files.stamp(layout.NOTES.path())
         text = files.read_typed(layout.NOTES.path())
         if not text.strip():
             text = markdown.TEMPLATE

@@ -17,7 +17,7 @@ from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import form, history, markdown, ownership, scoping, summary, versions
+from cuecard.notes import editors, form, history, markdown, ownership, scoping, summary, versions
 from cuecard.notes.drafts import Draft
 from cuecard.notes.index import note_index
 from cuecard.store import layout, locks, root
@@ -27,7 +27,6 @@ T = TypeVar("T")
 _MOST_CUES = 40
 _CUE_CHARS = 80
 _GUARD_CHARS = 200
-_MOST_TRIES = 20  # Against an editor that keeps saving.
 
 
 def load() -> list[Note]:
@@ -104,6 +103,7 @@ def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | 
     """Apply `edit` to the file as it is now, as one commit. `then` runs just before that."""
     root.prepare()
     with locks.lane("notes"):
+        editors.await_save(layout.SUMMARY.path())  # So that both files change, or neither.
         draft, result = _save(by, edit)
         if then:
             then()
@@ -116,19 +116,22 @@ def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | 
 
 def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:
     path = layout.NOTES.path()
-    for _ in range(_MOST_TRIES):
+    tries = editors.tries(path)
+    while True:
+        stamp = next(tries)
         draft = Draft(by)
+        if files.stamp(path) != stamp:
+            continue  # The notes that half a file lacks were not deleted.
         history.recover(draft.notes)
         history.note_deletions(draft.notes, last_saved)
         result = edit(draft)
         if not draft.is_changed:
             return draft, result
         history.announce(draft.changes)
-        # An editor takes no lock. If it saved meanwhile, start again from its text.
-        if files.write(path, draft.text(), unless_changed=draft.stamp):
+        # If an editor saved meanwhile, start again from its text.
+        if files.write(path, draft.text(), unless_changed=stamp):
             history.confirm(draft.changes)
             return draft, result
-    raise CuecardError(f"{path} keeps changing: close what is writing to it and try again")
 
 
 def remember(notes: list[Note], project: Project) -> list[Note]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.record import SparseRecord
@@ -9,7 +11,7 @@ from cuecard.base.text import clip, fit, one_line, unique
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import cursor_memory, markdown
+from cuecard.notes import cursor_memory, editors, markdown
 from cuecard.store import layout
 
 BUDGET_BYTES = 1200  # For each scope's learned lines, not counting their comments.
@@ -31,8 +33,13 @@ def _lines() -> list[str]:
     return files.read_typed(layout.SUMMARY.path()).strip("\n").split("\n")
 
 
-def _save(lines: list[str]) -> None:
-    files.write(layout.SUMMARY.path(), "\n".join(lines) + "\n")
+def _change(edit: Callable[[list[str]], list[str]]) -> None:
+    path = layout.SUMMARY.path()
+    for stamp in editors.tries(path):
+        before = _lines()
+        lines = edit(before)
+        if lines == before or files.write(path, "\n".join(lines) + "\n", unless_changed=stamp):
+            return
 
 
 def _split(line: str) -> tuple[str, _Source]:
@@ -48,7 +55,10 @@ def _line(text: str, scope: str, note_id: str = "") -> str:
 
 def update(changes: list[Change], notes: list[Note]) -> None:
     """Follow a change to the notes: new preferences come in, removed notes go out."""
-    before = _lines()
+    _change(lambda before: _updated(before, changes, notes))
+
+
+def _updated(before: list[str], changes: list[Change], notes: list[Note]) -> list[str]:
     live = {note.id: note for note in notes}
     lines = _refreshed(before, live)
     kinds = {}
@@ -61,9 +71,10 @@ def update(changes: list[Change], notes: list[Note]) -> None:
         own = [note for note in notes if note.scope == scope and note.standing == "note"]
         preferences = [note for note in own if kinds.get(note.id) == "preference"]
         lines = _with_learned(lines, scope, own, preferences)
-    if lines != before:
-        body = "\n".join(line for line in lines if line != "v1").strip("\n")
-        _save(["v1", "", body])
+    if lines == before:
+        return before
+    body = "\n".join(line for line in lines if line != "v1").strip("\n")
+    return ["v1", "", body]
 
 
 def _refreshed(lines: list[str], live: dict[str, Note]) -> list[str]:
@@ -115,10 +126,7 @@ def _with_learned(lines: list[str], scope: str, notes: list[Note], new: list[Not
 
 
 def drop_projects(names: list[str]) -> None:
-    before = _lines()
-    lines = [cursor_memory.without_projects(line, names) for line in before]
-    if lines != before:
-        _save(lines)
+    _change(lambda lines: [cursor_memory.without_projects(line, names) for line in lines])
 
 
 def scoped_lines(notes: list[Note], names: dict[str, str]) -> list[tuple[str, str]]:
@@ -140,9 +148,10 @@ def scoped_lines(notes: list[Note], names: dict[str, str]) -> list[tuple[str, st
 
 def merge(text: str) -> None:
     """Add the lines of another summary that this one lacks."""
-    own = _lines()
-    if not any(own):
-        own = []
-    new = [line for line in text.strip("\n").split("\n") if line not in own]
-    if any(new):
-        _save(own + new)
+
+    def merged(before: list[str]) -> list[str]:
+        own = before if any(before) else []
+        new = [line for line in text.strip("\n").split("\n") if line not in own]
+        return own + new if any(new) else before
+
+    _change(merged)

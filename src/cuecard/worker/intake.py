@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 
@@ -10,15 +11,18 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.base.text import unique
-from cuecard.chats import capture, chat_files, spool, tombstones, turn_marks
+from cuecard.chats import capture, chat_files, live_chats, spool, tombstones, turn_marks
+from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
 from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
 from cuecard.hosts import speakers
 from cuecard.learn import backlog, cadence, rules
+from cuecard.model.chats import LiveChat
 from cuecard.model.jobs import CaptureJob
 from cuecard.model.turns import Turn
+from cuecard.notes.editors import StillWritingError
 from cuecard.notes.index import note_index, tables
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.handoff import state_keeping
@@ -29,6 +33,7 @@ from cuecard.userdata import migrations
 from cuecard.worker import sweeping, upkeep
 
 _MOST_TRIES = 5
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Drain:
@@ -69,7 +74,7 @@ class _Drain:
 
 def drain(*, now: bool = False) -> None:
     """Store what the spool holds. `now` also retries what was set aside, and sweeps."""
-    if not (now or spool.waiting()):
+    if not (now or spool.waiting() or spool.stubs()):
         return
     migrations.run_due()
     progress = _Drain()
@@ -77,6 +82,7 @@ def drain(*, now: bool = False) -> None:
         turn_marks.fill_once()
         if now:
             spool.restore_failed()
+        sweeping.queue_missed()
         progress.take_waiting()
         if now or progress.saw_start:
             sweeping.sweep()
@@ -96,6 +102,9 @@ def drain(*, now: bool = False) -> None:
 
 def _note_failure(path: str, job: CaptureJob, error: Exception) -> None:
     health.failed("capture", error)
+    is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+    if is_full or isinstance(error, StillWritingError):
+        return  # That will pass, and is no fault of the job's.
     job.tries += 1
     if job.host not in hosts.NAMES or job.tries >= _MOST_TRIES:
         spool.set_aside(path)
@@ -110,17 +119,28 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     if not transcripts.stamp(job.transcript):
         job = job.replace(transcript=as_str(*transcripts.find(job.session)), size=0)
     chat = chat_files.of_session(project, job.host, job.session)
-    reading = capture.Reading(chat, job.transcript, transcripts)
-    limit = job.size if job.size and is_bounded else None
-    ended = job.moment in ("stop", "end") or job.paused
-    new = list(reading.new_turns(_live_turn(job), ended=ended, before=limit))
-    if ended and not reading.has_found_turns and files.size(job.transcript):
+    reading, new = _read(job, chat, is_bounded=is_bounded)
+    # Asked after the reading, as the next turn may begin at any time. Its own job will store it.
+    live = live_chats.read(job.host, job.session)
+    if live.turns > job.turns and not is_bounded:
+        is_bounded = True
+        reading, new = _read(job, chat, is_bounded=True)
+    overrun = _after_current(new) if is_bounded and not job.size else []
+    new = new[: len(new) - len(overrun)]
+    if _has_ended(job) and not reading.has_found_turns and files.size(job.transcript):
         _report_if_unknown(job)
     if job.paused:
         tombstones.add("turn", [turn.id for turn in new if turn.user])
         new = []
     gone = Tombstones()
-    new = [turn for turn in new if gone.allow(project.tag, chat.session, _filled_in(turn, job))]
+
+    def is_allowed(turn: Turn) -> bool:
+        # Forgetting a project ends its running chats. What hooks saw since is new, whatever the
+        # clock said then.
+        tag = "" if _was_witnessed(turn, job, live) else project.tag
+        return gone.allow(tag, chat.session, turn)
+
+    new = [turn for turn in new if is_allowed(_filled_in(turn, job))]
     oldest = upkeep.oldest_kept(Settings())
     new = [turn for turn in new if turn.is_current or not "" < turn.at < oldest]
 
@@ -138,9 +158,34 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
         chat.append(new)
         log.write("capture", f"event={job.moment} session={chat.session} turns={len(new)}")
     outbox.commit(name, job)
-    reading.save_bookmark()
+    if not overrun:
+        reading.save_bookmark()
     if job.counted and job.learn:
         cadence.count_turn(chat.session, job.turn or f"{job.turns}-{job.size}")
+
+
+def _has_ended(job: CaptureJob) -> bool:
+    return job.moment in ("stop", "end") or job.paused
+
+
+def _read(job: CaptureJob, chat: Chat, *, is_bounded: bool) -> tuple[capture.Reading, list[Turn]]:
+    reading = capture.Reading(chat, job.transcript, hosts.load(job.host).transcripts)
+    limit = job.size if job.size and is_bounded else None
+    return reading, list(reading.new_turns(_live_turn(job), ended=_has_ended(job), before=limit))
+
+
+def _after_current(turns: list[Turn]) -> list[Turn]:
+    """A job from before its transcript was written has no size to stop at, only its own turn."""
+    for place, turn in enumerate(turns):
+        if turn.is_current:
+            return turns[place + 1 :]
+    return []
+
+
+def _was_witnessed(turn: Turn, job: CaptureJob, live: LiveChat) -> bool:
+    if turn.is_current and job.prompt and job.moment != "sweep":
+        return True
+    return bool(live.began) and clock.iso(live.began) <= turn.at <= clock.iso()
 
 
 def _report_if_unknown(job: CaptureJob) -> None:
