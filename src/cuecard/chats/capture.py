@@ -6,6 +6,7 @@ a retry, a rewritten transcript and an import all name it alike, and it is store
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter
 
@@ -13,7 +14,8 @@ from cuecard import hosts
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.redact import clean
-from cuecard.chats import bookmarks, chat_files, likeness, tool_runs, turn_marks
+from cuecard.chats import bookmarks, chat_files, earlier_forms, likeness, tool_runs, turn_marks
+from cuecard.chats.tombstones import Tombstones
 from cuecard.model.turns import Turn
 
 TYPE_CHECKING = False
@@ -39,6 +41,7 @@ class Reading:
         self._source = source
         self._transcripts = transcripts
         self._stored = chat.raw_lines_by_id()
+        self._copied: set[str] = set()  # The ids of the turns that came from another chat.
         self._bookmark = bookmarks.read(chat.host, chat.session)
         # Taken first, so that what is written during the pass shows as a change.
         self._bookmark.stamp = self._transcripts.stamp(source)
@@ -80,22 +83,41 @@ class Reading:
             mark.offset = 0
             mark.counts = {}
         counts = Counter(mark.counts)
+        copies = turn_marks.Copies(self._chat, from_start=not mark.offset)
         prompt_hash = ""
         for turn in self._transcripts.turns(self._source, mark.offset):
             if before is not None and turn.offset >= before:
                 break
             self.has_found_turns = True
-            turn.user = clean(turn.user)
-            prompt_hash = _prompt_hash(turn.user)
+            typed = turn.user
+            turn.user = clean(typed)
+            forms = earlier_forms.of(typed, turn.user)
+            prompt_hash = self._earlier_hash(forms, counts) or _prompt_hash(turn.user)
             turn.id = self._id(prompt_hash, counts[prompt_hash])
             counts[prompt_hash] += 1
             mark.offset = turn.offset
-            if turn.id in self._stored or turn_marks.claim(self._chat, turn):
-                yield turn
+            if turn.id not in self._stored and copies.holds(turn, [turn.user, *forms]):
+                self._copied.add(turn.id)
+            else:
+                copies.passed_own()
+                turn_marks.claim(self._chat, turn)
+            yield turn
         # The last turn may still grow, so the next pass starts with it again.
         counts[prompt_hash] -= 1
         mark.counts = dict(+counts)
         mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+
+    @functools.cached_property
+    def _gone(self) -> Tombstones:
+        return Tombstones()
+
+    def _earlier_hash(self, forms: list[str], counts: Counter[str]) -> str:
+        """Return the hash under which an earlier release stored or erased a prompt, if one did."""
+        for prompt_hash in map(_prompt_hash, forms):
+            turn_id = self._id(prompt_hash, counts[prompt_hash])
+            if turn_id in self._stored or self._gone.since("turn", turn_id):
+                return prompt_hash
+        return ""
 
     def _can_resume(self) -> bool:
         mark = self._bookmark
@@ -114,7 +136,12 @@ class Reading:
         """Join the hooks' copy of a turn to the transcript's, or else add it to `recent`."""
         # With no prompt to know it by, it can only be the last.
         for turn in reversed(recent if live.user else recent[-1:]):
+            if turn.id in self._copied and not (turn is recent[-1] and likeness.is_all(live, turn)):
+                continue
             if likeness.is_written_as(live, turn, self._stored_turn(turn.id)):
+                # The hooks saw it typed, so it is only like another chat's.
+                self._copied.discard(turn.id)
+                turn_marks.claim(self._chat, turn)
                 # The hooks' reply ends whatever the user typed last within their turn.
                 later = recent[recent.index(turn) + 1 :]
                 ending = [turn, *itertools.takewhile(lambda one: one.is_interjection, later)][-1]
@@ -151,7 +178,9 @@ class Reading:
             return ""
         taken = {*self._stored, *(turn.id for turn in recent)}
         ids = (self._id(_prompt_hash(live.user), repeat) for repeat in itertools.count())
-        return next(turn_id for turn_id in ids if turn_id not in taken)
+        free = (turn_id for turn_id in ids if turn_id not in taken)
+        # A turn that was erased before this one happened only had the same words.
+        return next(one for one in free if not "" < self._gone.since("turn", one) < live.at)
 
     def _cleaned(self, runs: list[ToolRun]) -> list[ToolRun]:
         kept = filter(tool_runs.is_worth_keeping, runs)
@@ -167,7 +196,7 @@ class Reading:
         return self._cleaned(tool_runs.bounded(runs))
 
     def _unstored_part(self, turn: Turn) -> Iterator[Turn]:
-        if turn.is_machines:
+        if turn.is_machines or turn.id in self._copied:
             return
         earlier = turn.replies[-_EARLIER_REPLIES - 1 : -1]
         replies = [clean(reply, _EARLIER_REPLY_CHARS) for reply in earlier]

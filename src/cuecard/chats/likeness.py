@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cuecard.base.redact import clean
 from cuecard.model.turns import Turn
 
 # Windows' pages for Western, Central European, Cyrillic, Chinese, Japanese and Korean text.
@@ -64,6 +65,12 @@ def is_written_as(live: Turn, written: Turn, stored: Turn | None) -> bool:
         return _same_prompt(live.user, written.user) and not has_other_key
     # With only a reply to go by, it ends the last turn, if that still lacks an ending.
     return not has_other_key or not written.is_finished
+
+
+def is_all(live: Turn, written: Turn) -> bool:
+    """Say whether the hooks saw a prompt, and nothing in reply that this turn lacks."""
+    said = "\n".join(map(clean, written.replies))
+    return bool(live.user) and all(is_within(reply, said) for reply in live.replies)
 
 
 def is_stored_as(live: Turn, stored: Turn) -> bool:

@@ -9,6 +9,7 @@ from cuecard.base.digest import safe_name
 from cuecard.base.limits import MB
 from cuecard.base.record import Record
 from cuecard.chats import chat_files, turn_keys
+from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.search import db, terms
 from cuecard.store import layout, locks, root
@@ -68,7 +69,7 @@ def latest_chats(name: str, most: int) -> list[str]:
     if not db.exists(name):
         return []
     with db.Open(name, wait=db.LONG_WAIT) as connection:
-        query = "SELECT file FROM chats ORDER BY at > ?, at DESC LIMIT ?"
+        query = "SELECT file FROM chats WHERE turns ORDER BY at > ?, at DESC LIMIT ?"
         rows = connection.execute(query, (clock.horizon(), most))
         return [layout.CHATS.path(*file.split("/")) for (file,) in rows]
 
@@ -120,7 +121,7 @@ def _remove_chat(connection: Connection, path: str) -> None:
 
 def erase(erasure: Erasure) -> None:
     db.sweep()
-    for tag in erasure.projects:
+    for tag in erasure.projects | projects.superseded():
         db.discard(tag)
     for tag, lineage in _lineages(erasure).items():
         if any(map(os.path.exists, erasure.chat_files)) or not db.exists(tag):
@@ -185,6 +186,7 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
     """Index from the front of `behind`, until the batch is full."""
     run = connection.execute
     room = _BATCH_BYTES
+    gone = Tombstones()  # A backup may have put a file back, which the worker is yet to see.
     while behind and room > 0:
         part = behind.pop(0)
         chat = chat_files.at(part.path)
@@ -196,6 +198,8 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
         number, turns = run("SELECT number, turns FROM chats WHERE file=?", (file_key,)).fetchone()
         offset = part.offset
         for offset, line in chat.lines(part.offset):
+            if gone.cover(chat.session, line.id):
+                continue
             if _add_line(connection, line, turn_keys.of_turn(number, turns)):
                 turns += 1
                 run(

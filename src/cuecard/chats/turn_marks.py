@@ -1,14 +1,18 @@
-"""Which chat each turn was first seen in. A forked chat copies its parent's turns, ids and all.
+"""Which chat each turn was first seen in, so that a fork's copy of it is known for one.
 
-Only hashes are kept, also of turns that were erased or paused, so a fork cannot bring those back.
+A fork may keep its parent's ids, or only its times, or only its words. So a turn has a mark for
+each. Only hashes are kept, also of turns that were erased or paused.
 """
 
 from __future__ import annotations
 
 import os
 
+from cuecard import hosts
 from cuecard.base import files
 from cuecard.base.digest import sha
+from cuecard.base.record import Record
+from cuecard.base.redact import clean
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
@@ -16,39 +20,111 @@ from cuecard.model.turns import Turn
 from cuecard.store import layout
 
 _SHORTEST_KEY = 16  # A host's id that is shorter may only count the turns of one chat.
+_UNIQUE_REPLY_CHARS = 200  # No model writes so much twice, letter for letter.
+_COMMON_TURN_CHARS = 30  # A turn as short as this may well open two chats.
+_COMPARED_CHARS = 2000
 
 
-def _mark(tag: str, turn: Turn) -> str:
+class _Marks(Record):
+    key: str
+    moment: str
+    words: str
+
+    @property
+    def every(self) -> list[str]:
+        return list(filter(None, (self.key, self.moment, self.words)))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _ending(turn: Turn) -> str:
+    return _squeezed(clean("".join(turn.replies[-1:]), _COMPARED_CHARS))
+
+
+def _is_exact(at: str) -> bool:
+    """Some hosts note only the minute or the second."""
+    return bool(at) and not at.endswith(".000Z")
+
+
+def _marks(tag: str, turn: Turn, ending: str) -> _Marks:
     key = turn.key or turn.row
-    if len(key) < _SHORTEST_KEY or not turn.user:
-        return ""
-    return sha(f"{tag}\n{key}\n{''.join(turn.user[:200].split())}", 16)
+    prompt = _squeezed(turn.user[:_COMPARED_CHARS])
+    # What cannot recur by chance is known in every project.
+    place = "" if len(ending) >= _UNIQUE_REPLY_CHARS else tag
+    words = f"{place}\n{prompt}\n{ending}"
+    marks = _Marks(key="", moment="", words=sha(words, 16))
+    if len(key) >= _SHORTEST_KEY:
+        marks.key = sha(f"{tag}\n{key}\n{_squeezed(turn.user[:200])}", 16)
+    if turn.at:
+        marks.moment = sha(f"{turn.at}\n{prompt if _is_exact(turn.at) else words}", 16)
+    return marks
 
 
 def _path(mark: str) -> str:
     return layout.TURN_MARKS.path(mark[:2])
 
 
-def claim(chat: Chat, turn: Turn) -> bool:
-    """Note that a turn is this chat's, and say so, unless another chat had it first."""
-    if not (mark := _mark(chat.tag, turn)):
-        return True
-    own = sha(chat.session, 8)
-    owner = files.read_bytes(_path(mark)).partition(f"{mark} ".encode())[2][: len(own)]
-    if not owner:
-        files.append(_path(mark), [f"{mark} {own}"], durable=False)
-    return owner in (b"", own.encode())
+def _owner(mark: str) -> str:
+    return files.read_bytes(_path(mark)).partition(f"{mark} ".encode())[2][:8].decode()
+
+
+def _name(chat: Chat) -> str:
+    return sha(chat.session, 8)
+
+
+def claim(chat: Chat, turn: Turn) -> None:
+    """Note that a turn is this chat's, by each mark that no chat had before."""
+    if turn.user:
+        for mark in _marks(chat.tag, turn, _ending(turn)).every:
+            if not _owner(mark):
+                files.append(_path(mark), [f"{mark} {_name(chat)}"], durable=False)
+
+
+class Copies:
+    """Tells which of a transcript's turns came from another chat. Ask it of each, in order."""
+
+    def __init__(self, chat: Chat, *, from_start: bool) -> None:
+        self._chat = chat
+        self._is_at_start = from_start  # A fork's copies come before any turn of its own.
+        self._has_copies = False
+
+    def passed_own(self) -> None:
+        self._is_at_start = False
+
+    def holds(self, turn: Turn, prompts: list[str]) -> bool:
+        """`prompts` are the forms in which the turn's prompt may have been marked."""
+        ending = _ending(turn)
+        forms = [turn.replace(user=prompt) for prompt in prompts if prompt]
+        telling = [mark for form in forms for mark in self._telling(form, ending) if mark]
+        is_copy = any(_owner(mark) not in ("", _name(self._chat)) for mark in telling)
+        self._has_copies |= is_copy
+        return is_copy
+
+    def _telling(self, turn: Turn, ending: str) -> list[str]:
+        """Return the marks that this turn would not share with another by chance."""
+        marks = _marks(self._chat.tag, turn, ending)
+        if len(ending) >= _UNIQUE_REPLY_CHARS:
+            return marks.every
+        if not self._is_at_start:
+            return [marks.key, marks.moment] if _is_exact(turn.at) else [marks.key]
+        has_only_words = not (turn.at or marks.key)
+        if not hosts.load(self._chat.host).fork_keeps_times:
+            has_only_words = self._has_copies or len(turn.user + ending) > _COMMON_TURN_CHARS
+        return marks.every if has_only_words else [marks.key, marks.moment]
 
 
 def fill_once() -> None:
     """Mark the turns that an older release stored."""
-    done = layout.TURN_MARKS.path("filled")
+    done = layout.TURN_MARKS.path("filled-with-words")
     if os.path.exists(done):
         return
     lines: dict[str, list[str]] = {}
     for chat in map(chat_files.at, sorted(chat_files.paths_of(), key=files.modified)):
-        for mark in unique(_mark(chat.tag, turn) for turn in chat.turns()):
-            lines.setdefault(_path(mark), []).append(f"{mark} {sha(chat.session, 8)}")
+        marks = (_marks(chat.tag, turn, _ending(turn)) for turn in chat.turns() if turn.user)
+        for mark in unique(mark for found in marks for mark in found.every):
+            lines.setdefault(_path(mark), []).append(f"{mark} {_name(chat)}")
     for path, found in lines.items():
         files.append(path, found, durable=False)
     files.write(done, "", durable=False)

@@ -12,4 +12,5 @@ from cuecard.userdata import adopting
 def run(args: Namespace) -> None:
     root.prepare()
     project = output.here()
-    output.say(f"{project.name} now has the memory of {adopting.adopt(project, args.old)}.")
+    adopted = adopting.adopt(project, args.old)
+    output.say(f"{project.name} now has the memory of {adopted}. `cuecard undo` reverses that.")

@@ -182,7 +182,7 @@ COMMANDS = {
             _value("--chat", "erase a chat, and the notes that rest on it", metavar="ID"),
             _value(
                 "--project",
-                "erase this project, or the one with this tag",
+                "erase this project, or the one with this name or tag",
                 nargs="?",
                 const=".",
                 metavar="TAG",

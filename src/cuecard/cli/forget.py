@@ -62,15 +62,15 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
 def _erase(what: str, plan: Callable[[], Erasure], args: Namespace) -> None:
     erasure = plan()
     notes = forget.notes_going_with(erasure)
-    size = f"{count(len(erasure.chat_files), 'chat')} and {count(len(notes), 'note')}"
-    if not (erasure.sessions or erasure.projects):
-        size = f"{count(len(erasure.turns), 'turn')} and {count(len(notes), 'note')}"
+    size = forget.size_of(erasure)
     if sys.stdin.isatty() and sys.stdout.isatty() and not args.yes:
         _list(notes)
         output.tell(f"Erase {what}: {size}? This cannot be undone. [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise CuecardError("not confirmed, so nothing was erased")
         notes = []
+    elif erasure.projects:
+        output.tell(f"Erasing {what}: {size}.")
     erased = forget.erase(plan, purge=args.purge)
     output.say(f"Erased {what}: {size}.")
     _list(notes)
@@ -86,10 +86,19 @@ def _list(notes: list[Note]) -> None:
 
 
 def _named(name: str) -> Project:
-    if os.path.isdir(name):
+    """Find the project that a name, a tag or a top folder means. A subfolder means none."""
+    if name == ".":
         return projects.find(name)
     known = {project.tag: project for project in searching.every_project()} | projects.known()
     found = [one for one in known.values() if name in (one.tag, one.base, one.name)]
+    if os.path.isdir(name):
+        there = projects.find(name)
+        is_top = os.path.samefile(there.root, name)
+        # A folder that is no checkout and holds no memory has the name only by chance.
+        is_project = there.tag in known or os.path.exists(os.path.join(name, ".git"))
+        if is_top and is_project and all(one.tag != there.tag for one in found):
+            found.append(there)
     if len(found) != 1:
-        raise CuecardError(f"name one project by its tag: {', '.join(known) or 'there are none'}")
+        tags = ", ".join([one.tag for one in found] or known) or "there are none"
+        raise CuecardError(f"name one project by its tag: {tags}")
     return found[0]

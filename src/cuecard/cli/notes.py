@@ -21,6 +21,7 @@ from cuecard.notes import form, markdown, notebook, ownership
 from cuecard.notes import undo as undoing
 from cuecard.recall import evidence
 from cuecard.store import root
+from cuecard.userdata import adopting
 
 _SHOWN_CHANGES = 20
 
@@ -125,11 +126,15 @@ def why(args: Namespace) -> None:
 
 
 def undo(args: Namespace) -> None:
-    _show_changes(undoing.undo(output.here().scopes))
+    project = output.here()
+    if given_back := adopting.undo_if_last(project):
+        output.say(f"{project.name} no longer has the memory of {given_back}.")
+    else:
+        _show_changes(undoing.undo(adopting.undoable_scopes(project)))
 
 
 def redo(args: Namespace) -> None:
-    _show_changes(undoing.redo(output.here().scopes))
+    _show_changes(undoing.redo(adopting.undoable_scopes(output.here())))
 
 
 def _show_changes(changes: list[Change]) -> None:

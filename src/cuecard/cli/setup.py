@@ -22,6 +22,7 @@ from cuecard.install.changes import Changes
 from cuecard.learn import readers
 from cuecard.remote import accounts
 from cuecard.store import layout, notices, root
+from cuecard.userdata import forget
 
 _AGENT_FILES = (".md", ".mdc", "plugin.json")  # Too many to list one by one.
 
@@ -182,6 +183,8 @@ def _confirm_purge(*, ask: bool) -> None:
     holds_home = os.path.realpath(folder) in paths.upwards(os.path.realpath(paths.home()))
     if holds_home or (files.listing(folder) and not has_marks):
         raise CuecardError(f"{folder} holds more than Cuecard's memory, so it is not deleted")
+    for line in forget.sizes_of_all():
+        output.tell(f"To be deleted, {line}")
     if ask:
         output.tell(f"Delete every note and chat in {folder}? This cannot be undone. [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):

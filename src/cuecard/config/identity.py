@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files, git, paths, record_files
+from cuecard.base import clock, files, git, paths, record_files
 from cuecard.base.text import unique
 from cuecard.config import projects, tags
 from cuecard.config.projects import Checkout, Project, Registry
@@ -82,7 +82,19 @@ def _leaves(project: Project, registry: Registry) -> bool:
 def adopt(project: Project, scopes: list[str]) -> None:
     with locks.Brief("projects"):
         registry = projects.read_registry()
-        registry.adopted[project.tag] = unique([*registry.adopted.get(project.tag, []), *scopes])
+        before = registry.adopted.get(project.tag, [])
+        new = [scope for scope in scopes if scope not in before]
+        registry.adopted[project.tag] = unique(before + new)
+        registry.adopted_at.setdefault(project.tag, {}).update(dict.fromkeys(new, clock.iso()))
+        record_files.write(layout.PROJECTS.path(), registry, durable=True)
+
+
+def give_back(project: Project, scopes: list[str]) -> None:
+    with locks.Brief("projects"):
+        registry = projects.read_registry()
+        for scope in scopes:
+            registry.adopted[project.tag].remove(scope)
+            del registry.adopted_at[project.tag][scope]
         record_files.write(layout.PROJECTS.path(), registry, durable=True)
 
 

@@ -54,6 +54,16 @@ class Project(Record, unstored=("workspace", "root")):
         return unique([*tags, *named, *registry.adopted.get(self.tag, [])])
 
     @property
+    def unshared_scopes(self) -> list[str]:
+        """Its own scopes, less those that it adopted and another project still uses."""
+        registry = read_registry()
+        in_use = {one.tag for base, one in registry.checkouts.items() if os.path.isdir(base)}
+        others = [one for one in known(registry).values() if one.tag in in_use - {self.tag}]
+        adopted = registry.adopted.get(self.tag, [])
+        shared = {scope for one in others for scope in one.own_scopes if scope in adopted}
+        return [scope for scope in self.own_scopes if scope not in shared]
+
+    @property
     def live_names(self) -> list[str]:
         return self.names if os.path.isdir(self.base) else []
 
@@ -101,6 +111,7 @@ class Registry(Record):
     checkouts: dict[str, Checkout] = {}  # By folder.
     former: dict[str, list[str]] = {}  # The tags that a project had before, by its tag now.
     adopted: dict[str, list[str]] = {}  # The tags and names that the user has given it.
+    adopted_at: dict[str, dict[str, str]] = {}  # When it was given each, for `undo`.
 
 
 def name_scope(name: str) -> str:
@@ -125,6 +136,12 @@ def known(registry: Registry | None = None) -> dict[str, Project]:
             root=base,
         )
     return found
+
+
+def superseded() -> set[str]:
+    """Return the tags that checkouts had before their remote changed, and none has now."""
+    registry = read_registry()
+    return {tag for tags in registry.former.values() for tag in tags} - known(registry).keys()
 
 
 def find(workspace: str) -> Project:

@@ -120,6 +120,7 @@ class Host(Record):
     follows_mentions: bool = False  # `@path` in such a file brings that file in.
     has_model_command: bool = True
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.
+    fork_keeps_times: bool = True  # Else only their words tell the turns that a fork copied.
     hooks_can_open_chat: bool = True  # If not, the MCP server gives the rules.
     briefs_subagents_late: bool = False  # After their first tool, as no earlier route is sure.
     offsets_are_times: bool = False  # In milliseconds. Otherwise they are a file's bytes.

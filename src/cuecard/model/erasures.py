@@ -16,6 +16,7 @@ class Erasure(Record):
     before: str = ""  # Working files older than this.
     chat_files: list[str] = []  # The files that hold those chats and turns.
     touched_sessions: set[str] = set()  # The chats that lose only some turns.
+    turns_beside: set[str] = set()  # All of those files': a chat is handed on under any one id.
     notes: set[str] = set()
     removed: list[Note] = []  # Those notes.
     hidden_turns: set[str] = set()  # Where they were said.
@@ -39,6 +40,8 @@ class Erasure(Record):
         """Say whether a line that a project's agent was given is a copy of what is to go."""
         words = "".join(char if char.isalnum() else " " for char in line).split()
         if not (self.notes.isdisjoint(words) and self.turns.isdisjoint(words)):
+            return True
+        if not self.turns_beside.isdisjoint(words):
             return True
         # A line of the summary has no id.
         seen = [note for note in self.removed if note.scope in (GLOBAL, project) and note.text]

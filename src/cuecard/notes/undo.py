@@ -33,6 +33,12 @@ def _stacks(scopes: list[str]) -> tuple[list[Batch], list[Batch]]:
     return list(done.values()), list(undone.values())
 
 
+def last_change_at(scopes: list[str]) -> str:
+    """Return when the batch that `undo` would reverse was made."""
+    done, _ = _stacks(scopes)
+    return done[-1][0].at if done else ""
+
+
 def undo(scopes: list[str]) -> list[Change]:
     """Reverse the latest batch that touched these scopes; return what that changed."""
 

@@ -81,6 +81,10 @@ class _Seen(Record):
     chats: dict[str, Mishaps] = {}  # By the name of the chat's file.
 
 
+def _id(tag: str, key: str) -> str:
+    return "p" + sha(f"{tag}\n{key}", 10)
+
+
 def is_id(name: str) -> bool:
     return len(name) == 11 and name[0] == "p" and name[1:].isalnum()
 
@@ -107,7 +111,7 @@ def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
     by_form: dict[str, list[Pitfall]] = {}  # By each form that failed, or was a way round.
     for place, chat in enumerate(chats):
         for mishap in chat.failed:
-            name = "p" + sha(f"{project.tag}\n{mishap.keys[0]}", 10)
+            name = _id(project.tag, mishap.keys[0])
             pitfall = found.setdefault(name, Pitfall(id=name))
             for other in by_form.get(mishaps.form_id(mishap.command), []):
                 _drop_failed_way(other, mishap)
@@ -120,7 +124,12 @@ def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
                 if form in pitfall.forms and error_lines.WRONG_FOLDER not in pitfall.keys:
                     pitfall.has_lapsed = True
     forgotten = Tombstones()
-    kept = [one for one in found.values() if one.mended and not forgotten.since("pitfall", one.id)]
+    tags = project.tags  # It may have been forgotten before the remote changed.
+    kept = [
+        one
+        for one in found.values()
+        if one.mended and not any(forgotten.since("pitfall", _id(tag, one.keys[0])) for tag in tags)
+    ]
     for pitfall in kept:
         pitfall.has_lapsed |= len(chats) - 1 - pitfall.last_chat >= _LAPSES_AFTER_CHATS
     return sorted(kept, key=lambda one: (-len(one.sessions), -one.last_chat))
@@ -187,7 +196,7 @@ def erase(erasure: Erasure) -> None:
     """Work them out again for each project that has lost a turn."""
     changed = {os.path.basename(os.path.dirname(path)) for path in erasure.chat_files}
     known = {tag: Project(tag=tag) for tag in changed} | projects.known()
-    for tag in erasure.projects:
+    for tag in erasure.projects | projects.superseded():
         files.remove(layout.MISHAPS.path(safe_name(tag) + ".json"))
         known_pitfalls.save(tag, [], [])
     for project in known.values():

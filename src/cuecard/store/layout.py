@@ -118,6 +118,7 @@ HEALTH = _area(Area(name="state/health", kept_days=30, kept_files=100))
 TRUSTED = _area(Area(name="state/trusted"))
 LOCKS = _area(Area(name="state/locks"))
 PAUSED = _area(Area(name="state/paused"))
+CHECKED_FOR_ERASED = _area(Area(name="state/checked-for-erased"))
 TIDIED = _area(Area(name="state/tidied"))
 
 # Supermemory's answers, and the hooks' requests for them.

@@ -10,7 +10,8 @@ from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.config import identity, projects
 from cuecard.config.projects import Project
-from cuecard.notes import notebook
+from cuecard.model.scopes import GLOBAL
+from cuecard.notes import notebook, undo
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.handoff import state_keeping
 
@@ -48,6 +49,27 @@ def adopt(project: Project, old: str) -> str:
         raise CuecardError(f"name one other project by its tag: {listed}")
     scopes += [tag for one in meant[:1] for tag in one.tags]
     identity.adopt(project, scopes)
+    _catch_up(project)
+    return ", ".join(scopes)
+
+
+def undoable_scopes(project: Project) -> list[str]:
+    """A project that is still in use undoes its own changes."""
+    return [GLOBAL, *project.unshared_scopes]
+
+
+def undo_if_last(project: Project) -> str:
+    """Reverse an adoption that no change to the notes has followed. Return what was given back."""
+    times = projects.read_registry().adopted_at.get(project.tag, {})
+    latest = max(times.values(), default="")
+    if latest <= undo.last_change_at(undoable_scopes(project)):
+        return ""
+    scopes = [scope for scope, at in times.items() if at == latest]
+    identity.give_back(project, scopes)
+    _catch_up(project)
+    return ", ".join(scopes)
+
+
+def _catch_up(project: Project) -> None:
     state_keeping.catch_up(project)
     pitfall_keeping.catch_up(project)
-    return ", ".join(scopes)

@@ -5,11 +5,13 @@ An erasure is first worked out, so that the user can be told what goes with it, 
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Callable
 
 from cuecard.base import files
 from cuecard.base.errors import CuecardError
-from cuecard.base.text import gist, one_line, unique
+from cuecard.base.text import count, gist, one_line, unique
 from cuecard.chats import chat_files, live_chats, spool, tombstones, turn_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
@@ -90,6 +92,7 @@ def _of_turns(ids: set[str]) -> Erasure:
         turns=ids,
         chat_files=unique(holder.path for holder in holders),
         touched_sessions={holder.session for holder in holders},
+        turns_beside={turn_id for holder in holders for turn_id in holder.raw_lines_by_id()},
     )
 
 
@@ -97,6 +100,7 @@ def of_chat(name: str) -> Erasure:
     """Plan to erase a chat, and the notes that rest on it alone."""
     found = chat_files.find(name)
     session = found[0].session if found else name
+    found = chat_files.find(session) or found
     links = [extraction.link for extraction in stage1.every() if extraction.session == session]
     if not (found or links or _is_known(session)):
         raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
@@ -116,16 +120,45 @@ def _is_known(session: str) -> bool:
 
 
 def of_project(project: Project) -> Erasure:
-    found = chat_files.every(project.tags)
+    """Plan to erase a project, but not what it adopted from one that is still in use."""
+    scopes = {project.tag, *project.unshared_scopes}
+    found = chat_files.every([tag for tag in project.tags if tag in scopes])
+    others = set(chat_files.paths_of()) - {stored.path for stored in found}
+    # A chat may have moved on to another project, and keeps its turns there.
+    elsewhere = set(map(os.path.basename, others))
+    whole = [stored for stored in found if os.path.basename(stored.path) not in elsewhere]
     return Erasure(
-        projects={*project.tags, *project.own_scopes},
-        sessions={stored.session for stored in found},
+        projects=scopes,
+        sessions={stored.session for stored in whole},
+        turns_beside={turn_id for stored in found for turn_id in stored.raw_lines_by_id()},
         chat_files=[stored.path for stored in found],
     )
 
 
 def notes_going_with(erasure: Erasure) -> list[Note]:
     return list(filter(erasure.takes_note, notebook.load()))
+
+
+def size_of(erasure: Erasure) -> str:
+    notes = count(len(notes_going_with(erasure)), "note")
+    if erasure.sessions or erasure.projects:
+        return f"{count(len(erasure.chat_files), 'chat')} and {notes}"
+    return f"{count(len(erasure.turns), 'turn')} and {notes}"
+
+
+def sizes_of_all() -> list[str]:
+    """Name each project that has chats or notes, with how many."""
+    try:
+        notes = Counter(note.scope for note in notebook.load())
+    except CuecardError:
+        notes = Counter()  # A damaged store can still be deleted.
+    known = projects.known()
+    lines = []
+    for scope in unique([*chat_files.tags(), *notes]):
+        name = known[scope].name if scope in known else scope
+        chats = count(len(chat_files.paths_of([scope])), "chat")
+        lines.append(f"{name}: {chats} and {count(notes[scope], 'note')}")
+    return lines
 
 
 def erase(plan: Callable[[], Erasure], *, purge: bool = False) -> Erasure:

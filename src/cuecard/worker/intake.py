@@ -29,7 +29,7 @@ from cuecard.recall.handoff import state_keeping
 from cuecard.recall.hints import hinted, lasting
 from cuecard.remote import outbox
 from cuecard.store import health, locks, log, notices
-from cuecard.userdata import migrations
+from cuecard.userdata import migrations, put_back
 from cuecard.worker import sweeping, upkeep
 
 _MOST_TRIES = 5
@@ -79,6 +79,7 @@ def drain(*, now: bool = False) -> None:
     migrations.run_due()
     progress = _Drain()
     with locks.lane("capture", wait=600):
+        put_back.erase()
         turn_marks.fill_once()
         if now:
             spool.restore_failed()

@@ -21,6 +21,7 @@ HOST = Host(
     folder_variable="GEMINI_CLI_HOME",
     moved_name=".gemini",
     has_marked=_has_marked,
+    fork_keeps_times=False,
     project_files=("GEMINI.md",),
     user_files=("GEMINI.md",),
     follows_mentions=True,
