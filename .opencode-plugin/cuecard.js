@@ -49,11 +49,13 @@ export const Cuecard = async ({ directory }) => {
   const prompted = new Set();
   const parents = new Map();
   const answers = new Map();
+  const endpoints = new Map();
+  let hostConfig = {};
   let unawaited = Promise.resolve();
 
   const fire = spared(async (name, session, fields = {}) => {
     const chat = parents.has(session) ? { session_id: parents.get(session), agent_id: session } : { session_id: session };
-    const payload = { opencode: true, hook_event_name: name, cwd: directory, ...chat, ...fields };
+    const payload = { opencode: true, hook_event_name: name, cwd: directory, endpoint: endpoints.get(session), ...chat, ...fields };
     for (const { matcher = "", hooks } of settings.hooks[name]) {
       const reply = new RegExp(matcher).test(fields.tool_name) && (await run(hooks[0], payload));
       if (reply) return JSON.parse(reply).hookSpecificOutput;
@@ -66,6 +68,7 @@ export const Cuecard = async ({ directory }) => {
 
   return {
     config: spared((config) => {
+      hostConfig = config;
       config.mcp ??= {};
       for (const [name, server] of Object.entries(settings.mcpServers)) {
         const args = server.args.map((word) => word.replace("${CLAUDE_PLUGIN_ROOT}", () => ROOT));
@@ -87,16 +90,24 @@ export const Cuecard = async ({ directory }) => {
       }
     }),
 
+    // OpenCode stores a command's template, or a skill's body, as if the user had typed it.
+    "command.execute.before": spared((input, { parts }) => {
+      const cuecardTyped = `/${input.command} ${input.arguments ?? ""}`.trim();
+      const template = parts.find((part) => part.type === "text");
+      if (template) template.metadata = { ...template.metadata, cuecardTyped };
+    }),
+
     "chat.message": spared(async ({ sessionID }, { message, parts }) => {
       await unawaited;
+      endpoints.set(sessionID, hostConfig.provider?.[message.model?.providerID]?.options?.baseURL || "default");
       const replies = [];
       if (unstarted.delete(sessionID)) {
         replies.push(await fire(parents.has(sessionID) ? "SubagentStart" : "SessionStart", sessionID));
       }
       if (!parents.has(sessionID)) {
         prompted.add(sessionID);
-        const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-        const prompt = typed.map((part) => part.text).join("\n");
+        const typed = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
+        const prompt = typed.map((part) => part.metadata?.cuecardTyped ?? part.text).join("\n");
         replies.push(await fire("UserPromptSubmit", sessionID, { prompt, prompt_id: message.id }));
       }
       const text = replies.map((reply) => reply?.additionalContext).filter(Boolean).join("\n");

@@ -100,7 +100,6 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
     said = "the session cache lives in redis"
     world.run("install", "--host", host)
     secret = write(world.home / "notes.env", "walrus-tusk-secret")
-    world.chat(host).turn(said, f"See @{secret} and @~/notes.env for that.")
     item = {"turns": [1], "kind": "fact", "quote": said, "text": said}
     operation = {"op": "add", "items": [1], "text": said, "cues": ["store"]}
     answers = [{"items": [item]}, {"operations": [operation]}]
@@ -114,8 +113,10 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
     world.env |= dict.fromkeys(
         ("GROK_XAI_API_BASE_URL", "GROK_MODELS_BASE_URL"), server.url + "/v1"
     )
+    world.chat(host).turn(said, f"See @{secret} and @~/notes.env for that.")
     with server.serving():
-        world.run("extract"), world.run("consolidate")
+        world.run("extract")
+        world.run("consolidate")
     assert world.texts("list") == [said]
     assert "notes.env" in str(server.requests)
     assert "walrus-tusk" not in str(server.requests)

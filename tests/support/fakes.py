@@ -192,6 +192,7 @@ class Model(Server):
     def __init__(self):
         super().__init__()
         self.reply = diligent
+        self.context_chars = float("inf")
 
     def prompts(self):
         return [body["messages"][-1]["content"] for _, body in self.requests]
@@ -201,6 +202,8 @@ class Model(Server):
         said = self.reply(body["messages"][-1]["content"])
         if isinstance(said, int):
             return said, {"error": {"message": f"no {body.get('model')} here"}}
+        if len(body["messages"][-1]["content"]) > self.context_chars:
+            return 400, {"error": {"message": "the request exceeds the available context size"}}
         message = {"content": said if isinstance(said, str) else json.dumps(said)}
         return 200, {
             "choices": [{"message": message, "finish_reason": "stop"}],

@@ -22,6 +22,11 @@ def read(path: str, *, to_rewrite: bool = False) -> Json:
         text = files.read_typed(path)
     except OSError as error:
         raise CuecardError(f"cannot read {explain(error)}") from error
+    return parse(path, text, to_rewrite=to_rewrite)
+
+
+def parse(path: str, text: str, *, to_rewrite: bool = False) -> Json:
+    """Read such a file's text. Errors name it by `path`."""
     if not text.strip():
         return {}
     try:

@@ -105,6 +105,8 @@ class Policy:
 
             if not urls.is_loopback(endpoint):
                 return _LOCAL_MODEL_ONLY
+            if is_cloud_model(self.settings.model_for("endpoint")):
+                return _LOCAL_MODEL_ONLY
         return self.may_learn
 
     @property
@@ -134,6 +136,11 @@ class Policy:
 
 def for_project(project: Project) -> Policy:
     return Policy(project)
+
+
+def is_cloud_model(name: str) -> bool:
+    """A local Ollama passes these on to ollama.com."""
+    return name.lower().removesuffix(":latest").endswith(("-cloud", ":cloud"))
 
 
 def for_workspace(workspace: str) -> Policy:

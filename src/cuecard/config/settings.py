@@ -37,6 +37,12 @@ class Settings(Options):
         self._apply_project(workspace, base)
         self._apply_variables()
 
+    def model_for(self, reader: str) -> str:
+        """Return the `model` for a host or "endpoint". It is NAME, or `claude=NAME,grok=NAME`."""
+        entries = (entry.rpartition("=") for entry in self.model.split(","))
+        names = {options.host_name(owner.strip()): name.strip() for owner, _, name in entries}
+        return names.get(reader) or names.get("", "")
+
     def is_set(self, key: str) -> bool:
         return self.sources[key] != "default"
 

@@ -47,7 +47,7 @@ class Visit(Occasion):
         if self.event.moment == "approve":
             return
         chat.transcript = self.event.transcript or chat.transcript
-        chat.learn = readers.chosen(self.settings)
+        chat.learn = readers.for_chat(self.settings, self.host, self.event.endpoint)
         chat.share = self.link.sharing(chat.host) if self.link else None
         if self.link and self.event.email:
             chat.email = sha(self.event.email, 16)  # All that a legacy tag needs of it.

@@ -77,8 +77,14 @@ if TYPE_CHECKING:
         def caveats(self, ask_program: Callable[[list[str]], str]) -> list[str]:
             """Return what `doctor` should say of it here."""
 
+        def variable_sources(self, workspace: str) -> list[dict[str, str]]:
+            """Return where a chat in this folder gets its variables from, the strongest first."""
+
         def arguments(self, call: ModelCall) -> list[str]:
-            """Prepare the call's empty folder, and return the rest of the command."""
+            """Prepare the call's folder and variables, and return the rest of the command.
+
+            Raise OutOfReach if the chat's provider cannot be had.
+            """
 
         def answer(self, output: str) -> Json:
             """Return what it printed as `text`, `usage` and `is_error`."""
@@ -97,6 +103,12 @@ class ModelCall(Record):
     prompt_file: str  # The prompt is on standard input too.
     system: str
     settings: Settings
+    workspace: str  # The chats'.
+    env: dict[str, str]
+    chat_model: str  # As the host's transcripts name it, if they do.
+    is_chats_endpoint: Callable[[str], bool]
+    wanted_model: str  # The user's choice for learning on this host.
+    is_second_try: bool = False
     # Runs the program with other arguments, and returns its output.
     ask_program: Callable[[list[str]], str]
 
@@ -113,6 +125,9 @@ class Host(Record):
     workspace_variable: str = ""
     session_variable: str = ""  # Tells the MCP server which chat it serves.
     chat_variables: tuple[str, ...] = ()  # The others that tie a process to one chat.
+    provider_variables: tuple[str, ...] = ()  # They decide where a chat goes, and who pays.
+    withheld_variables: tuple[str, ...] = ()  # Those of them that it may keep from hooks.
+    second_try_after: str = ""  # A model call whose error has this word is tried another way.
     # The instruction files that it reads itself: in a project's folders, and in its own.
     project_files: tuple[str, ...] = ("AGENTS.md",)
     user_files: tuple[str, ...] = ()

@@ -6,8 +6,17 @@ import glob
 import os
 
 from cuecard.base import jsontext
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.hosts.host import Host, ModelCall
+
+
+class OutOfReach(CuecardError):
+    """The provider that a chat went to cannot be had from here. Nothing was sent."""
+
+
+def model_flag(name: str) -> list[str]:
+    return ["--model", name] if name else []
 
 
 def json_answer(output: str) -> Json:

@@ -9,6 +9,10 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, as_list
 
 
+class TooLong(CuecardError):
+    """The text did not fit the model's context. Its `room` is now smaller, so try again."""
+
+
 class BadAnswer(CuecardError):
     """The model's answer was refused whole."""
 

@@ -12,7 +12,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
-from cuecard.learn import abridging
+from cuecard.learn import abridging, readers
 from cuecard.model.turns import Turn
 from cuecard.notes import sayings
 from cuecard.notes.index import note_index
@@ -86,7 +86,8 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
         for turn in chat.turns():
             is_due = (turn.learn or path in whole) and Piece(chat=chat, turn=turn).key not in read
             if is_due and (left := sayings.turn_without(turn, hidden.get(turn.id, []))):
-                found.append(Piece(chat=chat, turn=left))
+                mark = readers.with_model(turn.learn, turn.model)
+                found.append(Piece(chat=chat, turn=left.replace(learn=mark)))
     return found
 
 

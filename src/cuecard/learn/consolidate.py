@@ -8,6 +8,7 @@ from cuecard.base.record import Record
 from cuecard.base.text import clip
 from cuecard.config import projects
 from cuecard.learn import briefing, models, operations, plans, prompts
+from cuecard.learn.answers import TooLong
 from cuecard.learn.models import Model, Run
 from cuecard.learn.plans import Plan, Source
 from cuecard.model.changes import Item, Operation
@@ -87,16 +88,21 @@ def _items(extraction: Extraction, hidden: Hidden) -> list[Item]:
 
 def _fold(run: Run, batch: Batch) -> None:
     model = models.choose(batch.workspace, batch.host, batch.mark, attended=bool(run.tell))
-    most = model.room // _CHARS_PER_ITEM
     hidden = note_index.hidden()
     left = list(batch.extractions)
     # Each slice is applied before the next is briefed, which then sees what it made.
     while True:
+        most = model.room // _CHARS_PER_ITEM
+        before = list(left)
         plan = Plan(project=batch.scope, scopes=_scopes(batch))
         items = _next_slice(left, plan, hidden, most)
         # With no extraction at all, the call is for cues and for what is unconfirmed.
         if items or not plan.sources:
-            plan.steps = _ask(run, model, batch, items, most)
+            try:
+                plan.steps = _ask(run, model, batch, items, most)
+            except TooLong:
+                left = before
+                continue
         run.done.append(plans.carry_out(plan))
         if not left:
             return

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import httpx
 
 from cuecard.base import http, jsontext
@@ -9,18 +11,24 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, as_dict, as_str, dicts, first_str
 from cuecard.base.redact import clean
 from cuecard.base.text import one_line, unique
+from cuecard.config import policy
 from cuecard.config.settings import Settings
 from cuecard.hosts import tool_calls
-from cuecard.learn.answers import BadAnswer
+from cuecard.learn.answers import BadAnswer, TooLong
 
 _NOT_FOR_CHAT = ("embed", "rerank", "whisper", "tts", "dall-e", "moderation")
+# How llama.cpp, LM Studio, vLLM, TGI and OpenAI refuse a prompt that does not fit.
+_OVERFLOW = re.compile(
+    r"(?i)context[ _](size|length|window)|n_ctx|(prompt|input) is too long|too many tokens"
+    r"|maximum model length|max_new_tokens"
+)
 
 
 def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple[str, int]:
     """Return the answer and the tokens used."""
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
     plain: Json = {"messages": messages}
-    if name := settings.model or as_str(*_chat_models(settings)):
+    if name := settings.model_for("endpoint") or _default_model(settings):
         plain["model"] = name
     # The schema keeps a small model on the rails; a server that lacks the feature says 400.
     form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
@@ -29,6 +37,8 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     )
     if response.status_code in (400, 422):
         response = _post(settings, plain)
+    if not response.is_success and (response.status_code == 413 or _OVERFLOW.search(response.text)):
+        raise TooLong(_refusal(settings, response))
     if not response.is_success:
         raise CuecardError(_refusal(settings, response))
     reply = jsontext.object_in(response.content)
@@ -38,6 +48,17 @@ def ask(settings: Settings, instructions: str, text: str, schema: Json) -> tuple
     tokens = as_dict(reply.get("usage")).get("total_tokens")
     answer = tool_calls.text_of(as_dict(choice.get("message")).get("content"))
     return answer, tokens if isinstance(tokens, int) else 0
+
+
+def _default_model(settings: Settings) -> str:
+    names = _chat_models(settings)
+    here = [name for name in names if not policy.is_cloud_model(name)]
+    if names and not here:
+        raise CuecardError(
+            f"the model endpoint lists only cloud models, such as {names[0]}: "
+            "add a local one, or name one in `model`"
+        )
+    return as_str(*here)
 
 
 def _chat_models(settings: Settings) -> list[str]:
@@ -71,8 +92,9 @@ def probe(settings: Settings) -> str:
     if status in (401, 403):
         return f"the model endpoint rejects the key (HTTP {status})"
     names = _chat_models(settings)
-    if names and settings.model and not any(name.startswith(settings.model) for name in names):
-        return f"the model endpoint has no {settings.model}: it lists {', '.join(names[:5])}"
+    wanted = settings.model_for("endpoint")
+    if names and wanted and not any(name.startswith(wanted) for name in names):
+        return f"the model endpoint has no {wanted}: it lists {', '.join(names[:5])}"
     return ""
 
 

@@ -13,7 +13,7 @@ from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
-from cuecard.learn.answers import BadAnswer
+from cuecard.learn.answers import BadAnswer, TooLong
 from cuecard.learn.backlog import Piece
 from cuecard.learn.models import Model, Run
 from cuecard.model.changes import Item
@@ -38,15 +38,25 @@ def read_all(run: Run, pieces: list[Piece]) -> None:
     for (_, workspace, host, mark), group in groups.items():
         try:
             model = models.choose(workspace, host, mark, attended=bool(run.tell))
-            for batch in _batches(group, model.room):
-                if not _try(run, model, batch):
-                    break
+            _read_group(run, model, group)
         except models.OutOfCalls:
             raise
         except models.Waiting as reason:
             run.waiting.append(str(reason))
         if run.should_give_up:
             return
+
+
+def _read_group(run: Run, model: Model, left: list[Piece]) -> None:
+    while left:
+        batch = next(_batches(left, model.room))
+        try:
+            if not _try(run, model, batch):
+                return
+        except TooLong:
+            continue
+        read = set(map(id, batch))
+        left = [piece for piece in left if id(piece) not in read]
 
 
 def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
@@ -73,7 +83,7 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
         answer = answers.object_with("items", said)
         if any(item.get("text") == "..." for item in answer["items"]):
             raise BadAnswer("the model's answer only repeats the form that it was shown")
-    except models.Waiting:
+    except (models.Waiting, TooLong):
         raise
     except CuecardError as error:
         run.errors.append(error)

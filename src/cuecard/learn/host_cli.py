@@ -1,4 +1,4 @@
-"""Using a host's own command line as a model: no tools, no hooks, and a time limit."""
+"""Using a host's own command line as a model: no tools, and a time limit."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from cuecard.base.record import Record
 from cuecard.base.redact import clean
 from cuecard.base.text import one_line
 from cuecard.hosts.host import ModelCall
+from cuecard.learn import providers
+from cuecard.learn.readers import Provider
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,13 +45,22 @@ class _Output(Record):
     err: str
 
 
-def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple[str, int]:
+def ask(
+    host: Host,
+    model: ModelCommand,
+    settings: Settings,
+    text: str,
+    *,
+    provider: Provider,
+    workspace: str,
+) -> tuple[str, int]:
     """Return the answer and the tokens used."""
+    env = _environment(model, providers.environment(host, model, provider, workspace))
     folder = os.path.realpath(tempfile.mkdtemp(prefix=process.SCRATCH_PREFIX))
     seconds = settings.model_timeout_ms / 1000
 
     def ask_program(words: list[str]) -> str:
-        return _run(model, words, folder, "", min(_LISTING_SECONDS, seconds)).out
+        return _run(model, words, folder, env, "", min(_LISTING_SECONDS, seconds)).out
 
     # Hosts put the file in the place of any `@path`, unredacted. This stops them.
     text = text.replace("@", "@" + _INVISIBLE)
@@ -59,11 +70,22 @@ def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple
         prompt_file=prompt_file,
         system=_SYSTEM,
         settings=settings,
+        workspace=workspace,
+        env=env,
+        chat_model=provider.model,
+        is_chats_endpoint=provider.has_endpoint,
+        wanted_model=settings.model_for(host.name),
         ask_program=ask_program,
     )
     try:
         files.write(prompt_file, text, durable=False)
-        return _read(host, model, _run(model, model.arguments(call), folder, text, seconds))
+        words = model.arguments(call)
+        output = _run(model, words, folder, env, text, seconds)
+        if _deserves_second_try(host, output):
+            other_words = model.arguments(call.replace(is_second_try=True))
+            if other_words != words:
+                output = _run(model, other_words, folder, env, text, seconds)
+        return _read(host, model, output)
     except OSError as error:
         raise CuecardError(f"cannot run {host.label}: {explain(error)}") from error
     finally:
@@ -72,27 +94,40 @@ def ask(host: Host, model: ModelCommand, settings: Settings, text: str) -> tuple
             shutil.rmtree(path, ignore_errors=True)
 
 
+def _deserves_second_try(host: Host, output: _Output) -> bool:
+    word = host.second_try_after
+    return bool(output.status and word) and word in (output.err + output.out).lower()
+
+
 def caveats(model: ModelCommand) -> list[str]:
     """Return what would keep this command from working in the background."""
+    env = _environment(model, dict(os.environ))
 
     def ask_program(words: list[str]) -> str:
-        return _run(model, words, tempfile.gettempdir(), "", _LISTING_SECONDS).out
+        return _run(model, words, tempfile.gettempdir(), env, "", _LISTING_SECONDS).out
 
     return model.caveats(ask_program)
 
 
-def _environment(model: ModelCommand) -> dict[str, str]:
+def _environment(model: ModelCommand, given: dict[str, str]) -> dict[str, str]:
     # The worker inherits these from the chat that started it; our call is no part of that chat.
     unwanted = set(_KEY_VARIABLES)
     for host in hosts.every():
         unwanted.update([host.workspace_variable, host.session_variable, *host.chat_variables])
-    env = {name: value for name, value in os.environ.items() if name not in unwanted}
+    env = {name: value for name, value in given.items() if name not in unwanted}
     return {**env, **model.ENV, process.CHILD_MARKER: "1"}
 
 
-def _run(model: ModelCommand, words: list[str], folder: str, text: str, seconds: float) -> _Output:
+def _run(
+    model: ModelCommand,
+    words: list[str],
+    folder: str,
+    env: dict[str, str],
+    text: str,
+    seconds: float,
+) -> _Output:
     command = model.program() + words
-    env = {**_environment(model), "PWD": folder}
+    env = {**env, "PWD": folder}
     # Files rather than pipes, which a child of the host could hold open.
     with contextlib.ExitStack() as stack:
         feed, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))

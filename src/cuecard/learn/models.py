@@ -12,12 +12,16 @@ from cuecard.base.redact import redact
 from cuecard.config import policy
 from cuecard.config.settings import Settings, global_path
 from cuecard.hosts.host import Host
-from cuecard.learn import host_cli, readers, usage
+from cuecard.hosts.model_calls import OutOfReach
+from cuecard.learn import host_cli, providers, readers, usage
+from cuecard.learn.answers import TooLong
+from cuecard.learn.readers import Provider
 from cuecard.store import notices
 
 # Ollama silently cuts a prompt to its context, which is 4,096 tokens unless that was raised.
 _OLLAMAS_PORT = ":11434"
 _OLLAMAS_CHARS = 7_000
+_LEAST_ROOM = 1_500
 _MOST_FAILURES = 2  # In one round. More would only spend the day's calls.
 
 
@@ -45,6 +49,8 @@ class Run(Record):
 class Model(Record):
     settings: Settings
     host: Host | None = None  # None stands for the endpoint.
+    provider: Provider | None = None  # Where that host sent the chats,
+    workspace: str = ""  # and where they ran.
 
     @property
     def account(self) -> str:
@@ -56,11 +62,19 @@ class Model(Record):
 
     @property
     def mark(self) -> str:
-        return readers.OWN_HOST if self.host else readers.chosen(self.settings)
+        if self.provider:
+            return readers.joined(readers.OWN_HOST, self.provider)
+        return readers.chosen(self.settings)
+
+    @property
+    def _room_key(self) -> str:
+        return f"{self.mark} {self.settings.model} {self.settings.call_chars}"
 
     @property
     def room(self) -> int:
         """Return how many characters of chat a call may hold."""
+        if found := usage.today().rooms.get(self._room_key):
+            return found
         is_ollama = not self.host and _OLLAMAS_PORT in self.settings.model_url
         if is_ollama and not self.settings.is_set("callChars"):
             return _OLLAMAS_CHARS
@@ -72,19 +86,37 @@ class Model(Record):
         if usage.today().calls >= cap:
             raise OutOfCalls(f"the daily cap of {cap} model calls is reached (dailyCalls)")
         usage.add(calls=1)
-        text = redact(text)
-        if self.host and (command := self.host.model):
-            answer, tokens = host_cli.ask(
-                self.host, command, self.settings, f"{instructions}\n\n{text}"
-            )
-        elif self.host:
-            raise Waiting(f"{self.host.label}'s CLI is gone")
-        else:
-            from cuecard.learn import endpoint
-
-            answer, tokens = endpoint.ask(self.settings, instructions, text, schema)
+        try:
+            answer, tokens = self._call(instructions, redact(text), schema)
+        except OutOfReach as error:
+            usage.add(calls=-1)
+            raise Waiting(str(error)) from error
+        except TooLong as error:
+            if self.room <= _LEAST_ROOM:
+                raise CuecardError(f"{error}; give the model a larger context") from error
+            usage.add(calls=-1)
+            usage.note_room(self._room_key, max(min(self.room, len(text)) // 2, _LEAST_ROOM))
+            raise
         usage.add(tokens=tokens)
         return answer
+
+    def _call(self, instructions: str, text: str, schema: Json) -> tuple[str, int]:
+        if not self.host:
+            from cuecard.learn import endpoint
+
+            return endpoint.ask(self.settings, instructions, text, schema)
+        command = self.host.model
+        if not (command and self.provider):
+            raise OutOfReach(f"{self.host.label}'s CLI is gone")
+        prompt = f"{instructions}\n\n{text}"
+        return host_cli.ask(
+            self.host,
+            command,
+            self.settings,
+            prompt,
+            provider=self.provider,
+            workspace=self.workspace,
+        )
 
     def _tell_first(self, run: Run) -> None:
         key, notice = readers.notice(self.account)
@@ -105,10 +137,17 @@ def choose(workspace: str, host_name: str, mark: str, *, attended: bool = False)
     permits = policy.for_workspace(workspace)
     if not permits.may_learn:
         raise Waiting(permits.may_learn.reason)
-    model = _model_for(permits.settings, host_name, mark, attended=attended)
+    reader, provider = readers.parted(mark)
+    model = _model_for(permits.settings, host_name, reader, attended=attended)
     verdict = permits.may_learn_with("" if model.host else permits.settings.model_url)
     if not verdict:
         raise Waiting(verdict.reason)
+    if model.host and (command := model.host.model):
+        try:
+            providers.environment(model.host, command, provider, workspace)
+        except CuecardError as error:
+            raise Waiting(str(error)) from error
+        return model.replace(provider=provider, workspace=workspace)
     return model
 
 

@@ -2,11 +2,63 @@
 
 from __future__ import annotations
 
+import os
+
+from cuecard.base import jsontext
 from cuecard.base.digest import sha
+from cuecard.base.record import Record
 from cuecard.config.settings import Settings
 from cuecard.hosts.host import Host
 
 OWN_HOST = "host"
+
+
+class Provider(Record):
+    """Where a host sent a turn. It follows a `|` in the mark, and holds no URL or key."""
+
+    is_recorded: bool = False  # A hook saw the chat's variables, so any others were not set.
+    variables: dict[str, str] = {}  # A digest of each that picks a provider.
+    endpoint: str = ""  # A digest too.
+    model: str = ""
+
+    def has_endpoint(self, url: str) -> bool:
+        return self.endpoint in ("", digest(url))
+
+
+def digest(value: str) -> str:
+    return sha(value.rstrip("/"), 8)
+
+
+def joined(reader: str, provider: Provider) -> str:
+    known = {key: value for key, value in provider.to_json().items() if value}
+    return f"{reader}|{jsontext.dumps(known)}" if known else reader
+
+
+def parted(mark: str) -> tuple[str, Provider]:
+    reader, _, known = mark.partition("|")
+    return reader, Provider.from_json(jsontext.object_in(known))
+
+
+def with_model(mark: str, model: str) -> str:
+    """Add what only the transcript knew. An endpoint reads the turns of any provider."""
+    reader, provider = parted(mark)
+    if reader not in ("", OWN_HOST):
+        return mark
+    return joined(reader, provider.replace(model=model))
+
+
+def for_chat(settings: Settings, host: Host, endpoint: str) -> str:
+    """Return the mark for the turns of the chat whose hook this process is."""
+    reader = chosen(settings)
+    if reader != OWN_HOST:
+        return reader
+    names = filter(os.environ.get, host.provider_variables)
+    provider = Provider(
+        is_recorded=True,
+        variables={name: digest(os.environ[name]) for name in names},
+        endpoint=digest(endpoint) if endpoint else "",
+    )
+    return joined(reader, provider)
 
 
 def chosen(settings: Settings) -> str:
@@ -14,7 +66,7 @@ def chosen(settings: Settings) -> str:
     if not settings.learn or settings.is_unreadable:
         return ""
     if settings.model_url:
-        return "endpoint:" + sha(settings.model_url.rstrip("/"), 8)
+        return "endpoint:" + digest(settings.model_url)
     return OWN_HOST
 
 

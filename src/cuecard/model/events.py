@@ -37,6 +37,7 @@ class Event(Record):
     run: ToolRun | None = None
     source: str = ""  # Why a chat starts: startup, resume, clear or compact.
     version: str = ""
+    endpoint: str = ""  # Its provider's URL, where the host's settings choose one.
     email: str = ""
     completed: bool = True
     follow_up: bool = False  # Another hook sent the agent back to work.

@@ -7,10 +7,13 @@ from collections.abc import Callable
 
 from cuecard.base import config_files, files, paths, process
 from cuecard.base.jsontext import Json, as_dict
+from cuecard.hosts import model_calls
 from cuecard.hosts.copilot import HOST, wiring
 from cuecard.hosts.host import ModelCall
 
-ENV = {"COPILOT_AUTO_UPDATE": "false"}
+ENV: dict[str, str] = {}
+_CHEAP_MODEL = "gpt-5.6-luna"
+_OWN_URL = "COPILOT_PROVIDER_BASE_URL"
 
 
 def program() -> list[str]:
@@ -19,19 +22,42 @@ def program() -> list[str]:
 
 
 def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
-    if not paths.env("COPILOT_PROVIDER_BASE_URL"):
+    if not paths.env(_OWN_URL):
         return []
     return ["Copilot keeps your own provider's URL from hooks: learn with `cuecard sync` here"]
 
 
+def variable_sources(workspace: str) -> list[dict[str, str]]:
+    return [dict(os.environ)]
+
+
 def arguments(call: ModelCall) -> list[str]:
+    model = _model(call)
     settings = os.path.join(call.folder, ".github", "copilot", "settings.json")
     files.write(settings, config_files.render({"disableAllHooks": True}), durable=False)
     servers = as_dict(config_files.read_or_empty(wiring.servers_path()).get("mcpServers"))
+    # Older versions refuse the flag, without which our settings may be passed over.
+    trust = ["--trust-folder"] if "--trust-folder" in call.ask_program(["--help"]) else []
     return [
         "-s", "--available-tools=none", "--no-custom-instructions", "--disable-builtin-mcps",
-        "--trust-folder", *(f"--disable-mcp-server={name}" for name in servers),
+        *trust, *model_calls.model_flag(model),
+        *(f"--disable-mcp-server={name}" for name in servers),
     ]  # fmt: skip
+
+
+def _model(call: ModelCall) -> str:
+    """Point the call at the chat's provider, and name a model there."""
+    provider, _, used = call.chat_model.partition("/")
+    if provider == "own" and _OWN_URL not in call.env:
+        raise model_calls.OutOfReach(
+            "these Copilot chats went to your own provider, whose URL it keeps from hooks: "
+            f"run `cuecard sync` where {_OWN_URL} is set"
+        )
+    if provider == "github":
+        call.env.pop(_OWN_URL, None)
+    # An account's policy may rule out the cheap model.
+    has_cheap = provider == "github" and not call.is_second_try
+    return call.wanted_model or (_CHEAP_MODEL if has_cheap else used)
 
 
 def answer(output: str) -> Json:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 
 from cuecard.base import files, jsontext, paths, process
@@ -37,17 +38,27 @@ def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
     return []
 
 
+def variable_sources(workspace: str) -> list[dict[str, str]]:
+    return [dict(os.environ)]
+
+
 def arguments(call: ModelCall) -> list[str]:
-    model = call.settings.model or _default_model(call)
+    model = call.wanted_model or _default_model(call)
     rules = jsontext.dumps({"permissions": {"allow": [], "deny": _DENIED}})
     files.write(os.path.join(call.folder, ".cursor", "cli.json"), rules, durable=False)
-    words = [
-        "-p", "--output-format", "json", "--mode", "ask", "--sandbox", call.settings.sandbox,
-        "--trust", "--workspace", call.folder,
+    return [
+        "-p", "--output-format", "json", "--mode", "ask", *_sandbox(call),
+        "--trust", "--workspace", call.folder, *model_calls.model_flag(model),
     ]  # fmt: skip
-    if model:
-        words += ["--model", model]
-    return words
+
+
+def _sandbox(call: ModelCall) -> list[str]:
+    """Cursor exits where its sandbox cannot start. Ask mode and the deny rules remain."""
+    if call.settings.is_set("sandbox"):
+        return ["--sandbox", call.settings.sandbox]
+    if call.is_second_try:
+        return ["--sandbox", "disabled"]
+    return [] if sys.platform == "win32" else ["--sandbox", call.settings.sandbox]
 
 
 def _default_model(call: ModelCall) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 
 from cuecard.base import paths, process
@@ -10,8 +11,18 @@ from cuecard.hosts import model_calls
 from cuecard.hosts.grok import HOST
 from cuecard.hosts.host import ModelCall
 
-# Or Grok spends further calls on summing up ours.
-ENV = {"GROK_TURN_SUMMARY": "0", "GROK_TITLE_REFRESH": "0"}
+ENV = {
+    # Or Grok spends further calls on summing up ours.
+    "GROK_TURN_SUMMARY": "0",
+    "GROK_TITLE_REFRESH": "0",
+    "GROK_MEMORY": "0",
+    # It would load what the user has set up for these two as well.
+    **{
+        f"GROK_{host}_{kind}_ENABLED": "0"
+        for host in ("CLAUDE", "CURSOR")
+        for kind in ("AGENTS", "HOOKS", "MCPS", "RULES", "SKILLS")
+    },
+}
 
 
 def program() -> list[str]:
@@ -23,12 +34,17 @@ def caveats(ask_program: Callable[[list[str]], str]) -> list[str]:
     return []
 
 
+def variable_sources(workspace: str) -> list[dict[str, str]]:
+    return [dict(os.environ)]
+
+
 def arguments(call: ModelCall) -> list[str]:
     # `--tools ""` would leave every tool on. A file serves where there is no /dev/stdin.
     return [
         "--prompt-file", call.prompt_file, "--verbatim", "--max-turns", "1",
         "--system-prompt-override", call.system, "--tools", "read_file",
         "--disallowed-tools", "read_file,search_tool,use_tool", "--output-format", "json",
+        *model_calls.model_flag(call.wanted_model or call.chat_model),
     ]  # fmt: skip
 
 

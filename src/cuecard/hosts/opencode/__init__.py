@@ -8,9 +8,12 @@ from cuecard.base import paths
 from cuecard.hosts.host import Host
 
 
+def data_folder() -> str:
+    return os.path.join(paths.env("XDG_DATA_HOME") or paths.home(".local", "share"), "opencode")
+
+
 def database() -> str:
-    data = paths.env("XDG_DATA_HOME") or paths.home(".local", "share")
-    return os.path.join(data, "opencode", paths.env("OPENCODE_DB") or "opencode.db")
+    return os.path.join(data_folder(), paths.env("OPENCODE_DB") or "opencode.db")
 
 
 def source_of(path: str, session: str) -> str:
@@ -39,6 +42,20 @@ HOST: Host = Host(
     offsets_are_times=True,
     plugin_hooks=".opencode-plugin/cuecard.json",
     linked_plugins=_linked_plugins,
+    provider_variables=(
+        "OPENCODE_CONFIG",
+        "OPENCODE_CONFIG_DIR",
+        "OPENCODE_CONFIG_CONTENT",
+        "OPENCODE_DISABLE_PROJECT_CONFIG",
+        "ANTHROPIC_BASE_URL",
+        "ANTHROPIC_API_KEY",
+        "OPENAI_BASE_URL",
+        "OPENAI_API_KEY",
+        "AZURE_RESOURCE_NAME",
+        "AWS_PROFILE",
+        "AWS_REGION",
+        "GOOGLE_CLOUD_PROJECT",
+    ),
     variable_prefix="OPENCODE",
     chat_variables=("OPENCODE", "OPENCODE_PID"),
 )

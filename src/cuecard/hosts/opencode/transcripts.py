@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import time
 from contextlib import closing
@@ -9,8 +10,10 @@ from contextlib import closing
 from cuecard.base import clock, jsontext, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, first_str
+from cuecard.base.text import unique
 from cuecard.hosts import opencode, tool_calls, turn_building
 from cuecard.hosts.host import Origin
+from cuecard.hosts.opencode import commands
 from cuecard.hosts.turn_building import Call, Row, RowFacts
 from cuecard.model.runs import ToolRun
 
@@ -62,7 +65,10 @@ def _sources(path: str, session: str = "") -> list[str]:
 
 class _Reader:
     def find(self, session: str = "") -> list[str]:
-        return _sources(opencode.database(), session)
+        # Builds from outside its release channels each have a database of their own.
+        others = glob.glob(os.path.join(glob.escape(opencode.data_folder()), "opencode*.db"))
+        databases = unique([opencode.database(), *sorted(others)])
+        return [source for path in databases for source in _sources(path, session)]
 
     def chats_in(self, path: str) -> list[str]:
         return _sources(path) if path.endswith(".db") else []
@@ -94,10 +100,20 @@ class _Reader:
 
 def _rows(source: str) -> Iterator[tuple[int, Json]]:
     path, session = _split(source)
+    workspace = "".join(folder or "" for _, folder in _query(path, _CHATS, session))
     for key, began, message, created, part in _query(path, _PARTS, session):
         about = jsontext.object_in(message)
         at = began if about.get("role") == "user" else created
-        yield at, {**about, "key": key, "at": at, "part": jsontext.object_in(part)}
+        yield (
+            at,
+            {
+                **about,
+                "key": key,
+                "at": at,
+                "workspace": workspace,
+                "part": jsontext.object_in(part),
+            },
+        )
 
 
 def _read(row: Json) -> Row:
@@ -109,8 +125,19 @@ def _read(row: Json) -> Row:
     if part.get("type") != "text":
         return Row()
     if row.get("role") == "user":
-        return Row(prompt=first_str(part, "text"))
-    return Row(reply=first_str(part, "text"))
+        return Row(prompt=_typed(part, row["workspace"]), model=_model(as_dict(row.get("model"))))
+    return Row(reply=first_str(part, "text"), model=_model(row))
+
+
+def _typed(part: Json, workspace: str) -> str:
+    """Our shim notes on a command's template what the user typed for it."""
+    command = first_str(as_dict(part.get("metadata")), "cuecardTyped")
+    return command or commands.as_typed(first_str(part, "text"), workspace)
+
+
+def _model(about: Json) -> str:
+    provider = first_str(about, "providerID")
+    return f"{provider}/{first_str(about, 'modelID')}" if provider else ""
 
 
 def _tool(part: Json) -> Row:
