@@ -18,15 +18,18 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
     assert len(KINDS) >= 40
     world.log_in(service)
     places = [planted(seed) for seed in range(4)]
-    prompt, reply, _, note = ("\n".join(text for text, _ in place) for place in places)
+    prompt, reply = ("\n".join(text for text, _ in place) for place in places[:2])
     chat = world.chat()
     for text, _ in places[2]:
         chat.record("run it", "Ran.", command=text)
     chat.turn(f"Note: auth tokens expire hourly\n{prompt}", reply)
-    world.run("remember", "--cues", places[3][0][0], note)
+    for half in (places[3][::2], places[3][1::2]):  # A note has a longest length.
+        world.run("remember", "--cues", places[3][0][0], "\n".join(text for text, _ in half))
     found = world.everything_stored()
     assert list(world.store.glob("spool/*.json"))
-    world.run("sync"), world.run("extract"), world.run("consolidate")
+    world.run("sync")
+    world.run("extract")
+    world.run("consolidate")
     sent = json.dumps([service.requests, model.requests]).encode()
     found += world.everything_stored() + sent + world.run("export").stdout.encode()
     assert [text for place in places for text, value in place if value.encode() in found] == []
@@ -52,6 +55,11 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
         "List<Private> items = load(); and `<private>` or the <private> tag hide nothing here",
         "fetch with credentials: 'include', then SyntaxError: Unexpected token: 'export'",
         "docker run --name mysql -p3306:3306 mysql, then open http://localhost:5173?to=a@b.com",
+        "mkdir -p build && ssh -p 2222 host && docker run -p 80:80 mongo && unzip -p a.zip b",
+        "Pass the --password flag, or use --password-stdin. The password is hashed with argon2id.",
+        "| Field | Type |\n|---|---|\n| password | string |\n| token | varchar(255) |",
+        "| Model | Tokens |\n|---|---|\n| small | 120000 |",
+        "connect(user, password, host)\nconnect(name, phrase, place)",
         "Input tokens: 1,234. --- PASS: TestCart2 (0.1s). TOKEN_TTL=3600 PASSWORD_FILE=run/pw1",
     ],
 )

@@ -6,14 +6,17 @@ costs a hook no `re` import. Patterns are anchored or bounded, to run in linear 
 
 from __future__ import annotations
 
+from cuecard.base import secret_commands
 from cuecard.base.limits import MESSAGE_CHARS
-from cuecard.base.secret_names import SECRET_NAMES
+from cuecard.base.secret_names import SECRET_NAMES, VALUE
 from cuecard.base.text import clip, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.base.secret_values import Check
 
+# Raise it whenever more is removed: what is stored is then redacted again.
+VERSION = 1
 MARK = "[REDACTED_SECRET]"
 
 # The start of a well-known key, and what follows it.
@@ -41,11 +44,23 @@ _SPOKEN_NAMES = tuple(name for name in SECRET_NAMES if name != "pass")  # That i
 _PASSWORD_NAMES = tuple(name for name in _SPOKEN_NAMES if "pass" in name)
 # As in DB_PASSWORD_PROD. `secret_values.py` knows the endings that name something else.
 _ENDING = r"(?P<ending>(?:[_-][a-z0-9]{1,12}){0,2}|\d{1,2})"
-_VALUE = r"""(?P<value>"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|[^\s"'`]+)"""
 _GAP = r"[ \t\xa0]{0,20}"
 _BASE64_LINES = (
     r"(?:(?:\s|\\[nr]|[>\"',+]){1,40}(?:[A-Za-z0-9+/=]{16,}|[\w-]{1,20}: [\w,-]{1,80}))+"
 )
+
+_OTHER_NAMES = (
+    "passcode", "passwort", "kennwort", "contraseña", "senha", "mot de passe", "wachtwoord",
+    "пароль", "密码", "パスワード", "비밀번호",
+)  # fmt: skip
+_BARE = r"(?P<value>[^\s\"'`]{6,200})"
+_MARKS = r"[\"'`*]{0,2}"
+_LOGINS = ("login", "log in", "logged in", "sign in", "creds", "credentials", "user/pass")
+# Fields of a stored record that name things, and must go on matching.
+_IDENTIFIERS = (
+    "id", "key", "session", "turn", "scope", "project", "tag", "workspace",
+    "root", "cwd", "transcript", "account", "stamp",
+)  # fmt: skip
 
 # Lower-case triggers, a pattern whose `value` group goes, and a last check on the match.
 _RULES: tuple[tuple[tuple[str, ...], str, Check], ...] = (
@@ -69,8 +84,8 @@ _RULES: tuple[tuple[tuple[str, ...], str, Check], ...] = (
         r"(?<![\w-])[\w-]{1,64}:(?P<value>[^\s/@]{1,200})@(?:tcp|unix)\(",
         "given",
     ),
-    (("redis-cli",), r"redis-cli[^\n]{0,200}? (?:-a|--pass) " + _VALUE, "given"),
-    (("identified ",), r"(?i)identified (?:with \w{1,40} )?by " + _VALUE, "credential"),
+    (("redis-cli",), r"redis-cli[^\n]{0,200}? (?:-a|--pass) " + VALUE, "given"),
+    (("identified ",), r"(?i)identified (?:with \w{1,40} )?by " + VALUE, "credential"),
     (("://",), r"://(?P<value>[A-Za-z0-9_-]{20,200})@", "generated"),
     (
         ("hooks.slack.com/", "/api/webhooks/"),
@@ -95,15 +110,100 @@ _RULES: tuple[tuple[tuple[str, ...], str, Check], ...] = (
     (
         ("mysql", "mariadb", "sshpass", "docker login"),
         r"(?:(?:mysql|mariadb)[^\n]{0,200}? -p(?![\d.:]{1,24}:\d)|(?:sshpass"
-        r"|docker login)[^\n]{0,200}? -p ?)" + _VALUE,
+        r"|docker login)[^\n]{0,200}? -p ?)" + VALUE,
         "given",
     ),
     (
         ("--pass", "-token ", "-secret ", "-key "),
-        r"--(?:[a-z]{1,20}-){0,2}(?:password|pass|token|secret|api-key) (?!-)" + _VALUE,
+        r"--(?:[a-z]{1,20}-){0,2}(?:password|pass|token|secret|api-key) (?!-)" + VALUE,
         "credential",
     ),
     (("</password>",), r"(?i)<password>(?P<value>[^<\n]{1,200})</password>", "given"),
+    (
+        ("pass ", "password ", "passphrase ", "passwd ", "-pwd "),
+        r"(?i)(?<![\w-])--?(?:[a-z-]{0,24}(?:pass(?:word|wd|phrase)|storepass|keypass|requirepass)"
+        r"|pwd) (?!-)" + VALUE,
+        "option",
+    ),
+    (("pass:",), r" (?:-pass(?:in|out|word)?|--k(?:s|ey)-pass) [\"']?pass:" + VALUE, "given"),
+    (
+        ("requirepass", "masterauth", "auth_pass", "rootpw", "bindpw", "wpa-psk", "wifi-sec.psk"),
+        r"(?im)(?:^[ \t]{0,20}|set |--|(?=wifi))"
+        r"(?:requirepass|masterauth|auth_pass|rootpw|bindpw|wpa-psk|wifi-sec\.psk)[ \t]{1,20}"
+        + VALUE,
+        "option",
+    ),
+    (
+        ("password '", "password n'"),
+        r"(?i)\b(?:with|user \S{1,64}|role \S{1,64}|login|encrypted|superuser|createdb) password "
+        r"N?(?P<value>'[^'\n]{1,200}')",
+        "given",
+    ),
+    (
+        ("machine ",),
+        r"\bmachine \S{1,200}\s{1,20}login \S{1,200}\s{1,20}password " + VALUE,
+        "given",
+    ),
+    (
+        (":5432:", ":6432:", ":*:"),  # .pgpass
+        r"(?m)(?<![^\s\"'])[\w.*-]{1,200}:(?:[56]432|\*):[\w*-]{1,64}:[\w.*-]{1,64}:" + VALUE,
+        "given",
+    ),
+    (
+        ("password>", "secret>", "token>", "key>", "passphrase>", "pwd>"),
+        r"(?i)<[\w:.-]{0,30}(?:password|passphrase|pwd|secret|token|(?:api|access|secret)_?key)>"
+        r"(?P<value>[^<\s]{1,500})</",
+        "credential",
+    ),
+    (
+        ('" value=', '">'),
+        r"(?i)(?:name|key)=\"[\w:.-]{0,60}(?:password|secret|token|api_?key)\"(?: value=\"|>)"
+        r"(?P<value>[^\"<\s]{1,500})",
+        "credential",
+    ),
+    (
+        ("auth=(", "auth(", "credential(", "credentials(", ".login("),
+        r"(?i)(?:auth=?|credentials?|\.login)\([\"'][^\"'\n]{1,100}[\"'], ?"
+        r"(?P<value>\"[^\"\n]{1,200}\"|'[^'\n]{1,200}')",
+        "credential",
+    ),
+    (
+        ("password(", "password__", "password_:"),
+        rf"(?i)password(?:\((?=[\"'])|_{{1,2}}: ?|__ ){_MARKS}{_BARE}",
+        "password",
+    ),
+    (
+        (*_OTHER_NAMES, "pw:", "pw=", "pw ", "psk=", "psk:", "pass is ", " pass "),
+        rf"(?i)(?:{'|'.join(_OTHER_NAMES)}|(?<![a-z])(?:pw|psk)|\bpass(?= is )"
+        rf"|\buser(?:name)? \S{{1,60}} (?:and )?pass){_MARKS}"
+        rf"(?: (?:is|ist|lautet|es|est|é) | ?[:=：是为は] ?| ){_MARKS}{_BARE}",
+        "password",
+    ),
+    (
+        ("password", "passphrase"),
+        r"(?i)pass(?:word|phrase)(?:[*_]{0,2} (?:[-–—→]|->) | \(|[*]{2} |：|'s "
+        r"|(?: [\w'.@()-]{1,40}){0,7}?(?: (?:is|was|to|be|as|now|still|remains|becomes)|:)\s{1,3})"
+        + _MARKS
+        + _BARE,
+        "password",
+    ),
+    (
+        ("password", "passphrase"),
+        rf"(?i)(?<![^\s\"'`]){_BARE}{_MARKS} (?:as|is|for) (?:the|my|our|your|its) "
+        r"(?:[\w-]{1,20} ){0,2}pass(?:word|phrase)\b",
+        "password",
+    ),
+    (
+        _LOGINS,
+        rf"(?i)(?:{'|'.join(_LOGINS)})[*:]{{0,3}}(?: [\w.-]{{1,30}}:?){{0,5}}? {_MARKS}"
+        rf"[\w.@+-]{{1,64}}{_MARKS}(?: / |[:/]| and ){_MARKS}{_BARE}",
+        "password",
+    ),
+    (
+        ("pin is ", "pin: ", "passcode"),
+        r"\b(?:PIN|[Pp]asscode)(?: is|:) (?P<value>\d{4,8})\b",
+        "always",
+    ),
     (('"auth"',), r'"auth": ?"(?P<value>[A-Za-z0-9+/=]{12,})"', "generated"),
 )
 _ASSIGNMENT = (
@@ -112,11 +212,11 @@ _ASSIGNMENT = (
     r"(?:: ?[\w.\[\]| ]{2,30}?(?= =[^=])| \[[^\]\n]{0,30}\](?=:))?"
     rf"(?P<sign>{_GAP}(?::=|=>|=(?!=)|:\**(?:{_GAP}\n(?=\S+(?:\n|\Z)))?){_GAP}"
     # A name and a value side by side: in a call, in YAML, and in JSON.
-    rf"|,?\s{{0,40}}\"?\bvalue\"?: ?|(?<=[\"']), ?(?=[\"']))\\?{_VALUE}"
+    rf"|,?\s{{0,40}}\"?\bvalue\"?: ?|(?<=[\"']), ?(?=[\"']))\\?{VALUE}"
 )
 _SPOKEN = (
     rf"(?i)(?P<name>{_NAME})(?:(?: (?:for|of|on)(?: [\w.-]{{1,30}}){{1,3}}?)?"
-    rf" (?:is now|is|was|to):?)? {_VALUE}"
+    rf" (?:is now|is|was|to):?)? {VALUE}"
 )
 
 
@@ -182,6 +282,17 @@ def _may_say_a_secret(lowered: str) -> bool:
     return False
 
 
+def _may_tabulate_a_secret(lowered: str) -> bool:
+    """Look cheaply for a secret's name at the end of a cell, or of a row."""
+    for after in _after_names(lowered, (*SECRET_NAMES, "pw", " key", "passcode")):
+        rest = after.removeprefix("s").lstrip("*_`\"':")
+        if rest.startswith(("  ", " (", "prod", "dev", "value")):
+            return True
+        if rest.lstrip(" ").startswith(("|", "│", "┃", "║", "\t", ",", ";", "\n", "\r")):
+            return True
+    return False
+
+
 def redact(text: str) -> str:
     if not text:
         return text
@@ -192,6 +303,12 @@ def redact(text: str) -> str:
             if trigger in lowered and (trigger != "://" or "@" in text):
                 text = _remove(text, pattern, check)
                 break
+    for pattern in secret_commands.patterns(text, lowered):
+        text = _remove(text, pattern, "argument")
+    if _may_tabulate_a_secret(lowered):
+        from cuecard.base import secret_tables
+
+        text = secret_tables.redact(text, MARK)
     for start, rest in _KEY_STARTS:
         if start in text and _starts_a_word(text, start):
             prefix = start.replace(".", r"\.")
@@ -222,6 +339,23 @@ def redact_json(value: object, name: str = "") -> object:
     if redact(f'{name}="{value[:200]}"') == f'{name}="{MARK}"':
         return MARK
     return redact(value)
+
+
+def redact_lines(text: str) -> str:
+    """Redact entries that stand one to a line, so that none can take another with it."""
+    return "\n".join(map(redact, text.split("\n")))
+
+
+def redact_stored(value: object) -> object:
+    """Redact the text in one of our own records, and leave its ids and folders."""
+    if isinstance(value, dict):
+        return {
+            key: item if key in _IDENTIFIERS and isinstance(item, str) else redact_stored(item)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return list(map(redact_stored, value))
+    return redact(value) if isinstance(value, str) else value
 
 
 def _starts_a_word(text: str, start: str) -> bool:

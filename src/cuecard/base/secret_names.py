@@ -5,3 +5,5 @@ SECRET_NAMES = (
     "credential", "apikey", "api key", "_key", "-key", "accesskey", "accountkey", "privatekey",
     "_auth",
 )  # fmt: skip
+# What follows the name, as a pattern.
+VALUE = r"""(?P<value>"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|[^\s"'`]+)"""

@@ -10,13 +10,41 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal
 
-    Check = Literal["always", "assigned", "credential", "generated", "given", "spoken"]
+    Check = Literal[
+        "always",
+        "argument",
+        "assigned",
+        "credential",
+        "generated",
+        "given",
+        "option",
+        "password",
+        "spoken",
+    ]
 
 _PLACEHOLDERS = (
     "none", "null", "nil", "true", "false", "undefined", "str", "string", "int", "bool", "bytes",
     "required", "optional", "await", "new", "self", "any", "bearer", "basic", "number", "text",
     "include", "omit", "same-origin", "yes", "off", "all",
 )  # fmt: skip
+# What a table or a manual has in a password's place.
+_FILLERS = (
+    "empty", "unset", "hidden", "hashed", "varchar", "flag", "option", "password", "missing",
+    "enabled", "disabled", "unknown",
+)  # fmt: skip
+_TECHNIQUES = (
+    "argon2",
+    "pbkdf2",
+    "sha256",
+    "sha512",
+    "sha-",
+    "aes-",
+    "aes256",
+    "base64",
+    "oauth2",
+    "1password",
+)
+_SUFFIXES = ("go", "js", "json", "md", "py", "rs", "ts", "tsx", "txt", "yaml", "yml")
 # A name that ends so is about a secret, and holds none.
 _ABOUT = (
     "id", "ids", "name", "file", "path", "dir", "url", "uri", "type", "length", "len", "count",
@@ -164,8 +192,55 @@ def _is_credential(match: re.Match[str]) -> bool:
     return _is_given(match) and (_has_digit(value) or _looks_random(value))
 
 
+def looks_like_a_password(value: str) -> bool:
+    """Tell one by its form alone, where any word could stand."""
+    value = value.rstrip(".,;:?)*")
+    if len(value) < 6 or len(value.split()) > 1 or not value.isascii() or not _is_literal(value):
+        return False
+    if _is_code(value) or value.startswith(("/", "./", "~/", "-", "#", "@")) or "://" in value:
+        return False
+    if "[REDACTED" in value or not any(char.isalpha() for char in value):
+        return False
+    if (
+        value.lower().startswith(_TECHNIQUES)
+        or value.rpartition(".")[2].partition(":")[0] in _SUFFIXES
+    ):
+        return False
+    if not _has_digit(value):
+        return any(char in "!@#$%^&*" for char in value[1:-1]) and "." not in value
+    return len(value) >= 7 and (_looks_random(value) or not value.islower())
+
+
+def may_be_a_plain_password(value: str) -> bool:
+    """Say whether a cell under "Password" holds one, though it may be a mere word."""
+    is_word = len(value) >= 5 and len(value.split()) == 1 and any(map(str.isalnum, value))
+    return is_word and _is_literal(value) and not _is_code(value) and not _is_filler(value)
+
+
+def _is_filler(value: str) -> bool:
+    return value.lower() in _PLACEHOLDERS or value.lower() in _FILLERS
+
+
+def _is_argument(match: re.Match[str]) -> bool:
+    value = match["value"].strip("\"'`")
+    is_port = ":" in value and value.replace(":", "").replace(".", "").isdigit()
+    return bool(value) and _is_given(match) and not is_port and not _is_filler(value)
+
+
+def _is_option(match: re.Match[str]) -> bool:
+    """A plain word counts only where it ends the command, or another option follows."""
+    after = match.string[match.end() : match.end() + 2]
+    is_last = after[:1] in "\n" or after in (" -", " \\")
+    is_sentence = match["value"].endswith((".", ",", ":", "?"))
+    is_plain = (is_last and not is_sentence) or match["value"][0] in "\"'"
+    return _is_argument(match) and (is_plain or looks_like_a_password(match["value"]))
+
+
 CHECKS: dict[Check, Callable[[re.Match[str]], bool]] = {
     "always": lambda _: True,
+    "argument": _is_argument,
+    "option": _is_option,
+    "password": lambda match: looks_like_a_password(match["value"]),
     "assigned": _is_assigned_secret,
     "credential": _is_credential,
     "generated": _is_generated,

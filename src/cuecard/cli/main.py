@@ -12,6 +12,7 @@ from cuecard.base.redact import redact
 from cuecard.cli import commands, output
 from cuecard.store import log, root
 from cuecard.userdata import migrations
+from cuecard.worker import lanes
 
 # These must work whatever state the store is in.
 _WITHOUT_STORE = (
@@ -26,6 +27,8 @@ _WITHOUT_STORE = (
     "tag",
     "logout",
 )
+# These pass stored text on wholesale, so they wait until it is all redacted.
+_AFTER_REDACTION = ("export", "pitfalls", "extract", "consolidate", "undo", "redo")
 
 
 def run_command(argv: list[str]) -> int:
@@ -45,6 +48,8 @@ def run_command(argv: list[str]) -> int:
         if args.command not in _WITHOUT_STORE:
             root.check()
             migrations.run_due()
+        if args.command in _AFTER_REDACTION:
+            lanes.remove_old_secrets()
         return int(getattr(importlib.import_module(f"cuecard.cli.{module}"), function)(args) or 0)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from cuecard.base.jsontext import Json
+from cuecard.base.jsontext import Json, as_dict
 from cuecard.base.record import Record
+from cuecard.base.redact import redact_stored
 from cuecard.base.text import clip
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
 from cuecard.model.turns import Turn
-from cuecard.notes import drafts, history, sayings, stage1
+from cuecard.notes import drafts, form, history, sayings, stage1
 from cuecard.notes.index import note_index
+from cuecard.store import redaction_mark
 
 
 class Witness(Record):
@@ -40,9 +42,15 @@ class Provenance(Record):
         return {**shown.pop("note"), "session": self.note.session, **shown}
 
 
+def redacted_turns(chat: Chat) -> list[Turn]:
+    if not redaction_mark.is_behind():
+        return chat.turns()
+    return [Turn.from_json(as_dict(redact_stored(turn.to_json()))) for turn in chat.turns()]
+
+
 def visible_turns(chat: Chat) -> list[Turn]:
     hidden = note_index.hidden()
-    left = (sayings.turn_without(turn, hidden.get(turn.id, [])) for turn in chat.turns())
+    left = (sayings.turn_without(turn, hidden.get(turn.id, [])) for turn in redacted_turns(chat))
     return [turn for turn in left if turn]
 
 
@@ -51,6 +59,7 @@ def why(note_id: str, notes: list[Note]) -> Provenance:
         return bool(note and note.id == note_id)
 
     changes = [one for one in history.read(holding=note_id) if is_it(one.new) or is_it(one.old)]
+    changes = [Change.from_json(as_dict(redact_stored(one.to_json()))) for one in changes]
     live = next(filter(is_it, notes), None)
     note = live
     if not note and changes:
@@ -61,7 +70,10 @@ def why(note_id: str, notes: list[Note]) -> Provenance:
         linked = (found.session for found in stage1.processed() if found.link in note.text)
         note = note.replace(session=next(linked, ""))
     found = Provenance(
-        note=note.replace(lines=[]), removed=not live, evidence=_witnesses(note), history=changes
+        note=form.masked(note).replace(lines=[]),
+        removed=not live,
+        evidence=_witnesses(note),
+        history=changes,
     )
     for change in changes:
         if is_it(change.new):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 
+from cuecard.base.redact import redact
 from cuecard.chats import turn_search
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes.index import opening_table
 from cuecard.search import db, terms
+from cuecard.store import redaction_mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +61,10 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
         text for texts in opening_table.hidden_among([hit.id, found.id]).values() for text in texts
     ]
     parts = ("user", "reply", "trace", "ending")
-    return found.replace(**{part: sayings.without(getattr(found, part), said) for part in parts})
+    texts = {part: sayings.without(getattr(found, part), said) for part in parts}
+    if redaction_mark.is_behind():  # Before an excerpt parts a secret from its name.
+        texts = {part: redact(text) for part, text in texts.items()}
+    return found.replace(**texts)
 
 
 def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from cuecard.base.limits import CONTEXT_BYTES
 from cuecard.base.record import Record
+from cuecard.base.redact import redact_lines
 from cuecard.base.text import line_bytes
 from cuecard.model.events import Reply
-from cuecard.store import log
+from cuecard.store import log, redaction_mark
 
 
 class Occasion:
@@ -58,6 +59,9 @@ def spend(occasion: Occasion, makers: list[Maker]) -> Reply:
     for make in makers:
         with log.Spared("hook"):
             offer = make(occasion, room)
+            if offer and offer.text and redaction_mark.is_behind():
+                offer.text = redact_lines(offer.text)
+                offer.notice = redact_lines(offer.notice)
             if not offer or line_bytes(offer.text) > room:
                 continue
             if offer.text:

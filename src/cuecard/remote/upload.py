@@ -8,6 +8,7 @@ from cuecard.base import files
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
+from cuecard.base.redact import redact
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
 from cuecard.model.uploads import Message, Upload
@@ -91,7 +92,8 @@ def _unforgotten(queued: Upload) -> list[Message]:
     ]
     kept = [part for part in left if part.text]
     is_gutted = left != parts and sum(len(part.text) for part in kept) <= sayings.MERE_ASSENT_CHARS
-    return [] if is_gutted else kept
+    # It may have been queued when redaction knew less.
+    return [] if is_gutted else [part.replace(text=redact(part.text)) for part in kept]
 
 
 def _metadata(queued: Upload) -> Json:

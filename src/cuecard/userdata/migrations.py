@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files
+from cuecard.base import files, redact
 from cuecard.store import layout
 
-# Modules of this package, each with a function `settle`.
-_STEPS = ("guessed_rules",)
+# By its mark, a module of this package with a function `settle`. Hooks run these.
+_STEPS = {f"tables-{redact.VERSION}": "stale_tables", "guessed_rules": "guessed_rules"}
 
 
 def run_due() -> None:
@@ -25,5 +25,5 @@ def run_all() -> None:
 
 
 def _run(step: str) -> None:
-    __import__(f"cuecard.userdata.{step}", fromlist=["settle"]).settle()
+    __import__(f"cuecard.userdata.{_STEPS[step]}", fromlist=["settle"]).settle()
     files.write(layout.MIGRATED.path(step), "", durable=False)

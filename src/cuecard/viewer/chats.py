@@ -42,7 +42,7 @@ def _holding(request: Request, paths: list[str]) -> Iterator[Json]:
         if not all(word in whole for word in as_stored):
             continue
         chat = chat_files.at(path)
-        for stored in reversed(chat.turns()):
+        for stored in reversed(evidence.redacted_turns(chat)):
             turn = sayings.turn_without(stored, hidden.get(stored.id, []))
             text = one_line(" ".join([turn.user, *turn.replies, turn.id])) if turn else ""
             if request.is_found_in(text):

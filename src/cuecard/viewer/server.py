@@ -10,9 +10,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from cuecard.base import files, jsontext
 from cuecard.base.errors import CuecardError, explain
-from cuecard.base.redact import redact
+from cuecard.base.redact import redact, redact_stored
 from cuecard.config.projects import Project
-from cuecard.store import log
+from cuecard.store import log, redaction_mark
 from cuecard.viewer.api import Api
 
 _LONGEST_BODY = 1_000_000
@@ -78,6 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
         return {key: str(value) for key, value in fields.items()}
 
     def _answer(self, status: int, value: object) -> None:
+        if redaction_mark.is_behind():
+            value = redact_stored(value)
         self._send(status, "application/json", json.dumps(value))
 
     def _send(self, status: int, kind: str, text: str, nonce: str = "none") -> None:

@@ -10,7 +10,7 @@ import time
 from cuecard.base.digest import sha
 from cuecard.config import options
 from cuecard.remote import mailbox
-from cuecard.store import locks, log, root
+from cuecard.store import locks, log, redaction_mark, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def run_detached() -> int:
         _attempt("remote", _look_up)  # A hook may be waiting for this one.
         if sys.platform != "win32":
             os.nice(10)
+        _attempt("capture", remove_old_secrets)
         if _in_turn("capture", _capture) and _in_turn("remote", _upload):
             _attempt("extract", _learn)
             _attempt("capture", _tidy)
@@ -62,6 +63,7 @@ def run_now(tell: Callable[[str], None]) -> list[tuple[str, str]]:
     root.prepare()
     steps = (
         ("remote", _look_up),
+        ("capture", remove_old_secrets),
         ("capture", lambda: _capture(now=True)),
         ("remote", lambda: _upload(now=True)),
         ("extract", lambda: _learn(tell)),
@@ -86,6 +88,13 @@ def _look_up() -> None:
         from cuecard.remote import lookups
 
         lookups.answer_all()
+
+
+def remove_old_secrets() -> None:
+    if redaction_mark.is_behind():
+        from cuecard.userdata import old_secrets
+
+        old_secrets.remove_once()
 
 
 def _capture(*, now: bool = False) -> None:

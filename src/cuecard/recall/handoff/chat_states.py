@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from cuecard.base import clock, files, record_files
+from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
+from cuecard.base.redact import redact_stored
 from cuecard.base.text import one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import opening_table
 from cuecard.search import dates
-from cuecard.store import layout
+from cuecard.store import layout, redaction_mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +82,10 @@ def _path(project: Project) -> str:
 
 def read(project: Project) -> list[ChatState]:
     """Return them newest first."""
-    return record_files.read(_States, _path(project)).chats
+    states = record_files.read(_States, _path(project))
+    if redaction_mark.is_behind():
+        states = _States.from_json(jsontext.as_dict(redact_stored(states.to_json())))
+    return states.chats
 
 
 def save(project: Project, states: list[ChatState]) -> None:

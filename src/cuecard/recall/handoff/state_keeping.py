@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files
+from cuecard.base import files, redact
 from cuecard.base.text import clip, count, ends, fit, one_line, unique
 from cuecard.chats import chat_files, openers, own_words, tool_runs, turn_index
 from cuecard.chats.chat_files import Chat
@@ -39,13 +39,17 @@ def catch_up(project: Project) -> None:
             state = known.get((chat.host, chat.session), ChatState())
             if state.hidden != state.hidden_in(note_index.hidden_among(state.turns)):
                 state = _state_of(chat)
-            elif state.stamp != files.stamp(path) or not state.request:
+            elif state.stamp != _stamp(path) or not state.request:
                 state = _state_of(chat).replace(summary=state.summary)
             state = state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
             if state.turn:
                 states.append(state)
         if states != list(known.values()):
             chat_states.save(project, states)
+
+
+def _stamp(path: str) -> str:
+    return f"{files.stamp(path)} {redact.VERSION}"
 
 
 def current(project: Project) -> list[ChatState]:
@@ -82,7 +86,7 @@ def _request(turns: list[Turn], first: Turn) -> str:
 
 
 def _state_of(chat: Chat) -> ChatState:
-    state = ChatState(session=chat.session, host=chat.host, stamp=files.stamp(chat.path))
+    state = ChatState(session=chat.session, host=chat.host, stamp=_stamp(chat.path))
     turns = evidence.visible_turns(chat)
     work = list(filter(_is_work, turns))
     if not work:

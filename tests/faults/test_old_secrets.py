@@ -1,0 +1,60 @@
+"""What was stored when redaction knew less is never given out, and is redacted once."""
+
+import shutil
+
+import pytest
+from support.world import write
+
+HARMLESS = "mongosh shop -x Qv83" + "hLm2Wz9k"
+LEAKED = HARMLESS.replace("-x", "-p")
+SECRET = HARMLESS.split()[-1]
+
+
+@pytest.fixture
+def note(world):
+    """Leave a store as a release would that did not know this form. Return its note's id."""
+    world.chat().turn(f"Reach the heron database with {HARMLESS}", f"Ran {HARMLESS}")
+    world.run("remember", "--always", f"Open the heron shell with {HARMLESS}")
+    world.run("sync")
+    for folder in ("journal/migrated", "index"):
+        shutil.rmtree(world.store / folder)
+    for path in world.store.rglob("*"):
+        if path.is_file() and ".git" not in path.parts:
+            path.write_bytes(path.read_bytes().replace(HARMLESS.encode(), LEAKED.encode()))
+    return world.json("list")[0]["id"]
+
+
+def holders(world):
+    paths = [path for path in world.store.rglob("*") if path.is_file()]
+    return [path.name for path in paths if SECRET.lower().encode() in path.read_bytes().lower()]
+
+
+def test_nothing_gives_it_out_before_the_pass(world, note):
+    given = [
+        world.run("search", "heron").stdout,
+        world.run("last").stdout,
+        world.run("why", note).stdout,
+        str(world.call("read_chat", id=world.turns()[0]["id"])),
+        str(world.chat().start()),
+    ]
+    assert "MEMORY.md" in holders(world)
+    given.append(world.run("export").stdout)
+    for text in given:
+        assert "heron" in text
+        assert SECRET not in text
+
+
+def test_sync_removes_it_and_keeps_ids(world, note):
+    turn = world.turns()[0]["id"]
+    world.run("sync")
+    assert holders(world) == []
+    assert {hit["id"] for hit in world.json("search", "heron")} == {note, turn}
+
+
+def test_what_was_typed_by_hand_stays(world, note):
+    path = world.store / "MEMORY.md"
+    write(path, path.read_text().replace("Open the", "Start the") + f"\n- Mine: {LEAKED}\n")
+    typed = path.read_text()
+    world.run("sync")
+    assert path.read_text() == typed
+    assert SECRET not in world.run("list").stdout
