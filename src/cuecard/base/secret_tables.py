@@ -52,9 +52,11 @@ def _redact_rows(rows: list[str], divider: re.Pattern[str], mark: str) -> None:
             # A first column may be one of labels, with no heading.
             is_sure = bool(label["password"]) and (is_in_body or bool("".join(cells[:place:2])))
             _hide(cells, place, mark, may_be_plain=is_sure and place not in labels)
-        for place in labels:
+        for place, label in labels.items():
+            # `| DB_PASSWORD | word |`: two cells between bars, beside a variable's name.
+            is_setting = width == 7 and bool(label["password"]) and "_PASS" in label[0]
             if place + 2 < width:
-                _hide(cells, place + 2, mark, may_be_plain=False)
+                _hide(cells, place + 2, mark, may_be_plain=is_setting)
         if labels and not (columns or is_in_body) and _could_head_a_table(cells):
             columns = labels
         rows[number] = "".join(cells)

@@ -223,7 +223,9 @@ def _is_filler(value: str) -> bool:
 
 def _is_argument(match: re.Match[str]) -> bool:
     value = match["value"].strip("\"'`")
-    is_port = ":" in value and value.replace(":", "").replace(".", "").isdigit()
+    is_port = (":" in value or len(value) <= 5) and value.replace(":", "").replace(
+        ".", ""
+    ).isdigit()
     return bool(value) and _is_given(match) and not is_port and not _is_filler(value)
 
 
