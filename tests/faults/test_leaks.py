@@ -55,7 +55,7 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
         "List<Private> items = load(); and `<private>` or the <private> tag hide nothing here",
         "fetch with credentials: 'include', then SyntaxError: Unexpected token: 'export'",
         "docker run --name mysql -p3306:3306 mysql, then open http://localhost:5173?to=a@b.com",
-        "mkdir -p build && ssh -p 2222 host && docker run -p 80:80 mongo -p 27017 && unzip -p a.zip b",
+        "mkdir -p a && ssh -p 2222 host && docker run -p 80:80 mongo -p 27017 && unzip -p a.zip b",
         "Pass the --password flag, or use --password-stdin. The password is hashed with argon2id.",
         "| Field | Type |\n|---|---|\n| password | string |\n| token | varchar(255) |",
         "| Model | Tokens |\n|---|---|\n| small | 120000 |",
