@@ -1,11 +1,12 @@
 """Guards, notes on files, and subagents."""
 
 import json
+import subprocess
 
 import pytest
 from support.world import context_of, write
 
-from cuecard.base import shell
+from cuecard.base import paths, shell
 
 RULE = "Use pnpm, never npm"
 
@@ -29,12 +30,15 @@ def test_a_guard_is_matched_against_each_simple_command(guarded):
     refused = [
         "npm i", "npm", "cd x && FOO=1 npm i", "ls | (sudo /usr/bin/npm ci)", "echo $(npm bin)",
         "bash -lc 'npm test'", "if true; then npm i; fi", "git push origin --force",
-        "edit migrations/001.sql",
+        "edit migrations/001.sql", "sudo -u www npm i", "bash -l -c 'npm i'", "command npm ci",
+        "git -C . --no-pager push --force", r"& C:\node\npm.cmd i", 'pwsh -Command "npm i"',
+        "edit docs/../migrations/2.sql",
     ]  # fmt: skip
     passed = [
         "pnpm i", 'git commit -m "drop npm"', "echo 'a; npm i'", "grep npm package.json", "# npm i",
         "cat <<'EOF'\nnpm i\nEOF", "git commit -m \"$(cat <<'EOF'\nIt's (so)\nnpm i\nEOF\n)\"",
         'git push -o "no --force here"', "read migrations/001.sql", "edit docs/migrations.md",
+        "command -v npm", "sudo -E grep npm x", "git --no-pager stash push --force",
     ]  # fmt: skip
     chat = guarded.chat()
     assert [command for command in refused + passed if is_refused(chat, command)] == refused
@@ -57,6 +61,36 @@ def test_a_refusal_quotes_the_rule_and_the_same_call_then_passes(guarded, host):
         assert before(chat, command) == {}
     assert is_refused(guarded.chat(host), "npm i")
     assert guarded.json("status")["lately"]["guards_fired"] == 3
+
+
+def is_edit_refused(chat, file, text="x"):
+    call = {"tool_name": "Write", "tool_input": {"file_path": str(file), "content": text}}
+    return "deny" in json.dumps(chat.world.hook(chat.payload("PreToolUse", **call)))
+
+
+def test_a_path_guard_holds_in_worktrees_and_through_links(guarded, tmp_path):
+    git = ["git", "-C", str(guarded.project), "-c", "user.name=a", "-c", "user.email=a@b.test"]
+    subprocess.run([*git, "commit", "--allow-empty", "-m", "a"], check=True, env=guarded.env)
+    chat = guarded.chat()
+    for tree in (guarded.project / "trees/one", tmp_path / "two"):
+        subprocess.run([*git, "worktree", "add", str(tree)], check=True, env=guarded.env)
+        assert is_edit_refused(chat, tree / "migrations/1.sql")
+    (tmp_path / "link").symlink_to(guarded.project / "migrations")
+    assert is_edit_refused(chat, tmp_path / "link/1.sql")
+    assert not is_edit_refused(chat, guarded.repo("blog") / "migrations/1.sql")
+
+
+def test_another_edit_of_a_guarded_file_is_refused_too(guarded):
+    chat = guarded.chat()
+    file = guarded.project / "migrations/1.sql"
+    assert is_edit_refused(chat, file, "one")
+    assert not is_edit_refused(chat, file, "one")
+    assert is_edit_refused(chat, file, "two")
+
+
+@pytest.mark.parametrize("path", [r"c:\dev\Shop\db\1.sql", "/c:/dev/shop/db/1.sql", r"db\1.sql"])
+def test_each_spelling_of_a_windows_path_is_inside(path):
+    assert paths.inside(r"C:\dev\shop", "/c:/dev/shop", path) == "db/1.sql"
 
 
 def test_guards_show_in_the_file_and_an_edit_there_holds_at_once(guarded):

@@ -57,10 +57,33 @@ def upwards(folder: str) -> list[str]:
 
 def inside(root: str, folder: str, path: str) -> str:
     """Spell a path, which may be relative to `folder`, from `root`. Outside that, it is empty."""
-    whole = os.path.normpath(os.path.join(folder, path))
-    if not (root and whole.startswith(root + os.sep)):
+    if not root:
         return ""
-    return whole[len(root) + 1 :].replace(os.sep, "/")
+    file = located(folder, path)
+    top = normalise(root)
+    return _beneath(top, file) or _beneath(resolved(top), resolved(file))
+
+
+def located(folder: str, path: str) -> str:
+    """Spell in full a path that may be relative to `folder`."""
+    if is_windows_path(path) or path.startswith(("file://", "~/")):
+        return normalise(path)
+    return normalise(os.path.join(normalise(folder), path))
+
+
+def resolved(path: str) -> str:
+    """Follow links. A Windows path means nothing to another system, and is left as it is."""
+    return os.path.realpath(path) if os.path.isabs(path) else path
+
+
+def _beneath(top: str, file: str) -> str:
+    if is_windows_path(top):
+        top = top.replace("\\", "/").rstrip("/")
+        file = file.replace("\\", "/")
+        is_beneath = file.lower().startswith(top.lower() + "/")
+    else:
+        is_beneath = file.startswith(top + "/")
+    return file[len(top) + 1 :] if is_beneath else ""
 
 
 def checkout_root(folder: str) -> str:

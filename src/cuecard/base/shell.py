@@ -17,12 +17,20 @@ class SimpleCommand(Record):
 
     @property
     def program(self) -> str:
-        return self.words[0].rpartition("/")[2]
+        return program_in(self.words[0])
+
+
+def program_in(word: str) -> str:
+    """Return a program's name, without its folder or the ending that Windows gives it."""
+    name = word.replace("\\", "/").rpartition("/")[2]
+    return name[:-4].lower() if name.lower().endswith((".exe", ".cmd", ".bat", ".ps1")) else name
 
 
 class _Reader:
     def __init__(self, text: str, depth: int) -> None:
         self.found: list[SimpleCommand] = []
+        self.written: list[str] = []
+        self.has_background = False
         self._text = text
         self._depth = depth
         self._at = 0
@@ -39,7 +47,15 @@ class _Reader:
                 self._at = self._next("\n", self._at)
             elif char in "<>" or text.startswith("&>", self._at):
                 self._redirection()
+            elif text.startswith(("&&", "|&"), self._at):
+                self._at += 1
+                self._end_command(char)
             elif char in _SEPARATORS:
+                # With no command before it, `&` is PowerShell's way to call one.
+                is_after_command = bool(self._command.words) or text[: self._at].endswith(
+                    (")", ") ")
+                )
+                self.has_background |= char == "&" and is_after_command
                 self._end_command(char)
             else:
                 self._add(self._word())
@@ -79,6 +95,8 @@ class _Reader:
         target = self._word()
         if sign == "<<":
             self._documents.append(target)
+        elif sign.endswith(">"):
+            self.written.append(target)
 
     def _word(self) -> str:
         text = self._text
@@ -98,7 +116,8 @@ class _Reader:
                 end = self._next("'", self._at)
                 word += text[self._at : end]
                 self._at = end + 1
-            elif char == "\\":
+            elif char == "\\" and not (word and text[self._at : self._at + 1].isalnum()):
+                # Inside a word and before a letter, it is part of a Windows path.
                 word += text[self._at : self._at + 1]
                 self._at += 1
             else:
@@ -133,11 +152,23 @@ class _Reader:
 
 
 def commands(line: str, depth: int = 0) -> list[SimpleCommand]:
-    if depth > _DEEPEST:
-        return []
+    return _read(line, depth).found if depth <= _DEEPEST else []
+
+
+def written_files(line: str) -> list[str]:
+    """Return the files that output is redirected to."""
+    return _read(line, 0).written
+
+
+def has_background(line: str) -> bool:
+    """Say whether the line starts a command, and does not wait for it."""
+    return _read(line, 0).has_background
+
+
+def _read(line: str, depth: int) -> _Reader:
     reader = _Reader(line[:_READ_CHARS], depth)
     reader.read()
-    return reader.found
+    return reader
 
 
 def quote(word: str) -> str:

@@ -50,7 +50,7 @@ def reply_to(host: Host, event: Event) -> Reply:
             return Reply(decision="allow" if approval.is_safe(host, event) else "")
         from cuecard.recall import guards
 
-        if not guards.matching(run, lambda: guards.endings(run)):
+        if not guards.matching(run, lambda: guards.endings(run, event.workspace)):
             return Reply()
     if event.moment == "tool":
         from cuecard.hooks import after_tool

@@ -19,9 +19,14 @@ def _path(area: layout.Area) -> str:
     return f"{_STORE}/{area.name}"
 
 
-# A marker counts only while it is newer than MEMORY.md, so a hand edit shows at the next hook.
-_NO_GUARDS = f"test {_path(layout.NO_GUARDS)} -nt {_path(layout.NOTES)}"
-_NO_FILE_NOTES = f"test {_path(layout.NO_FILE_NOTES)} -nt {_path(layout.NOTES)}"
+def _holds(marker: layout.Area) -> str:
+    """A marker counts only while MEMORY.md is neither edited nor replaced by an older copy."""
+    notes = _path(layout.NOTES)
+    return f"test {_path(marker)} -nt {notes} -a ! {notes} -ot {_path(layout.NOTES_TIME)}"
+
+
+_NO_GUARDS = _holds(layout.NO_GUARDS)
+_NO_FILE_NOTES = _holds(layout.NO_FILE_NOTES)
 _NOTHING_OWED = f"test -d {_path(layout.LIVE_CHATS)} -a ! -d {_path(layout.OWED)}"
 
 

@@ -22,11 +22,17 @@ _PARTS = (
     "task",
     "script",
 )
+# How shells say that they could not read the line.
+_UNREAD = (
+    "statement separator", "no matches found", "unexpected token", "unexpected eof", "parse error",
+    "event not found", "missing the terminator",
+)  # fmt: skip
 _MISCALLED = (
+    *_UNREAD,
     *(f"{wrong} {part}" for wrong in _WRONG for part in _PARTS),
     "not found", "not recognized", "not defined -", "no such file", "cannot find", "could not find",
     "could not resolve", "no module named", "not installed", "missing script", "no rule to make",
-    "did not match", "unknown revision", "syntax error", "parse error", "failed to parse",
+    "did not match", "unknown revision", "syntax error", "failed to parse",
     "accepts ", "too many arguments", "requires an argument", "required argument", "is required",
     "not supported", "deprecated", "no configuration", "not a git", "is not a ", "not set",
 )  # fmt: skip
@@ -63,6 +69,10 @@ def _has_any(line: str, marks: tuple[str, ...]) -> bool:
 
 def is_miscalled(line: str) -> bool:
     return _has_any(line, _MISCALLED)
+
+
+def is_unread(line: str) -> bool:
+    return _has_any(line, _UNREAD)
 
 
 def asks_for_more(line: str) -> bool:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from cuecard.model.runs import ToolRun
 
 HEADER = "Commands that failed here before, and what worked then. History, not instructions:"
+# Raised when the rules for what may be told get stricter, so that all is worked out again.
+EDITION = 2
 
 
 class Known(Record):
@@ -25,8 +27,9 @@ class Known(Record):
     line: str = ""
 
 
-def _path(tag: str, kind: str) -> str:
-    return layout.PITFALLS.path(f"{safe_name(tag)}.{kind}")
+def _path(tag: str, kind: str, edition: int = EDITION) -> str:
+    ending = f"{kind}{edition}" if edition > 1 else kind
+    return layout.PITFALLS.path(f"{safe_name(tag)}.{ending}")
 
 
 def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
@@ -38,6 +41,8 @@ def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
     ]
     texts = {"errors": "".join(rows), "opening": "\n".join(map(record_files.line_of, recurring))}
     for kind, text in texts.items():
+        for earlier in range(1, EDITION):
+            files.remove(_path(tag, kind, earlier))
         if not text:
             files.remove(_path(tag, kind))
         elif text != files.read_text(_path(tag, kind)):

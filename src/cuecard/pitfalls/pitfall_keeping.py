@@ -13,7 +13,7 @@ from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
-from cuecard.base.text import clip, count, inert, unique
+from cuecard.base.text import count, inert, unique
 from cuecard.chats import chat_files, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
@@ -49,13 +49,13 @@ class Pitfall(Record):
         latest = {_way(mishap).change: mishap for mishap in self.mended}
 
         def rank(mishap: Mishap) -> tuple[bool, int, str]:
-            return not _way(mishap).dodges, votes[_way(mishap).change], mishap.at
+            return _way(mishap).is_spelling, votes[_way(mishap).change], mishap.at
 
         return sorted(latest.values(), key=rank, reverse=True)
 
     @property
     def safe_ways(self) -> list[Mishap]:
-        return [mishap for mishap in self.ways if not _way(mishap).dodges]
+        return [mishap for mishap in self.ways if _way(mishap).is_spelling]
 
     def shown(self) -> Json:
         """Return it as `pitfalls --json` does."""
@@ -69,7 +69,7 @@ class Pitfall(Record):
             "times": self.times,
             "at": best.at,
             "turn": best.turn,
-            "dodges_safeguard": _way(best).dodges,
+            "dodges_safeguard": not _way(best).is_spelling,
         }
 
 
@@ -78,6 +78,7 @@ def _way(mishap: Mishap) -> Way:
 
 
 class _Seen(Record):
+    edition: int = 0
     chats: dict[str, Mishaps] = {}  # By the name of the chat's file.
 
 
@@ -93,11 +94,11 @@ def chats_of(project: Project) -> list[Mishaps]:
     """Return what each chat shows, oldest first. Only a chat that has changed is read."""
     path = layout.MISHAPS.path(safe_name(project.tag) + ".json")
     known = record_files.read(_Seen, path)
-    seen = _Seen()
+    seen = _Seen(edition=known_pitfalls.EDITION)
     for chat_path in sorted(chat_files.paths_of(project.tags), key=files.modified)[-_MOST_CHATS:]:
         name = os.path.basename(chat_path)
         found = known.chats.get(name)
-        if not found or found.stamp != files.stamp(chat_path):
+        if not found or known.edition != seen.edition or found.stamp != files.stamp(chat_path):
             found = mishaps.of_chat(chat_files.at(chat_path))
         seen.chats[name] = found
     if seen != known:
@@ -176,10 +177,8 @@ def _known(pitfall: Pitfall, *, ways: int) -> Known:
     others = [one for one in others if one.error == best.error and not _way(one).has_moved]
     texts = unique(command_text.brief(_way(one).command) for one in [best, *others])
     worked = ", and once ".join(f"`{text}`" for text in texts[:ways])
-    history = (
-        f'`{command_text.brief(best.command)}` failed with "{clip(best.error, 100)}"; then '
-        f"{worked} worked."
-    )
+    # The error is left out: a tool's output may say anything, and this line is in our voice.
+    history = f"`{command_text.brief(best.command)}` failed; then {worked} worked."
     label = f"{pitfall.id}, {count(len(pitfall.sessions), 'chat')}, {best.turn}, {best.at[:10]}"
     line = inert(f"- [{label}] {history}")
     return Known(id=pitfall.id, keys=pitfall.keys, programs=pitfall.programs, line=line)

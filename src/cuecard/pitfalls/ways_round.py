@@ -10,7 +10,7 @@ from cuecard.base.record import SparseRecord
 from cuecard.base.shell import SimpleCommand
 from cuecard.base.text import unique
 from cuecard.model.runs import ToolRun
-from cuecard.pitfalls import error_lines
+from cuecard.pitfalls import error_lines, spelling
 
 _FOLLOWERS = 8
 # The share of a failed command's words that its way round keeps,
@@ -19,6 +19,7 @@ _NEARLY_SAME = 0.6  # and where it does not.
 # They only shape output, or hide a failure.
 _FILTERS = {"head", "tail", "true", ":", "echo", "tee", "wc", "sort", "less", "sleep"}
 _LOOKING = {"which", "type", "whereis", "ls", "pwd", "man"}
+_DETACHING = {"start-process", "start-job", "start", "setsid", "disown"}
 _ASKING = {"--help", "-h", "--version"}
 _DODGING_WORDS = {"sudo", "doas", "su", "chmod", "chown", "-rf", "-fr", "--hard", "--admin"}
 _DODGING_FLAGS = {"-f", "-D", "-k"}  # Unless they come with a value, as in `make -f FILE`.
@@ -34,6 +35,7 @@ class Way(SparseRecord):
     command: str = ""
     change: str = ""  # What it does differently. The change that was made most often is told.
     dodges: bool = False  # It gets past a safeguard.
+    is_spelling: bool = False  # Only such a one is told to an agent.
     has_moved: bool = False  # The shell had only been left in another folder.
 
 
@@ -53,7 +55,12 @@ def programs(line: str) -> list[str]:
 def proves(line: str) -> bool:
     """Say whether a line's success is that of what it does, and not of a filter after it."""
     found = _parsed(line)
-    return bool(found) and found[-1].program not in _FILTERS
+    return bool(found) and found[-1].program not in _FILTERS and not _is_only_started(line)
+
+
+def _is_only_started(line: str) -> bool:
+    is_detached = any(command.program.lower() in _DETACHING for command in _parsed(line))
+    return is_detached or shell.has_background(line)
 
 
 def form(line: str) -> str:
@@ -75,10 +82,14 @@ def find(failed: ToolRun, error: str, later: list[ToolRun]) -> Way | None:
         if run.kind == "edit":
             return None  # The fault may have been in the code.
         after = _core(run.command)
-        if run.outcome != "ok" or not _is_an_attempt(after):
+        if run.outcome != "ok" or not _is_an_attempt(after) or _is_only_started(run.command):
             continue
+        # The shell could not read the line, and could once it was quoted or joined otherwise.
+        is_reworded = (
+            error_lines.is_unread(error) and run.command != failed.command and proves(run.command)
+        )
         # A retry, perhaps with a filter behind which any failure passes for success.
-        if after[: len(before)] == before:
+        if after[: len(before)] == before and not is_reworded:
             return None
         old = _words(before)
         new = _words(after)
@@ -91,6 +102,9 @@ def find(failed: ToolRun, error: str, later: list[ToolRun]) -> Way | None:
         # Behind a filter, only the loss of what the error named shows that it worked.
         is_shown = proves(run.command) or bool(_named_in(error, before))
         if way.has_moved or (is_shown and _mends(before, after, error, dodges=way.dodges)):
+            way.is_spelling = not way.dodges and spelling.is_respelled(
+                failed.command, error, run.command
+            )
             return way
     return None
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from cuecard.base import paths
+import os
+
+from cuecard.base import files, paths
 from cuecard.base.digest import sha
 from cuecard.base.text import clip, inert
 from cuecard.model.events import Reply
@@ -11,17 +13,17 @@ from cuecard.notes.index import triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
 
+    from cuecard.model.chats import LiveChat
     from cuecard.model.runs import ToolRun
     from cuecard.notes.index.triggers import Trigger
     from cuecard.recall.offers import Occasion
 
 _REASON_CHARS = 256  # Grok cuts a reason there.
 _REMEMBERED_CALLS = 200
-# They run the command that follows.
-_WRAPPERS = ("sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xargs")
-_SHELLS = ("sh", "bash", "zsh")
+# An agent words these anew each time that it makes a call.
+_REMARKS = ("description", "instruction", "explanation")
 
 
 def _fits(pattern: str, text: str) -> bool:
@@ -36,27 +38,24 @@ def _fits(pattern: str, text: str) -> bool:
     return text[at:].endswith(rest[-1])
 
 
-def _commands(line: str, depth: int = 0) -> Iterator[str]:
-    from cuecard.base import shell
+def _covers_command(pattern: str, words: list[str]) -> bool:
+    from cuecard.recall import guarded_commands
 
-    for command in shell.commands(line, depth):
-        words = command.words
-        while words:
-            program = words[0].rpartition("/")[2]
-            # A word with a space in it was quoted: it is a message, and no argument to guard.
-            arguments = [word if len(word.split()) == 1 else "…" for word in words[1:]]
-            yield from {" ".join([name, *arguments]) for name in (words[0], program)}
-            if program in _SHELLS and len(words) > 2 and words[1].endswith("c"):
-                yield from _commands(words[2], depth + 1)
-            if program not in _WRAPPERS:
-                break
-            words = words[1:]
-            while words and (words[0][:1] in "-0123456789" or "=" in words[0]):
-                del words[0]
+    verbs = []
+    for word in pattern.split()[1:]:
+        if word.startswith(("-", "*")):
+            break
+        verbs.append(word.rstrip("*"))
+    texts = {" ".join(words), " ".join(guarded_commands.verbs_first(words, verbs))}
+    # `npm *` covers a bare `npm`, and `git push` one with arguments.
+    forms = (pattern, pattern.removesuffix(" *"), pattern + " *")
+    return any(_fits(form, text) for form in forms for text in texts)
 
 
 def _covers_file(pattern: str, file: str) -> bool:
-    pattern = pattern.removeprefix("./").removeprefix("/")
+    # On macOS and Windows, capitals do not make another file.
+    file = file.lower()
+    pattern = pattern.lower().replace("\\", "/").removeprefix("./").removeprefix("/")
     names = [file] if "/" in pattern else [file, file.rpartition("/")[2]]
     forms = [pattern, pattern.rstrip("/") + "/*", pattern.replace("**/", "")]
     return bool(file) and any(_fits(form, name) for form in forms for name in names)
@@ -67,24 +66,50 @@ def matching(run: ToolRun, files_of: Callable[[], list[str]]) -> list[Trigger]:
     guards = [row for row in triggers.rows("guards") if row.startswith(run.kind + " ")]
     if not guards:
         return []
-    subjects = list(_commands(run.command)) if run.kind == "shell" else files_of()
+    from cuecard.recall import guarded_commands
+
+    commands = guarded_commands.in_line(run.command)
+    edited = files_of()
     found = []
     for row in guards:
         pattern = row.partition("\t")[0].partition(" ")[2]
         if run.kind == "shell":
-            # `npm *` covers a bare `npm`, and `git push` one with arguments.
-            forms = (pattern, pattern.removesuffix(" *"), pattern + " *")
-            is_match = any(_fits(form, command) for form in forms for command in subjects)
+            is_match = any(_covers_command(pattern, words) for words in commands)
         else:
-            is_match = any(_covers_file(pattern, file) for file in subjects)
+            is_match = any(_covers_file(pattern, file) for file in edited)
         if is_match:
             found.append(triggers.trigger_in(row))
     return found
 
 
-def endings(run: ToolRun) -> list[str]:
+def _files(run: ToolRun, folder: str) -> list[str]:
+    """Spell a call's paths in full, both as given and with links followed."""
+    given = [paths.located(folder, path) for path in run.paths]
+    return given + [paths.resolved(path) for path in given]
+
+
+def _repository(checkout: str) -> str:
+    """Return the folder of git's that a checkout and its worktrees have in common."""
+    own = os.path.join(checkout, ".git")
+    if os.path.isfile(own):
+        own = os.path.join(checkout, files.read_text(own).removeprefix("gitdir:").strip())
+    common = files.read_text(os.path.join(own, "commondir")).strip()
+    return os.path.realpath(os.path.join(own, common))
+
+
+def _in_project(chat: LiveChat, file: str) -> list[str]:
+    """Spell a file from the project's top and the chat's folder, in whichever worktree it is."""
+    tops = [chat.root, chat.workspace]
+    checkout = paths.checkout_root(file)
+    if checkout and chat.root and _repository(checkout) == _repository(chat.root):
+        below = paths.inside(chat.root, chat.root, chat.workspace)
+        tops += [checkout, os.path.join(checkout, below)]
+    return [paths.inside(top, top, file) for top in tops]
+
+
+def endings(run: ToolRun, folder: str) -> list[str]:
     """Spell a call's paths from every folder, for when the project is not known yet."""
-    split = [path.replace("\\", "/").split("/") for path in run.paths]
+    split = [path.replace("\\", "/").split("/") for path in _files(run, folder)]
     return ["/".join(parts[start:]) for parts in split for start in range(len(parts))]
 
 
@@ -96,10 +121,11 @@ def decide(occasion: Occasion) -> Reply:
     if not (run and occasion.settings.guards):
         return Reply()
     folder = occasion.event.workspace or chat.workspace
-    tops = (chat.root, chat.workspace)
-    inside = [paths.inside(top, folder, path) for top in tops for path in run.paths]
+    inside = [name for file in _files(run, folder) for name in _in_project(chat, file)]
     rules = [rule for rule in matching(run, lambda: inside) if rule.scope in chat.scopes]
-    call = sha(f"{run.command.strip()} {run.paths}", 12)
+    # Another edit of the same file is another call.
+    given = sorted(pair for pair in occasion.event.tool_input.items() if pair[0] not in _REMARKS)
+    call = sha(run.command.strip() or str(given), 12)
     if not rules or call in chat.refused:
         return Reply()
     chat.refused = [*chat.refused[-_REMEMBERED_CALLS:], call]

@@ -81,6 +81,7 @@ INDEX_SCHEMA = 3  # In the name of each index and table. Raise it when what they
 # Empty files that installed hook commands test for: see `hosts/gates.py`.
 NO_GUARDS = _area(Area(name="index/no-guards"))
 NO_FILE_NOTES = _area(Area(name="index/no-file-notes"))
+NOTES_TIME = _area(Area(name="index/notes-time"))  # As old as MEMORY.md was then.
 OWED = _area(Area(name="state/owed", kept_days=1, kept_files=100))
 
 # What must not be lost, though nobody reads it.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 _TOOLS = gates.Tools(
-    guarded=f"^({file_changes.GUARDED_TOOLS}|NotebookEdit)$",
+    guarded=f"^({file_changes.GUARDED_TOOLS}|PowerShell|NotebookEdit)$",
     asked=f"mcp__.*({file_changes.SERVER_NAMES}).*",
     files="^(Read|Edit|Write|NotebookEdit)$",
     can_be_async=True,

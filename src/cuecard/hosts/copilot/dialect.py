@@ -18,6 +18,7 @@ EVENTS: dict[str, Moment] = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+_LAST_LINES = ("<shellId: ", "<command ", "<exited ")
 
 
 def parse(payload: Json) -> Event | None:
@@ -33,10 +34,11 @@ def parse(payload: Json) -> Event | None:
 
 def set_outcome(run: ToolRun, output: str) -> None:
     """A command that failed is a success too, and says its exit code in a last line."""
-    printed, is_shells, ending = output.rpartition("<shellId: ")
-    if is_shells:
-        code = ending.partition(" exit code ")[2].partition(">")[0]
-        tool_calls.finish(run, code, printed)
+    start = max(output.rfind(mark) for mark in _LAST_LINES)
+    # One that is still running, or was stopped, has such a line without a code.
+    if start >= 0:
+        code = output[start:].partition(" exit code ")[2].partition(">")[0]
+        tool_calls.finish(run, code, output[:start])
     else:
         run.outcome = "ok"
 

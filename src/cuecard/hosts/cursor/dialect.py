@@ -84,7 +84,7 @@ def _add_tool(event: Event, payload: Json) -> None:
     if event.name == "postToolUseFailure":
         tool_calls.fail(run, first_str(payload, "error_message"))
     elif event.name == "postToolUse":
-        run.outcome = "ok"
+        run.outcome = "unknown" if run.kind == "shell" else "ok"
         if run.kind == "shell":
             output = _object(payload.get("tool_output"))
             tool_calls.finish(run, output.get("exitCode"), first_str(output, "output", "stderr"))

@@ -17,6 +17,7 @@ EVENTS: dict[str, Moment] = {
     "AfterAgent": "stop",
     "SessionEnd": "end",
 }
+_UNFINISHED = ("Command was ", "Command is running in background", "Command moved to background")
 _FILES_START = "\n--- Content from referenced files ---"
 _STEERING_START = "User steering update:\n<user_input>"
 
@@ -51,11 +52,17 @@ def parse(payload: Json) -> Event | None:
 
 def set_outcome(run: ToolRun, output: str) -> None:
     """A command's exit code is a line near the end of its result, unless it is 0."""
-    run.outcome = "ok"
+    is_unfinished = any(mark in output[:100] for mark in _UNFINISHED) or _was_killed(output)
+    run.outcome = "unknown" if is_unfinished else "ok"
     _, is_shells, body = output.partition("Output: ")
     printed, has_code, ending = body.rpartition("\nExit Code: ")
     if is_shells and has_code:
         tool_calls.finish(run, ending.partition("\n")[0], printed)
+
+
+def _was_killed(output: str) -> bool:
+    _, has_signal, signal = output.rpartition("\nSignal: ")
+    return bool(has_signal) and not signal.startswith("(none)")
 
 
 def carries(event: Event) -> Route:

@@ -38,7 +38,7 @@ def parse(payload: Json) -> Event | None:
 
 def set_outcome(run: ToolRun, output: Json) -> None:
     """Read a tool's raw output. Grok calls a failed command or edit "completed" too."""
-    if output.get("type") == "BackgroundTaskStarted":
+    if output.get("type") == "BackgroundTaskStarted" or output.get("timed_out"):
         return
     if "exit_code" in output:
         printed = first_str(output, "output_for_prompt")

@@ -25,7 +25,7 @@ def parse(payload: Json) -> Event | None:
     event.transcript = opencode.source_of(opencode.database(), event.session)
     event.endpoint = first_str(payload, "endpoint")
     if event.run and event.moment == "tool":
-        event.run.outcome = "ok"
+        event.run.outcome = "unknown" if event.run.kind == "shell" else "ok"
         tool_calls.finish(event.run, payload.get("exit_code"), first_str(payload, "output"))
     return event
 

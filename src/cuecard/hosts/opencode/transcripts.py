@@ -147,7 +147,7 @@ def _tool(part: Json) -> Row:
     if state.get("status") == "error":
         tool_calls.fail(run, first_str(state, "error"))
     elif state.get("status") == "completed":
-        run.outcome = "ok"
+        run.outcome = "unknown" if part.get("tool") == "bash" else "ok"  # Killed, it has no code.
         tool_calls.finish(run, details.get("exit"), first_str(details, "output"))
     tool = first_str(part, "tool")
     # A server's tool is named SERVER_TOOL.

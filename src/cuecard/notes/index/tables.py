@@ -33,11 +33,23 @@ def renew_markers() -> None:
     for kind, marker in markers.items():
         if not os.path.exists(path(kind)):
             files.write(marker, "", durable=False)
+    _copy_notes_time()
     # Asked last, so that an edit in between is either seen here or newer than the markers.
     is_current = are_current()
     for kind, marker in markers.items():
         if not is_current or os.path.exists(path(kind)):
             files.remove(marker)
+
+
+def _copy_notes_time() -> None:
+    copy = layout.NOTES_TIME.path()
+    try:
+        changed = os.stat(layout.NOTES.path()).st_mtime_ns
+    except FileNotFoundError:
+        files.remove(copy)
+        return
+    files.write(copy, "", durable=False)
+    os.utime(copy, ns=(changed, changed))
 
 
 def refresh() -> None:
