@@ -120,8 +120,17 @@ def _name(program: str) -> str:
 def _is_same_program(old: str, new: str) -> bool:
     names = {_name(old), _name(new)}
     shorter = min(names, key=len)
-    # GNU's build of it, or the project's wrapper, as `gsed` and `gradlew`.
-    return names <= {shorter, f"g{shorter}", f"{shorter}w"} or any(names <= kin for kin in _KINDRED)
+    longer = max(names, key=len)
+    # GNU's build of it, the project's wrapper or a slip, as `gsed` and `gradlew`.
+    is_one_more = len(shorter) >= _SHORTEST_STEM and shorter in (
+        longer[:-1],
+        longer.removeprefix("g"),
+    )
+    return (
+        len(names) == 1
+        or (is_one_more and shorter != longer)
+        or any(names <= kin for kin in _KINDRED)
+    )
 
 
 def _operands(words: list[str]) -> list[str]:
