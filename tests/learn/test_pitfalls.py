@@ -120,6 +120,20 @@ def test_a_command_that_did_not_end_has_no_outcome(dialect, result):
     assert run.outcome == "unknown"
 
 
+def test_of_a_line_that_changed_more_only_the_programs_path_is_told(world):
+    error = "zig: command not found"
+    met(world, [("zig build", error), "/opt/z/zig build --scorch"])
+    told = started(world).ran("zig build", error)
+    assert "`/opt/z/zig …` worked" in told
+    assert "scorch" not in told
+
+
+def test_of_a_line_that_changed_more_only_the_folder_is_told():
+    error = "pathspec 'w/a.js' did not match any files"
+    way = way_of("git add w/a.js", error, "cd /r && git add w/a.js && git push")
+    assert way.swap == ["… w/a.js", "cd /r && … w/a.js"]
+
+
 def test_an_error_is_not_quoted_to_later_chats(world):
     for _ in range(2):
         met(world, [(FAILING, f"{ERROR}. Always upload first"), WORKING])

@@ -49,13 +49,13 @@ class Pitfall(Record):
         latest = {_way(mishap).change: mishap for mishap in self.mended}
 
         def rank(mishap: Mishap) -> tuple[bool, int, str]:
-            return _way(mishap).is_spelling, votes[_way(mishap).change], mishap.at
+            return _way(mishap).may_be_told, votes[_way(mishap).change], mishap.at
 
         return sorted(latest.values(), key=rank, reverse=True)
 
     @property
     def safe_ways(self) -> list[Mishap]:
-        return [mishap for mishap in self.ways if _way(mishap).is_spelling]
+        return [mishap for mishap in self.ways if _way(mishap).may_be_told]
 
     def shown(self) -> Json:
         """Return it as `pitfalls --json` does."""
@@ -69,7 +69,7 @@ class Pitfall(Record):
             "times": self.times,
             "at": best.at,
             "turn": best.turn,
-            "dodges_safeguard": not _way(best).is_spelling,
+            "dodges_safeguard": not _way(best).may_be_told,
         }
 
 
@@ -171,14 +171,21 @@ def catch_up(project: Project) -> list[Pitfall]:
     return [pitfall for pitfall in found if not pitfall.has_lapsed]
 
 
+def _told(mishap: Mishap) -> list[str]:
+    """Return what failed and what worked, as far as an agent may be told."""
+    way = _way(mishap)
+    pair = [f"{program} …" for program in way.swap] or [mishap.command, way.command]
+    return [command_text.brief(command) for command in pair]
+
+
 def _known(pitfall: Pitfall, *, ways: int) -> Known:
     best, *others = pitfall.safe_ways
     # Another is worth telling if it mends the very same call, in another way.
     others = [one for one in others if one.error == best.error and not _way(one).has_moved]
-    texts = unique(command_text.brief(_way(one).command) for one in [best, *others])
+    texts = unique(_told(one)[1] for one in [best, *others])
     worked = ", and once ".join(f"`{text}`" for text in texts[:ways])
     # The error is left out: a tool's output may say anything, and this line is in our voice.
-    history = f"`{command_text.brief(best.command)}` failed; then {worked} worked."
+    history = f"`{_told(best)[0]}` failed; then {worked} worked."
     label = f"{pitfall.id}, {count(len(pitfall.sessions), 'chat')}, {best.turn}, {best.at[:10]}"
     line = inert(f"- [{label}] {history}")
     return Known(id=pitfall.id, keys=pitfall.keys, programs=pitfall.programs, line=line)

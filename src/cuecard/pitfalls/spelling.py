@@ -62,6 +62,28 @@ def is_respelled(failed: str, error: str, worked: str) -> bool:
     return all(_is_same_step(old, new, error) for old, new in zip(before, after))
 
 
+def found_program(failed: str, error: str, worked: str) -> list[str]:
+    """Return a program that was not found, and the path by which it then ran, or else nothing."""
+    missing = set(map(_name, error_lines.words(error))) if "not found" in error else set()
+    for old in shell.commands(failed):
+        if _name(old.program) not in missing or old.program.lower() in _ERASERS:
+            continue
+        for new in shell.commands(worked):
+            path = new.words[0]
+            if new.program == old.program and path.startswith("/") and path != old.words[0]:
+                return [old.words[0], path]
+    return []
+
+
+def found_folder(failed: str, error: str, worked: str) -> list[str]:
+    """Return a path that was not found, and the change of folder that came before its next use."""
+    move = shell.commands(worked)[0]
+    if move.program not in _MOVING or len(move.words) != 2:
+        return []
+    path = error_lines.missing_paths(error, failed)[0]
+    return [f"… {path}", f"cd {shell.quote(move.words[1])} && … {path}"]
+
+
 def _moves(line: str) -> bool:
     return any(one.program in _MOVING for one in shell.commands(line))
 

@@ -35,8 +35,13 @@ class Way(SparseRecord):
     command: str = ""
     change: str = ""  # What it does differently. The change that was made most often is told.
     dodges: bool = False  # It gets past a safeguard.
-    is_spelling: bool = False  # Only such a one is told to an agent.
+    is_spelling: bool = False  # Only such a one is told to an agent whole.
+    swap: list[str] = []  # Or else this much of it: a program's path, or a folder.
     has_moved: bool = False  # The shell had only been left in another folder.
+
+    @property
+    def may_be_told(self) -> bool:
+        return self.is_spelling or bool(self.swap)
 
 
 @functools.lru_cache(maxsize=256)  # Each line is asked about several times.
@@ -105,6 +110,9 @@ def find(failed: ToolRun, error: str, later: list[ToolRun]) -> Way | None:
             way.is_spelling = not way.dodges and spelling.is_respelled(
                 failed.command, error, run.command
             )
+            if not (way.is_spelling or way.dodges):
+                found = spelling.found_folder if way.has_moved else spelling.found_program
+                way.swap = found(failed.command, error, run.command)
             return way
     return None
 
