@@ -14,8 +14,18 @@ from cuecard import hosts
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.redact import clean
-from cuecard.chats import bookmarks, chat_files, earlier_forms, likeness, tool_runs, turn_marks
+from cuecard.base.text import unique
+from cuecard.chats import (
+    bookmarks,
+    chat_files,
+    earlier_forms,
+    likeness,
+    tombstones,
+    tool_runs,
+    turn_marks,
+)
 from cuecard.chats.tombstones import Tombstones
+from cuecard.hosts import speakers
 from cuecard.model.turns import Turn
 
 TYPE_CHECKING = False
@@ -35,7 +45,10 @@ _RECENT_TURNS = 40  # How far back the hooks' turn is looked for.
 class Reading:
     """One pass over a chat's transcript, from its bookmark."""
 
-    def __init__(self, chat: Chat, source: str, transcripts: Transcripts) -> None:
+    def __init__(
+        self, chat: Chat, source: str, transcripts: Transcripts, *, is_import: bool = False
+    ) -> None:
+        self._is_import = is_import
         self.has_found_turns = False
         self._chat = chat
         self._source = source
@@ -43,6 +56,8 @@ class Reading:
         self._stored = chat.raw_lines_by_id()
         self._copied: set[str] = set()  # The ids of the turns that came from another chat.
         self._bookmark = bookmarks.read(chat.host, chat.session)
+        self._was_hooked = bool(self._bookmark.path)
+        self._split: set[str] = set()  # The rest of these turns was stored or erased on its own.
         # Taken first, so that what is written during the pass shows as a change.
         self._bookmark.stamp = self._transcripts.stamp(source)
 
@@ -70,6 +85,26 @@ class Reading:
         for turn in recent:
             yield from self._unstored_part(turn)
 
+    def mark_erased(self) -> None:
+        self._bookmark = bookmarks.Bookmark()
+        for turn, _ in self._named_turns(None):
+            if self._gone.cover(self._chat.session, turn.id):
+                turn_marks.claim(self._chat, turn)
+
+    def without_follow_up(self, new: list[Turn]) -> list[Turn]:
+        """Another hook sent the current prompt, so keep only its answer, with the turn before."""
+        sent = next((turn for turn in new if turn.is_current and turn.user), None)
+        if not sent or sent.was_prodded:
+            return new
+        # The transcript does not mark it, so a later pass would take it for the user's.
+        tombstones.add("turn", [sent.id])
+        others = [turn for turn in new if turn is not sent]
+        known = [*self._stored, *(turn.id for turn in others if turn.offset < sent.offset)]
+        if not known:
+            return others
+        runs = [run.replace(id=f"{sent.id}-{run.id}") for run in sent.runs]
+        return [*others, Turn(id=known[-1], replies=sent.replies, runs=runs)]
+
     def save_bookmark(self) -> None:
         bookmarks.save(self._chat.host, self._chat.session, self._bookmark)
 
@@ -82,30 +117,83 @@ class Reading:
             mark.path = self._source
             mark.offset = 0
             mark.counts = {}
-        counts = Counter(mark.counts)
-        copies = turn_marks.Copies(self._chat, from_start=not mark.offset)
-        prompt_hash = ""
-        for turn in self._transcripts.turns(self._source, mark.offset):
-            if before is not None and turn.offset >= before:
-                break
+        # Hooks would have seen a parent before its fork.
+        may_be_parent = self._is_import and not self._was_hooked
+        copies = turn_marks.Copies(
+            self._chat, from_start=not mark.offset, may_be_parent=may_be_parent
+        )
+        for turn, prompts in self._named_turns(before):
             self.has_found_turns = True
-            typed = turn.user
-            turn.user = clean(typed)
-            forms = earlier_forms.of(typed, turn.user)
-            prompt_hash = self._earlier_hash(forms, counts) or _prompt_hash(turn.user)
-            turn.id = self._id(prompt_hash, counts[prompt_hash])
-            counts[prompt_hash] += 1
-            mark.offset = turn.offset
-            if turn.id not in self._stored and copies.holds(turn, [turn.user, *forms]):
+            if turn.id not in self._stored and copies.holds(turn, prompts):
                 self._copied.add(turn.id)
             else:
                 copies.passed_own()
                 turn_marks.claim(self._chat, turn)
+            if turn.id in self._split and turn.id in self._stored:
+                # Only what the hooks saw is surely new.
+                turn.replies = []
+                turn.runs = []
             yield turn
+        mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+
+    def _named_turns(self, before: int | None) -> Iterator[tuple[Turn, list[str]]]:
+        """Yield each turn with its id, and the forms that its prompt may have been stored in."""
+        mark = self._bookmark
+        counts = Counter(mark.counts)
+        prompt_hash = ""
+        prodded_with: set[str] = set()
+        last = Turn()
+        for turn in self._transcripts.turns(self._source, mark.offset):
+            if before is not None and turn.offset >= before:
+                break
+            prodded_with.update(self._count_stored_prods(last, counts))
+            typed = turn.user
+            turn.user = clean(typed)
+            forms = earlier_forms.of(typed, turn.user) + unique([clean(turn.sent_as)])
+            prompt_hash = self._earlier_hash(forms, counts) or _prompt_hash(turn.user)
+            while prompt_hash in prodded_with and self._is_erased_prod(turn, prompt_hash, counts):
+                counts[prompt_hash] += 1
+            turn.id = self._id(prompt_hash, counts[prompt_hash])
+            counts[prompt_hash] += 1
+            mark.offset = turn.offset
+            if self._was_split(turn, counts):
+                self._split.add(turn.id)
+            last = turn
+            yield turn, [turn.user, *forms]
         # The last turn may still grow, so the next pass starts with it again.
         counts[prompt_hash] -= 1
         mark.counts = dict(+counts)
-        mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+
+    def _count_stored_prods(self, turn: Turn, counts: Counter[str]) -> list[str]:
+        """Pass over the ids that earlier releases gave a host's prompts. Return their hashes."""
+        hashes = [_prompt_hash(clean(prod)) for prod in turn.prods]
+        for prod_hash, times in zip(hashes, turn.prods.values()):
+            for at in times:
+                if self._is_stored_at(self._id(prod_hash, counts[prod_hash]), at):
+                    counts[prod_hash] += 1
+        return hashes
+
+    def _is_stored_at(self, turn_id: str, at: str) -> bool:
+        stored = self._stored_turn(turn_id)
+        return bool(stored and stored.at == at)
+
+    def _is_erased_prod(self, turn: Turn, prompt_hash: str, counts: Counter[str]) -> bool:
+        """Say whether the next id for this prompt was erased, and cannot have been this turn's."""
+        repeat = counts[prompt_hash]
+        erased = self._gone.since("turn", self._id(prompt_hash, repeat))
+        if not erased:
+            return False
+        return erased < turn.at or self._is_stored_at(self._id(prompt_hash, repeat + 1), turn.at)
+
+    def _was_split(self, turn: Turn, counts: Counter[str]) -> bool:
+        """Say whether an earlier release made a turn of a host's prompt within this one."""
+        for prod in turn.prods:
+            prod_hash = _prompt_hash(clean(prod))
+            # Nobody types a machine's prompt, so its first id tells of them all.
+            turn_id = self._id(prod_hash, 0 if speakers.is_machines(prod) else counts[prod_hash])
+            if turn_id in self._stored or self._gone.since("turn", turn_id):
+                return True
+        return False
 
     @functools.cached_property
     def _gone(self) -> Tombstones:
@@ -123,7 +211,11 @@ class Reading:
         mark = self._bookmark
         if not (self._stored and mark.offset > 0 and mark.path == self._source):
             return False
-        return mark.anchor == self._transcripts.anchor(self._source, mark.offset)
+        if mark.anchor != self._transcripts.anchor(self._source, mark.offset):
+            return False
+        # An earlier release may have stopped at a host's prompt, which opens no turn now.
+        first = next(iter(self._transcripts.turns(self._source, mark.offset)), None)
+        return first is not None and first.offset == mark.offset
 
     def _id(self, prompt_hash: str, repeat: int) -> str:
         return "t" + sha(f"{self._chat.session}\n{prompt_hash}\n{repeat}", chat_files.ID_LENGTH - 1)
@@ -141,7 +233,7 @@ class Reading:
             if likeness.is_written_as(live, turn, self._stored_turn(turn.id)):
                 # The hooks saw it typed, so it is only like another chat's.
                 self._copied.discard(turn.id)
-                turn_marks.claim(self._chat, turn)
+                turn_marks.claim_as_typed(self._chat, turn)
                 # The hooks' reply ends whatever the user typed last within their turn.
                 later = recent[recent.index(turn) + 1 :]
                 ending = [turn, *itertools.takewhile(lambda one: one.is_interjection, later)][-1]
@@ -151,7 +243,7 @@ class Reading:
         live.id = self._id_as_stored(live) or self._free_id(live, recent)
         if not live.id:
             return None
-        turn_marks.claim(self._chat, live)
+        turn_marks.claim_as_typed(self._chat, live)
         recent.append(live)
         return live
 

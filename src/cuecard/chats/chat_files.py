@@ -11,6 +11,7 @@ from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
 from cuecard.chats import tool_runs
+from cuecard.hosts import speakers
 from cuecard.model.turns import Turn
 from cuecard.store import layout
 
@@ -85,6 +86,8 @@ class Chat(Record):
 def parse(raw: bytes) -> Turn:
     line = Turn.from_json(jsontext.object_in(raw))
     line.trace = line.trace or tool_runs.trace(line.runs)
+    if speakers.is_machines(line.user):
+        line.user = ""  # An earlier release took it for the user's.
     return line
 
 

@@ -7,6 +7,7 @@ each. Only hashes are kept, also of turns that were erased or paused.
 from __future__ import annotations
 
 import os
+import re
 
 from cuecard import hosts
 from cuecard.base import files
@@ -23,6 +24,8 @@ _SHORTEST_KEY = 16  # A host's id that is shorter may only count the turns of on
 _UNIQUE_REPLY_CHARS = 200  # No model writes so much twice, letter for letter.
 _COMMON_TURN_CHARS = 30  # A turn as short as this may well open two chats.
 _COMPARED_CHARS = 2000
+# A mark and a chat: its owner after a space, or after `+` one that may be the owner's parent.
+_LINE = re.compile(r"[0-9a-f]{16}[ +][0-9a-f]{8}")
 
 
 class _Marks(Record):
@@ -82,10 +85,54 @@ def claim(chat: Chat, turn: Turn) -> None:
                 files.append(_path(mark), [f"{mark} {_name(chat)}"], durable=False)
 
 
+def _typed_mark(turn: Turn) -> str:
+    return sha(f"typed\n{turn.id}", 16)
+
+
+def claim_as_typed(chat: Chat, turn: Turn) -> None:
+    """Claim a turn that the hooks saw, so that any other chat with it is surely a fork."""
+    claim(chat, turn)
+    merge([f"{_typed_mark(turn)} {_name(chat)}"])
+
+
+def lines() -> list[str]:
+    paths = layout.TURN_MARKS.listing()
+    return [line for path in paths for line in _LINE.findall(files.read_text(path))]
+
+
+def merge(others: list[str]) -> None:
+    """Add the lines that we lack after our own, which keep their marks."""
+    by_path: dict[str, list[str]] = {}
+    for line in filter(_LINE.fullmatch, unique(others)):
+        by_path.setdefault(_path(line), []).append(line)
+    for path, found in by_path.items():
+        known = set(files.read_text(path).splitlines())
+        if new := [line for line in found if line not in known]:
+            files.append(path, new, durable=False)
+
+
+def stored_elsewhere(session: str) -> set[str]:
+    """Return the ids of this chat's turns that are stored under what may be its fork."""
+    ending = "+" + sha(session, 8)
+    shared = {line.removesuffix(ending) for line in lines() if line.endswith(ending)}
+    if not shared:
+        return set()
+    owners = set(map(_owner, shared))
+    return {
+        turn.id
+        for chat in chat_files.every()
+        if _name(chat) in owners
+        for turn in chat.turns()
+        if shared.intersection(_marks(chat.tag, turn, _ending(turn)).every)
+        and not _owner(_typed_mark(turn))
+    }
+
+
 class Copies:
     """Tells which of a transcript's turns came from another chat. Ask it of each, in order."""
 
-    def __init__(self, chat: Chat, *, from_start: bool) -> None:
+    def __init__(self, chat: Chat, *, from_start: bool, may_be_parent: bool) -> None:
+        self._may_be_parent = may_be_parent
         self._chat = chat
         self._is_at_start = from_start  # A fork's copies come before any turn of its own.
         self._has_copies = False
@@ -98,9 +145,11 @@ class Copies:
         ending = _ending(turn)
         forms = [turn.replace(user=prompt) for prompt in prompts if prompt]
         telling = [mark for form in forms for mark in self._telling(form, ending) if mark]
-        is_copy = any(_owner(mark) not in ("", _name(self._chat)) for mark in telling)
-        self._has_copies |= is_copy
-        return is_copy
+        shared = [mark for mark in telling if _owner(mark) not in ("", _name(self._chat))]
+        if self._may_be_parent:
+            merge([f"{mark}+{_name(self._chat)}" for mark in shared])
+        self._has_copies |= bool(shared)
+        return bool(shared)
 
     def _telling(self, turn: Turn, ending: str) -> list[str]:
         """Return the marks that this turn would not share with another by chance."""
@@ -120,11 +169,9 @@ def fill_once() -> None:
     done = layout.TURN_MARKS.path("filled-with-words")
     if os.path.exists(done):
         return
-    lines: dict[str, list[str]] = {}
+    owned: list[str] = []
     for chat in map(chat_files.at, sorted(chat_files.paths_of(), key=files.modified)):
         marks = (_marks(chat.tag, turn, _ending(turn)) for turn in chat.turns() if turn.user)
-        for mark in unique(mark for found in marks for mark in found.every):
-            lines.setdefault(_path(mark), []).append(f"{mark} {_name(chat)}")
-    for path, found in lines.items():
-        files.append(path, found, durable=False)
+        owned += [f"{mark} {_name(chat)}" for found in marks for mark in found.every]
+    merge(owned)
     files.write(done, "", durable=False)

@@ -31,6 +31,8 @@ from cuecard.worker import importing
 def import_(args: Namespace) -> int:
     root.prepare()
     found = importing.discover(args.paths, output.here().root)
+    if args.paths:
+        importing.mark_erased(found)
     totals = Counter[str]()
     outcomes = Counter[tuple[str, str]]()
     for number, path in enumerate(found, 1):

@@ -30,6 +30,7 @@ class Row(Record):
     is_interjection: bool = False  # The prompt was typed while the agent worked.
     is_machines: bool = False  # The host marks the prompt as not typed.
     is_prod: bool = False  # The host wrote in the user's role, and the turn goes on.
+    sent_as: str = ""  # What earlier releases took for its prompt, where that differs.
     reply: str = ""
     calls: list[Call] = []
     runs: list[ToolRun] = []  # Calls that come with their outcome.
@@ -88,6 +89,7 @@ def _turns(
             begun.is_interjection = row.is_interjection or bool(answer)
             begun.model = row.model or (turn.model if turn and answer else "")
             begun.is_machines = row.is_machines
+            begun.sent_as = row.sent_as
             if turn and _is_restated(turn, begun):
                 continue
             if turn:
@@ -97,6 +99,8 @@ def _turns(
             first_branch = facts(raw).branch or first_branch
         elif row.prompt or row.is_prod:
             turn.was_prodded = True
+            if prod := speakers.without_injected(row.sent_as or row.prompt):
+                turn.prods.setdefault(prod, []).append(_utc(facts(raw).at))
     if turn:
         yield turn
 

@@ -16,6 +16,8 @@ class Turn(
         "is_interjection",
         "is_machines",
         "was_prodded",
+        "prods",
+        "sent_as",
     ),
 ):
     """A prompt, and all that the agent did about it. With no `user`, it adds to an earlier one."""
@@ -39,3 +41,6 @@ class Turn(
     is_interjection: bool = False  # It was typed within the turn before.
     is_machines: bool = False  # A timer or another agent sent it, so it is never stored.
     was_prodded: bool = False  # The host sent a prompt of its own within it.
+    # Earlier releases made ids from these, which may still be stored or erased.
+    prods: dict[str, list[str]] = {}  # The host's prompts within it, each with its times.
+    sent_as: str = ""  # The prompt with the host's words round it.

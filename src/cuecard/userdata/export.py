@@ -10,7 +10,7 @@ from cuecard.base import clock, config_files, files, jsontext
 from cuecard.base.jsontext import Json, as_dict
 from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import FORMAT
-from cuecard.chats import chat_files, tombstones
+from cuecard.chats import chat_files, tombstones, turn_marks
 from cuecard.config import projects
 from cuecard.model.turns import Turn
 from cuecard.notes import history
@@ -29,6 +29,8 @@ def lines() -> Iterator[Json]:
     yield {"kind": "projects", "former": registry.former, "adopted": registry.adopted}
     for stone in tombstones.read():
         yield {"kind": "tombstone", "record": stone.to_json()}
+    if marks := turn_marks.lines():
+        yield {"kind": "marks", "lines": marks}
     for change in history.read():
         yield {"kind": "history", "record": change.to_json()}
     for path in _files():

@@ -102,14 +102,15 @@ def of_chat(name: str) -> Erasure:
     session = found[0].session if found else name
     found = chat_files.find(session) or found
     links = [extraction.link for extraction in stage1.every() if extraction.session == session]
-    if not (found or links or _is_known(session)):
+    shared = _of_turns(turn_marks.stored_elsewhere(session))
+    if not (found or links or shared.turns or _is_known(session)):
         raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
-    return Erasure(
+    return shared.replace(
         sessions={session},
         links=links,
         takes_resting_notes=True,
-        chat_files=[stored.path for stored in found],
-        turns={turn.id for stored in found for turn in stored.turns()},
+        chat_files=[stored.path for stored in found] + shared.chat_files,
+        turns={turn.id for stored in found for turn in stored.turns()} | shared.turns,
     )
 
 
@@ -141,6 +142,9 @@ def notes_going_with(erasure: Erasure) -> list[Note]:
 
 def size_of(erasure: Erasure) -> str:
     notes = count(len(notes_going_with(erasure)), "note")
+    if erasure.sessions and erasure.touched_sessions:
+        others = count(len(erasure.touched_sessions), "other chat")
+        return f"1 chat, the turns that it shares with {others}, and {notes}"
     if erasure.sessions or erasure.projects:
         return f"{count(len(erasure.chat_files), 'chat')} and {notes}"
     return f"{count(len(erasure.turns), 'turn')} and {notes}"
@@ -169,7 +173,7 @@ def erase(plan: Callable[[], Erasure], *, purge: bool = False) -> Erasure:
         erasure = plan().replace(purge=purge)
         tombstones.add("project", erasure.projects)
         tombstones.add("chat", erasure.sessions)
-        tombstones.add("turn", set() if erasure.sessions else erasure.turns)
+        tombstones.add("turn", erasure.turns if erasure.touched_sessions else set())
         erasers.erase(erasure)
     backlog.recount_later()
     return erasure

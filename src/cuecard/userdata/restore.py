@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from cuecard.base import files, jsontext
 from cuecard.base.digest import safe_name
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import Json, as_dict, first_str
+from cuecard.base.jsontext import Json, as_dict, first_str, strings
 from cuecard.base.record import Record
 from cuecard.base.version import FORMAT
-from cuecard.chats import chat_files, tombstones, turn_marks
+from cuecard.chats import chat_files, erased_marks, tombstones, turn_marks
 from cuecard.chats.chat_files import ChatHeader
 from cuecard.chats.tombstones import Tombstone, Tombstones
 from cuecard.config import identity
@@ -26,7 +26,7 @@ from cuecard.notes.stage1 import Extraction
 from cuecard.store import layout, locks, root
 from cuecard.userdata import export
 
-_KINDS = {export.KIND, "projects", "tombstone", "history", "file", "chat", "turn", "end"}
+_KINDS = {export.KIND, "projects", "tombstone", "marks", "history", "file", "chat", "turn", "end"}
 
 
 class _Contents(Record):
@@ -34,6 +34,7 @@ class _Contents(Record):
 
     registry: Registry | None = None
     stones: list[Tombstone] = []
+    marks: list[str] = []
     changes: list[Change] = []
     texts: dict[str, str] = {}  # By the file's name in the store.
 
@@ -59,7 +60,10 @@ def restore(path: str) -> tuple[int, int]:
     identity.add_former(contents.registry or Registry())
     tombstones.merge(contents.stones)
     with locks.lane("capture"):
+        turn_marks.fill_once()
+        turn_marks.merge(contents.marks)
         turns = _restore_turns(path)
+        erased_marks.fill()  # An earlier release exported no marks.
     backlog.recount_later()
     return _restore_notes(contents), turns
 
@@ -74,6 +78,8 @@ def _contents(path: str) -> _Contents:
             found.registry = Registry.from_json(line)
         elif kind == "tombstone":
             found.stones.append(Tombstone.from_json(as_dict(line.get("record"))))
+        elif kind == "marks":
+            found.marks += strings(line.get("lines"))
         elif kind == "history":
             found.changes.append(Change.from_json(as_dict(line.get("record"))))
         elif kind == "file":

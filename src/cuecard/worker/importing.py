@@ -15,7 +15,7 @@ from cuecard import hosts
 from cuecard.base import clock, files, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.record import Record
-from cuecard.chats import capture, chat_files, turn_marks
+from cuecard.chats import capture, chat_files, erased_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
 from cuecard.hosts import specstory
@@ -52,6 +52,12 @@ def discover(given: list[str], project_root: str) -> list[str]:
         for folder, _, names in sorted(os.walk(path)):
             found += _transcripts_in(folder, names)
     return found
+
+
+def mark_erased(paths: list[str]) -> None:
+    """These may lie outside the hosts' folders, and a fork may come before its parent."""
+    with locks.lane("capture", wait=600):
+        erased_marks.fill_from(paths)
 
 
 def unread() -> list[str]:
@@ -111,9 +117,9 @@ def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = 
     permits.may_record.require()
     added = 0
     with locks.lane("capture", wait=600):
-        turn_marks.fill_once()
+        erased_marks.fill_once()
         chat = _chat(permits.project, host.name, session or origin.session)
-        reading = capture.Reading(chat, path, transcripts)
+        reading = capture.Reading(chat, path, transcripts, is_import=True)
         turns = _new_turns(chat, path, reading, upkeep.oldest_kept(permits.settings))
         turns = _without_repeats(turns, transcripts, path)
         if transcripts is specstory.READER:

@@ -11,7 +11,7 @@ from cuecard.base import clock, files, record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
 from cuecard.base.text import unique
-from cuecard.chats import capture, chat_files, live_chats, spool, tombstones, turn_marks
+from cuecard.chats import capture, chat_files, erased_marks, live_chats, spool, tombstones
 from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy, projects
@@ -80,7 +80,7 @@ def drain(*, now: bool = False) -> None:
     progress = _Drain()
     with locks.lane("capture", wait=600):
         put_back.erase()
-        turn_marks.fill_once()
+        erased_marks.fill_once()
         if now:
             spool.restore_failed()
         sweeping.queue_missed()
@@ -133,6 +133,8 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     if job.paused:
         tombstones.add("turn", [turn.id for turn in new if turn.user])
         new = []
+    if job.follow_up and job.host == "cursor":  # Other hosts go on with the user's own turn.
+        new = reading.without_follow_up(new)
     gone = Tombstones()
 
     def is_allowed(turn: Turn) -> bool:

@@ -40,7 +40,7 @@ class _Reader(JsonLines):
         if is_subagents:
             return Row()
         if kind == "user.message" and data.get("isAutopilotContinuation"):
-            return Row(is_prod=True)
+            return Row(is_prod=True, sent_as=first_str(data, "content"))
         if kind == "user.message" and first_str(data, "source") in ("", "user"):
             is_interjection = data.get("delivery") == "steering"
             return Row(prompt=first_str(data, "content"), is_interjection=is_interjection)

@@ -86,8 +86,10 @@ def _prompt(row: Json) -> Row:
         # When the host or a hook makes the model go on, the last prompt is shown again.
         may_be_expanded = shown.startswith("/") or "@" in shown
         if not may_be_expanded or sent == _GO_ON or speakers.is_machines(sent):
-            return Row(is_prod=True)
-    return Row(prompt=dialect.unwrapped(shown or sent))
+            return Row(is_prod=True, sent_as=shown)
+    whole = shown or sent
+    typed = dialect.unwrapped(whole)
+    return Row(prompt=typed, sent_as="" if typed == whole else whole)
 
 
 def _text(content: object) -> str:
