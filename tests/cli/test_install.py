@@ -1,5 +1,6 @@
 """`install`, `uninstall`, `mcp-install` and `doctor`."""
 
+import errno
 import hashlib
 import json
 import os
@@ -9,6 +10,8 @@ import sys
 import pytest
 import tomli
 from support.world import PYZ, ROOT, read_json, write
+
+from cuecard.install.changes import Changes
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses symlinks and sh")
 
@@ -248,6 +251,48 @@ def test_a_host_that_cannot_be_written_is_named_and_the_rest_are_wired(lived_in,
     assert locked in done.stderr
     assert read_json(world.home / ".claude/settings.json") == THEIRS[".claude/settings.json"]
     assert (world.home / ".codex/hooks.json").exists()
+
+
+def test_a_write_that_fails_unforeseen_stops_only_its_host(lived_in):
+    world = lived_in
+    obstacle = world.home / ".claude/settings.json.cuecard-backup"
+    obstacle.mkdir()
+    done = world.run("install", "--host", "claude", "--host", "codex", status=1)
+    assert "Claude Code is unfinished" in done.stderr
+    assert "Restart Codex," in done.stdout
+    assert (world.home / ".codex/hooks.json").exists()
+    obstacle.rmdir()
+    world.run("install", "--host", "claude")
+    assert "start.py" in (world.home / ".claude/settings.json").read_text()
+
+
+def test_a_host_that_could_not_be_unwired_keeps_the_bundle(lived_in):
+    world = lived_in
+    world.run("install", "--host", "claude", "--host", "codex")
+    obstacle = world.home / ".claude/settings.json.cuecard-backup"
+    obstacle.unlink()
+    obstacle.mkdir()
+    world.run("uninstall", status=1)
+    assert not (world.home / ".codex/hooks.json").exists()
+    assert (world.home / ".local/share/cuecard/dist/cuecard.pyz").exists()
+
+
+def test_a_mounted_config_is_written_in_place(tmp_path, monkeypatch):
+    config = write(tmp_path / "settings.json", "theirs")
+    replace = os.replace
+
+    def refuse_the_mount(source, target):
+        if target == str(config):
+            raise OSError(errno.EBUSY, "Device or resource busy")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refuse_the_mount)
+    plan = Changes()
+    plan.edit(str(config), "ours")
+    _, step = plan.steps[0]
+    step()
+    assert config.read_text() == "ours"
+    assert (tmp_path / "settings.json.cuecard-backup").read_text() == "theirs"
 
 
 def test_skills_that_two_hosts_share_go_with_the_last(world):

@@ -47,8 +47,9 @@ def install(args: Namespace) -> int:
     plan.warnings += neighbours.rivals() + neighbours.doubles(wired)
     if not args.dry_run:
         plan.save_receipt()
-    _carry_out(plan, dry_run=args.dry_run)
-    if not args.dry_run:
+    failed = _carry_out(plan, dry_run=args.dry_run)
+    wired = [host for host in wired if host.label not in failed]
+    if wired and not args.dry_run:
         _next_steps(wired)
     return int(wired != wanted)
 
@@ -86,6 +87,7 @@ def _plan_each(plan: Changes, wanted: list[Host], step: Callable[[Host], None]) 
         edited_before = dict(plan.edited)
         try:
             step(host)
+            plan.assign(host.label, steps_before)
             planned.append(host)
         except (CuecardError, OSError) as error:
             plan.steps = steps_before
@@ -97,12 +99,33 @@ def _plan_each(plan: Changes, wanted: list[Host], step: Callable[[Host], None]) 
     return planned
 
 
-def _carry_out(plan: Changes, *, dry_run: bool) -> None:
+def _carry_out(plan: Changes, *, dry_run: bool) -> list[str]:
+    failed = _try_steps(plan, dry_run=dry_run)
+    if not plan.steps:
+        output.say("Nothing to change.")
+    for warning in plan.warnings:
+        output.say(warning, label="warning:", style="warn")
+    return failed
+
+
+def _try_steps(plan: Changes, *, dry_run: bool) -> list[str]:
+    """Take the steps not yet tried. A failure stops only its owner's: return those owners."""
     label = "would" if dry_run else "done:"
     minor = []
-    for text, step in plan.steps:
-        if not dry_run:
-            step()
+    failed: list[str] = []
+    for text, step in plan.steps[plan.tried :]:
+        owner = plan.owners.get(text, "")
+        if owner in failed:
+            continue
+        try:
+            if not dry_run:
+                step()
+        except (CuecardError, OSError) as error:
+            if not owner:
+                raise
+            failed.append(owner)
+            output.tell(f"cuecard: {owner} is unfinished: {error}. Mend that, and run this again.")
+            continue
         if text.endswith(_AGENT_FILES) and not dry_run:
             minor.append(text)
         else:
@@ -112,10 +135,8 @@ def _carry_out(plan: Changes, *, dry_run: bool) -> None:
         output.say(
             f"{verb} {len(minor)} skills, commands, rules and agents", label=label, style="good"
         )
-    if not plan.steps:
-        output.say("Nothing to change.")
-    for warning in plan.warnings:
-        output.say(warning, label="warning:", style="warn")
+    plan.tried = len(plan.steps)
+    return failed
 
 
 def _tell_of_learning(wired: list[Host]) -> None:
@@ -155,6 +176,9 @@ def uninstall(args: Namespace) -> int:
     plan = Changes.begin()
     wanted = _named_hosts(args) or hosts.every()
     unwired = _plan_each(plan, wanted, lambda host: wiring.unwire(plan, host))
+    # A host that still has our entries needs its skills and the bundle.
+    failed = _try_steps(plan, dry_run=args.dry_run)
+    unwired = [host for host in unwired if host.label not in failed]
     wiring.remove_own_files(plan, unwired)
     is_last = unwired == wanted and all(host in unwired for host in wiring.wired_hosts())
     if is_last:

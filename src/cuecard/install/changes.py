@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import stat
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from cuecard.base.text import unique
 from cuecard.install import source
 
 BACKUP = ".cuecard-backup"
+Step = tuple[str, Callable[[], object]]
 
 
 class _Receipt(Record):
@@ -23,12 +25,14 @@ class _Receipt(Record):
 
 
 class Changes(Record):
-    steps: list[tuple[str, Callable[[], object]]] = []
+    steps: list[Step] = []
     warnings: list[str] = []
     # The hashes that each file of ours has had, so that we know it from one that was edited.
     receipt: dict[str, list[str]] = {}
 
     edited: dict[str, str] = {}  # What shared files will hold. One may have hooks and servers.
+    owners: dict[str, str] = {}  # By a step's text, whom alone its failure concerns.
+    tried: int = 0  # How many of the steps.
 
     @classmethod
     def begin(cls) -> Changes:
@@ -91,6 +95,10 @@ class Changes(Record):
             self.receipt[path] = []
             self.steps.append((f"write {path}", lambda: files.write(path, text)))
 
+    def assign(self, owner: str, steps_before: list[Step]) -> None:
+        """Name the owner of the steps that were added since."""
+        self.owners |= {step[0]: owner for step in self.steps if step not in steps_before}
+
     def save_receipt(self) -> None:
         if self.receipt != Changes.begin().receipt:
             record_files.write(receipt_path(), _Receipt(files=self.receipt), durable=True)
@@ -122,8 +130,15 @@ def _link(path: str, target: str) -> None:
 def _rewrite(path: str, text: str) -> None:
     mode = stat.S_IMODE(os.stat(path).st_mode)
     files.write(path + BACKUP, files.read_bytes(path), mode=mode)
-    files.write(path, text, mode=mode)
-    os.chmod(path, mode)
+    try:
+        files.write(path, text, mode=mode)
+        os.chmod(path, mode)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        # A file that is mounted into a container cannot be replaced, only written in place.
+        with open(path, "wb") as file:
+            file.write(text.encode())
 
 
 def remove_with_empty_folders(path: str) -> None:

@@ -80,10 +80,12 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
     else:
         name = "cuecard"
         script = f'#!/bin/sh\nexec {launcher.plain(placed.python, installed)} "$@"\n'
+    steps_before = list(changes.steps)
     try:
         changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
     except CuecardError as error:
         changes.warnings.append(f"there is no `cuecard` command: {error}")  # Hosts need none.
+    changes.assign("the `cuecard` command", steps_before)
     return placed
 
 
