@@ -58,6 +58,12 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
         "mkdir -p a && ssh -p 2222 host && docker run -p 80:80 mongo -p 27017 && unzip -p a.zip b",
         "Pass the --password flag, or use --password-stdin. The password is hashed with argon2id.",
         "| Field | Type |\n|---|---|\n| password | string |\n| token | varchar(255) |",
+        "| password | string | required |",
+        "| password | string |",
+        "| Field | Type |\n|---|---|\n| password | SecretStr |",
+        "| Test | Status |\n|---|---|\n| reset password | broken |",
+        "| Password | Owner |\n|---|---|\n| none | robin |",
+        "cat password | pbcopy",
         "| Model | Tokens |\n|---|---|\n| small | 120000 |",
         "connect(user, password, host)\nconnect(name, phrase, place)",
         "Input tokens: 1,234. --- PASS: TestCart2 (0.1s). TOKEN_TTL=3600 PASSWORD_FILE=run/pw1",
@@ -65,6 +71,24 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
 )
 def test_hashes_ids_and_ordinary_code_survive(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("word", ["sunshine", "plum", "secret"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "| password | {} |",
+        "| user | kim |\n| **Password** | `{}` |\n| host | local |",
+        "| Setting | Staging |\n|---|---|\n| DB password | {} |",
+        "| Name | Value | Notes |\n|---|---|---|\n| password | {} | shared |",
+        "| User | Password |\n|---|---|\n| kim | {} |",
+        "| Password | Owner |\n|---|---|\n| {} | robin |",
+        "| User | Password | |---|---| | kim | {} |",
+        "user,password\nkim,{}",
+    ],
+)
+def test_a_plain_word_in_a_passwords_cell_is_redacted(form, word):
+    assert redact(form.format(word)) == form.format("[REDACTED_SECRET]")
 
 
 def test_hostile_text_changes_nothing_around_it(world):

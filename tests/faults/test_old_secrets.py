@@ -58,3 +58,22 @@ def test_what_was_typed_by_hand_stays(world, note):
     world.run("sync")
     assert path.read_text() == typed
     assert SECRET not in world.run("list").stdout
+
+
+def test_a_guard_does_not_quote_it_from_an_old_table(world):
+    world.run("remember", "--always", f"Open the heron shell with {HARMLESS}", "--guard", "npm *")
+    chat = world.chat()
+    chat.start()
+    for path in (world.store / "index").rglob("*guards*"):
+        path.write_bytes(path.read_bytes().replace(HARMLESS.encode(), LEAKED.encode()))
+    refusal = str(world.hook(chat.payload("PreToolUse", **chat.call("npm i"))))
+    assert "mongosh shop -p [REDACTED_SECRET]" in refusal
+
+
+def test_the_history_can_be_deleted_as_the_changelog_says(world, note):
+    world.run("sync")
+    shutil.rmtree(world.store / ".git")
+    world.run("remember", "The egret queue is drained at night")
+    assert len(world.json("list")) == 2
+    assert len(world.turns()) == 1
+    assert (world.store / ".git").is_dir()

@@ -42,6 +42,7 @@ def test_a_chat_waits_for_its_own_provider(world, call, host, name):
     chat_with(world, host, **{name: URL})
     assert name in world.run("extract", status=None).stderr
     assert not call.exists()
+    assert name in world.run("status").stdout
     world.run("extract", env={name: URL})
     assert read_json(call)["env"][name] == URL
 

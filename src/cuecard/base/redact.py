@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cuecard.base.secret_values import Check
 
 # Raise it whenever more is removed: what is stored is then redacted again.
-VERSION = 1
+VERSION = 2
 MARK = "[REDACTED_SECRET]"
 
 # The start of a well-known key, and what follows it.

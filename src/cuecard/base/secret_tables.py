@@ -17,6 +17,12 @@ _LABEL = re.compile(
     r"|credentials?|(?:api|access|secret|private|license|account)[ _-]?(?:key|secret|token))"
     r"(?: ?\([\w ]{1,20}\)|_prod|_dev|_value)?"
 )
+# Headings of columns that describe a field, and of those that hold it.
+_DESCRIBING = re.compile(
+    r"(?i).*\b(?:type|kind|format|description|meaning|purpose|notes?|status|result|required|rules?"
+    r"|validation|constraints?|source|label|column)"
+)
+_HOLDING = re.compile(r"(?i).*\bvalue")
 _DRESS = " \t\r*_`\"':"
 _RULE = "-=+|:─━═┼├┤╪╞╡╋┡┩╇ \r"  # What a line between rows is drawn with.
 _LONGEST_LABEL = 60
@@ -33,16 +39,18 @@ def redact(text: str, mark: str) -> str:
 def _redact_rows(rows: list[str], divider: re.Pattern[str], mark: str) -> None:
     """In rows and in cells, every second item is what divides them."""
     columns: dict[int, re.Match[str]] = {}
+    headings: list[str] = []
     width = 0
     is_in_body = False
     for number in range(0, len(rows), 2):
         row = rows[number]
-        if row.strip() and not row.strip(_RULE):
+        if _is_rule(row):
             is_in_body = width > 1
             continue
         cells = _cells(row, divider)
         if len(cells) != width:
             columns = {}
+            headings = []
             is_in_body = False
         width = len(cells)
         if width == 1:
@@ -51,15 +59,32 @@ def _redact_rows(rows: list[str], divider: re.Pattern[str], mark: str) -> None:
         for place, label in columns.items():
             # A first column may be one of labels, with no heading.
             is_sure = bool(label["password"]) and (is_in_body or bool("".join(cells[:place:2])))
-            _hide(cells, place, mark, may_be_plain=is_sure and place not in labels)
+            is_heading_again = place in labels and labels[place][0] == label[0]
+            _hide(cells, place, mark, may_be_plain=is_sure and not is_heading_again)
+        next_row = rows[number + 2] if number + 2 < len(rows) else ""
+        is_heading = not is_in_body and _is_rule(next_row)
+        if is_heading:
+            headings = [cell.strip(_DRESS) for cell in cells]
         for place, label in labels.items():
-            # `| DB_PASSWORD | word |`: two cells between bars, beside a variable's name.
-            is_setting = width == 7 and bool(label["password"]) and "_PASS" in label[0]
             if place + 2 < width:
-                _hide(cells, place + 2, mark, may_be_plain=is_setting)
+                is_setting = bool(label["password"]) and _holds_values(cells, place + 2, headings)
+                _hide(cells, place + 2, mark, may_be_plain=is_setting and not is_heading)
         if labels and not (columns or is_in_body) and _could_head_a_table(cells):
             columns = labels
         rows[number] = "".join(cells)
+
+
+def _is_rule(row: str) -> bool:
+    return bool(row.strip()) and not row.strip(_RULE)
+
+
+def _holds_values(cells: list[str], place: int, headings: list[str]) -> bool:
+    """Say whether the cell beside a label has its value, as in `| password | word |`."""
+    heading = headings[place] if headings else ""
+    if _HOLDING.fullmatch(heading):
+        return True
+    is_pair = len(cells) == 7 and cells[1] in "|│┃║" and not cells[-1].strip()
+    return is_pair and place == 4 and not _DESCRIBING.fullmatch(heading)
 
 
 def _cells(row: str, divider: re.Pattern[str]) -> list[str]:

@@ -32,6 +32,11 @@ _FILLERS = (
     "empty", "unset", "hidden", "hashed", "varchar", "flag", "option", "password", "missing",
     "enabled", "disabled", "unknown",
 )  # fmt: skip
+# What only a table has there.
+_REMARKS = (
+    "char", "blob", "hash", "bcrypt", "scrypt", "encrypted", "boolean", "integer", "same", "todo",
+    "done", "pass", "passed", "fail", "failed",
+)  # fmt: skip
 _TECHNIQUES = (
     "argon2",
     "pbkdf2",
@@ -213,8 +218,9 @@ def looks_like_a_password(value: str) -> bool:
 
 def may_be_a_plain_password(value: str) -> bool:
     """Say whether a cell under "Password" holds one, though it may be a mere word."""
-    is_word = len(value) >= 5 and len(value.split()) == 1 and any(map(str.isalnum, value))
-    return is_word and _is_literal(value) and not _is_code(value) and not _is_filler(value)
+    is_word = len(value) >= 4 and len(value.split()) == 1 and any(map(str.isalnum, value))
+    is_remark = _is_filler(value) or value.lower() in _REMARKS
+    return is_word and _is_literal(value) and not _is_code(value) and not is_remark
 
 
 def _is_filler(value: str) -> bool:

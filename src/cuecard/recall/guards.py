@@ -133,5 +133,8 @@ def decide(occasion: Occasion) -> Reply:
     wording = (
         f'{GUARD_SIGNATURE} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
     )
-    quoted = clip(inert(rules[0].text), _REASON_CHARS - len(wording))
+    from cuecard.base.redact import redact
+
+    # The table may date from a release that recognised fewer secrets.
+    quoted = clip(inert(redact(rules[0].text)), _REASON_CHARS - len(wording))
     return Reply(decision="deny", reason=wording.format(quoted))
