@@ -53,6 +53,12 @@ def test_another_chats_provider_is_not_inherited(world, call):
     assert "ANTHROPIC_BASE_URL" not in read_json(call)["env"]
 
 
+def test_an_export_keeps_the_digest_of_an_extractions_key(world):
+    route = 'host|{"variables":{"ANTHROPIC_API_KEY":"4f9a1c7e"}}'
+    write(world.store / "raw/stage1/one.json", json.dumps({"route": route}))
+    assert "4f9a1c7e" in world.run("export").stdout
+
+
 def test_a_declined_key_is_not_billed(world, call):
     responses = {"customApiKeyResponses": {"rejected": [KEY[-20:]]}}
     write(world.home / ".claude.json", json.dumps(responses))

@@ -60,6 +60,7 @@ _LOGINS = ("login", "log in", "logged in", "sign in", "creds", "credentials", "u
 _IDENTIFIERS = (
     "id", "key", "session", "turn", "scope", "project", "tag", "workspace",
     "root", "cwd", "transcript", "account", "stamp",
+    "learn", "mark", "route",  # Who may read a chat. They hold digests under the names of keys.
 )  # fmt: skip
 
 # Lower-case triggers, a pattern whose `value` group goes, and a last check on the match.

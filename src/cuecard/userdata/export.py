@@ -47,6 +47,8 @@ def redacted(name: str, text: str) -> str:
     """Redact a file part by part, so that nothing in one note can take another with it."""
     if name.endswith(".json") and (fields := jsontext.object_in(text)):
         safe = as_dict(redact_json(fields))
+        if "route" in fields:  # An extraction's provider, whose digests pass for secrets.
+            safe["route"] = fields["route"]
         return text if safe == fields else config_files.render(safe)
     parts = re.split(r"(?m)(<!-- cuecard \{.*?-->|^(?:[ \t]*(?:[-*+]|\d+[.)])|#+) )", text)
     return "".join(part if place % 2 else _keeping_layout(part) for place, part in enumerate(parts))
