@@ -117,9 +117,34 @@ COMMANDS = {
     "list": Command(
         "notes.list_", "list this project's notes, and the global ones", "list", (_JSON,)
     ),
+    "learn": Command(
+        "learn.run",
+        "have a model read your past chats, and show what you keep telling your agents",
+        "learn",
+        (
+            _flag("--all-projects", "read the chats of every project"),
+            _flag("--yes", "do not ask before sending"),
+            _flag("--dry-run", "say how many chats, prompts and calls it would be"),
+            _flag("--json", "with --dry-run: print JSON"),
+            _value(
+                "--reader",
+                "let this host's CLI read the chats of hosts that have none",
+                choices=hosts.NAMES,
+                type=options.host_name,
+            ),
+            _flag("--ask-agent", "with no CLI at all: print the next request for the agent"),
+            _value("--answer", "check and take the agent's answer (- for stdin)", metavar="FILE"),
+        ),
+    ),
+    "ledger": Command(
+        "ledger.run",
+        "list each remark on how to work that was heard here, with its count and a quote",
+        "ledger",
+        (_JSON,),
+    ),
     "review": Command(
         "rules.review",
-        "settle each unconfirmed rule: keep it as a rule or a note, edit it, or drop it",
+        "settle each new or unconfirmed rule: keep it as a rule or a note, edit it, or drop it",
         "review",
         (_flag("--json", "only list them, as JSON"),),
     ),

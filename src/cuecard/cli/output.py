@@ -44,3 +44,10 @@ def table(rows: list[tuple[str, str]]) -> None:
     width = max((len(label) for label, _ in rows), default=0)
     for label, text in rows:
         say(text, label=label.ljust(width + 1))
+
+
+def ask(question: str) -> str | None:
+    """Return the answer, or None at the end of the input."""
+    tell(question)
+    line = sys.stdin.readline()
+    return line.strip() if line else None

@@ -10,14 +10,17 @@ from functools import partial
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
-from cuecard.base.text import unique
+from cuecard.base.text import count, unique
 from cuecard.cli import output
+from cuecard.learn.ledger import lines
+from cuecard.learn.ledger.lines import Line
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import agents_file, drafts, notebook
+from cuecard.notes import agents_file, drafts, history, notebook, ownership
 from cuecard.notes.drafts import Draft
 
+_MOST_QUOTES = 3
 _CHOICES = "[r]ule, [n]ote, [e]dit, [d]rop, [s]kip, [q]uit"
 
 
@@ -27,49 +30,69 @@ def _notes_here() -> dict[str, Note]:
 
 
 def review(args: Namespace) -> None:
+    """Take those that are in doubt first, and then the new rules that the user did not make."""
     notes = _notes_here()
-    doubtful = [note for note in notes.values() if note.standing == "unconfirmed"]
-    rivals = {note.id: [notes[name] for name in note.against if name in notes] for note in doubtful}
+    own = ownership.users_own(list(notes.values()), history.read())
+    due = [note for note in notes.values() if note.standing == "unconfirmed"]
+    new = [note for note in notes.values() if note.is_rule and note.id not in own]
+    due += sorted(new, key=lambda note: -(note.times or 0))
+    ledger = {line.id: line for line in lines.read(output.here().tags)}
+    rivals = {note.id: [notes[name] for name in note.against if name in notes] for note in due}
     if args.json:
-        output.as_json([_listed(note, rivals[note.id]) for note in doubtful])
+        output.as_json([_listed(note, rivals[note.id], ledger.get(note.id)) for note in due])
         return
-    if not doubtful:
+    if not due:
         output.say("Nothing waits for review.")
-    for number, note in enumerate(doubtful, 1):
-        output.say(f"{note.id}, {note.date[:10]}", label=f"{number} of {len(doubtful)}:")
-        output.say(redact(note.text), label="  unconfirmed", style="warn")
-        for rival in rivals[note.id]:
-            output.say(f"{redact(rival.text)} ({rival.id})", label="  in force   ", style="good")
+    for number, note in enumerate(due, 1):
+        output.say(f"{note.id}, {note.date[:10]}", label=f"{number} of {len(due)}:")
+        _show(note, rivals[note.id], ledger.get(note.id))
         if not _settle(note, rivals[note.id]):
             break
 
 
-def _listed(note: Note, rivals: list[Note]) -> Json:
-    against = [{"id": rival.id, "text": redact(rival.text)} for rival in rivals]
-    return {"id": note.id, "text": redact(note.text), "date": note.date, "against": against}
+def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
+    if note.is_rule:
+        output.say(redact(note.text), label="  in force   ", style="good")
+    else:
+        output.say(redact(note.text), label="  unconfirmed", style="warn")
+    for rival in rivals:
+        output.say(f"{redact(rival.text)} ({rival.id})", label="  in force   ", style="good")
+    if not line:
+        return
+    output.say(f"in {count(len(line.tellings), 'chat')}", label="  said       ", style="dim")
+    for telling in line.tellings[-_MOST_QUOTES:]:
+        output.say(f"“{telling.quote}”", label=f"  {telling.at[:10]} ", style="dim")
+    if line.is_risky and not note.is_rule:
+        output.say("  It allows something that is hard to take back, so it needs your yes: [r].")
 
 
-def _ask(question: str) -> str | None:
-    output.tell(question)
-    line = sys.stdin.readline()
-    return line.strip() if line else None
+def _listed(note: Note, rivals: list[Note], line: Line | None) -> Json:
+    return {
+        "id": note.id,
+        "text": redact(note.text),
+        "date": note.date,
+        "standing": note.standing,
+        "times": len(line.tellings) if line else 0,
+        "quotes": [telling.quote for telling in line.tellings] if line else [],
+        "against": [{"id": rival.id, "text": redact(rival.text)} for rival in rivals],
+    }
 
 
 def _settle(note: Note, rivals: list[Note]) -> bool:
     """Ask until the note is settled or skipped. Say whether to go on."""
     choices = _CHOICES + (", rule [i]nstead of the other" if rivals else "")
     text = ""
-    while (answer := _ask(f"  {choices}?")) is not None:
-        key = answer[:1].lower()
+    while (answer := output.ask(f"  {choices}?")) is not None:
+        key = answer[:1].lower().replace("y", "r")
         if key == "e":
-            text = _ask("  New text:") or text
+            text = output.ask("  New text:") or text
             continue
         if key in ("r", "n"):
             notebook.rewrite(note.id, text, "rule" if key == "r" else "note")
         elif key == "i" and rivals:
             _overturn(note, text, rivals)
         elif key == "d":
-            notebook.change("review", partial(_drop, note.id))
+            drop(note.id)
         elif key not in ("", "s", "q"):
             continue
         elif text:
@@ -80,9 +103,9 @@ def _settle(note: Note, rivals: list[Note]) -> bool:
     return False
 
 
-def _drop(note_id: str, draft: Draft) -> None:
+def drop(note_id: str) -> None:
     """Its turn stays in sight: it was no rule, but it was said."""
-    draft.remove(draft.find(note_id), Change(op="drop"))
+    notebook.change("review", lambda draft: draft.remove(draft.find(note_id), Change(op="drop")))
 
 
 def _overturn(note: Note, text: str, rivals: list[Note]) -> None:

@@ -44,7 +44,8 @@ def recall(args: Namespace) -> None:
     hits = []
     if may_recall:
         searching.catch_up(project)
-        chat = LiveChat(scopes=project.scopes, shown=opening.rule_ids(project.scopes))
+        shown = opening.rule_ids(project, opening.for_new_chat(project).left_out)
+        chat = LiveChat(scopes=project.scopes, shown=shown)
         query = Query(" ".join(args.prompt))
         hits = wording.fitting(relevance.for_prompt(query, project, chat))
     if args.json:

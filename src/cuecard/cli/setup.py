@@ -14,7 +14,7 @@ from cuecard.base import files, paths, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.text import unique
 from cuecard.base.version import VERSION
-from cuecard.cli import output
+from cuecard.cli import commands, learn, output
 from cuecard.config.settings import Settings
 from cuecard.hosts.host import Host
 from cuecard.install import cache, changes, mcp_files, neighbours, source, wiring
@@ -160,7 +160,13 @@ def _next_steps(wired: list[Host]) -> None:
         output.say(approval)
     if not process.find_program("cuecard"):
         output.say(f"Add {paths.home('.local', 'bin')} to PATH to have the `cuecard` command.")
-    output.say("`cuecard import` takes in your past chats; `cuecard doctor` checks everything.")
+    output.say("`cuecard doctor` checks everything.")
+    output.say("`cuecard learn`, in a project, finds what you keep telling your agents there.")
+    is_in_project = os.path.exists(os.path.join(output.here().root, ".git"))
+    if is_in_project and sys.stdin.isatty() and sys.stdout.isatty():
+        answer = output.ask(f"Do that for {output.here().name} now? It asks before sending. [y/N]")
+        if (answer or "").lower() in ("y", "yes"):
+            learn.run(commands.parser().parse_args(["learn"]))
 
 
 def uninstall(args: Namespace) -> int:

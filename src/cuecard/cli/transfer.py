@@ -62,7 +62,7 @@ def import_(args: Namespace) -> int:
         output.say(f"  {owner}: {count(number, 'file')} {outcome}")
     if totals["turns"]:
         output.say(
-            "They are searchable now. `cuecard extract`, in a project, has a model learn from them."
+            "They are searchable now. `cuecard learn`, in a project, has a model read them."
         )
     if pitfalls and totals["turns"]:
         times = count(sum(pitfall.times for pitfall in pitfalls), "time")

@@ -79,7 +79,7 @@ class KeyedLogin(Login):
 def memory(project: Project) -> Memory:
     note_index.refresh()
     scopes = project.scopes
-    fitting = opening.rule_lines(project)
+    fitting = opening.for_new_chat(project).rules
     rules = opening_table.rules(scopes)
     notes = [note for note in notebook.load() if note.scope in scopes]
     return Memory(

@@ -29,6 +29,11 @@ def note_down(host: Host, event: Event) -> bool:
 
         if at_action.look_up(run, chat):
             return True
+    if chat.rules_owed:
+        from cuecard.recall import at_step
+
+        if at_step.due(event, chat):
+            return True
     return not event.agent and _is_owed(chat)
 
 

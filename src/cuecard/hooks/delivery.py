@@ -73,6 +73,14 @@ def _at_action(visit: Visit) -> Maker:
     return at_action.offer
 
 
+def _at_step(visit: Visit) -> Maker | None:
+    if not (visit.chat.rules_owed or visit.chat.start_owed):
+        return None
+    from cuecard.recall import at_step
+
+    return at_step.offer
+
+
 def _profile(visit: Visit) -> Maker | None:
     if not visit.link:
         visit.chat.profile_owed = False
@@ -133,7 +141,7 @@ def _notices(visit: Visit) -> Maker | None:
 # What a moment could not carry is offered again at a later one.
 _TO_AGENT = {
     "start": (_opening, _profile, _memories, _notices),
-    "prompt": (_opening, _profile, _memories, _shared_results, _hint, _notices),
-    "tool": (_opening, _at_action, _profile, _memories, _shared_results, _hint, _notices),
+    "prompt": (_opening, _profile, _memories, _at_step, _shared_results, _hint, _notices),
+    "tool": (_opening, _at_action, _at_step, _profile, _memories, _shared_results, _hint, _notices),
 }
-_TO_SUBAGENT = {"subagent": (_opening,), "tool": (_opening, _at_action)}
+_TO_SUBAGENT = {"subagent": (_opening,), "tool": (_opening, _at_action, _at_step)}

@@ -11,42 +11,55 @@ from cuecard.model.turns import Turn
 from cuecard.recall.hints import lasting
 from cuecard.search import terms
 
-# Together these are under the least that `callChars` may be, so no turn is ever split.
-_USER_CHARS = 1800
-_REPLY_CHARS = 800
+_USER_CHARS = 300
+_REPLY_CHARS = 420
 _MOST_FAILURES = 2
-_RUN_CHARS = 160
-_PASTE_CHARS = 300
-_MACHINE_LINES = 3  # Of each stretch of pasted log or code.
+_RUN_CHARS = 120
+_PASTE_CHARS = 100
+_READ_CHARS = 20_000
+_MACHINE_LINES = 2  # Of each stretch of pasted log or code.
 
 
 def shown(turn: Turn) -> str:
-    said = [("USER", _users_words(turn.user))]
+    said = [("USER", users_words(turn.user, _USER_CHARS))]
     said += [("TOOL", step) for step in _steps(turn)]
-    said += [("AGENT", ends(reply, _REPLY_CHARS)) for reply in turn.replies[-1:]]
-    # Indenting keeps a line of the chat from passing for another speaker's.
-    return "".join(
-        f"{who}: " + words.replace("\n\n", "\n").replace("\n", "\n ") + "\n" for who, words in said
-    )
+    said += [("AGENT", _outcome(turn))] if turn.replies else []
+    # One line each, so that no line of the chat can pass for another speaker's.
+    return "".join(f"{who}: {one_line(words)}\n" for who, words in said)
 
 
-def _users_words(message: str) -> str:
-    if len(message) <= _USER_CHARS:
+def _outcome(turn: Turn) -> str:
+    """Keep prose, and not the code, tables and lines that only lead into the next step."""
+    prose = "\n".join(turn.replies[-1].split("```")[::2])
+    lines = [line.strip() for line in prose.replace("**", "").split("\n")]
+    told = [line for line in lines if line and line[0] not in "#|" and not line.endswith(":")]
+    # A closing message starts with its result. One that ran along with the work ends with it.
+    if len(turn.replies) == 1 and turn.runs:
+        kept = fit(told[::-1], _REPLY_CHARS)[::-1]
+    else:
+        kept = fit(told, _REPLY_CHARS)
+    return " ".join(kept) or ends(prose, _REPLY_CHARS)
+
+
+def users_words(message: str, width: int) -> str:
+    """Shorten what was pasted before what was typed."""
+    if len(message) <= width:
         return message
     lines = own_words.without_fences(message, _PASTE_CHARS).split("\n")
     kept = []
     for is_pasted, group in itertools.groupby(lines, own_words.is_machine_line):
         stretch = list(group)
         if is_pasted and len(stretch) > _MACHINE_LINES:
-            stretch = [clip(line, _RUN_CHARS) for line in stretch[:_MACHINE_LINES]] + ["…"]
+            stretch = [clip(line, _PASTE_CHARS) for line in stretch[:_MACHINE_LINES]] + ["…"]
         kept += stretch
     text = "\n".join(kept)
-    if len(text) <= _USER_CHARS:
+    if len(text) <= width:
         return text
     # A rule may stand in the middle of a long message.
-    sentences = [sentence for line in kept for sentence in own_words.sentences(line[:5000])]
-    telling = "\n".join(fit(list(filter(lasting.may_last, sentences)), _USER_CHARS // 3))
-    return f"{ends(text, _USER_CHARS - len(telling))}\n{telling}".strip()
+    middle = text[width // 3 : -width // 3][:_READ_CHARS].split("\n")
+    sentences = [sentence for line in middle for sentence in own_words.sentences(line)]
+    telling = "\n".join(fit(list(filter(lasting.may_last, sentences)), width // 3))
+    return f"{ends(text, width - len(telling))}\n{telling}".strip()
 
 
 def _steps(turn: Turn) -> list[str]:
@@ -59,7 +72,7 @@ def _steps(turn: Turn) -> list[str]:
             failures.setdefault(run.error, _failure(run, turn.runs[place + 1 :]))
     steps = list(failures.values())[:_MOST_FAILURES]
     if changed := tool_runs.changed_paths(turn.runs):
-        steps.append(clip("edited " + ", ".join(changed), _RUN_CHARS))
+        steps.append(clip("edited " + ", ".join(changed), _RUN_CHARS // 2))
     return steps
 
 

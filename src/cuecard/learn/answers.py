@@ -11,6 +11,9 @@ from cuecard.base.jsontext import Json, as_list
 
 class TooLong(CuecardError):
     """The text did not fit the model's context. Its `room` is now smaller, so try again."""
+from cuecard.search import terms
+
+_SHORTEST_QUOTE = 6
 
 
 class BadAnswer(CuecardError):
@@ -36,6 +39,18 @@ def object_with(key: str, text: str) -> Json:
     if not all(isinstance(item, dict) for item in found[key]):
         raise BadAnswer(f'the model\'s "{key}" are not all objects')
     return dict(found)
+
+
+def _plain(text: str) -> str:
+    return " ".join(terms.words(text.lower()))
+
+
+def is_quote_of(quote: str, source: str) -> bool:
+    """Only its words must match, and it may have gaps. A word or two would match anything."""
+    is_telling = len(_plain(quote)) >= _SHORTEST_QUOTE or not quote.isascii()
+    words = _plain(source)
+    parts = [_plain(part) for part in re.split(r"…|\.\.\.", quote)]
+    return is_telling and any(parts) and all(part in words for part in parts)
 
 
 def numbers(value: object) -> list[int]:

@@ -31,11 +31,8 @@ def apply(draft: Draft, steps: list[Operation], scopes: list[str], run: str) -> 
                 _write(draft, note.replace(cues=step.cues), old, scopes, why)
         elif old and step.op == "drop":
             draft.remove(old, Change(op="drop", run=run))
-        elif old and step.op in ("confirm", "demote"):
-            settled = old.replace(standing="rule" if step.op == "confirm" else "note", against=[])
-            _replace(draft, old, settled, Change(op=step.op, run=run))
         elif old and step.cues and not old.cues:
-            draft.set_cues(old, step.cues)
+            draft.annotate(old.replace(cues=step.cues))
 
 
 def _still_worth_adding(draft: Draft, step: Operation) -> bool:
@@ -67,7 +64,7 @@ def _write(draft: Draft, note: Note, old: Note | None, scopes: list[str], why: C
     elif not same:
         draft.add(note, why)
     elif note.cues and not same.cues:
-        draft.set_cues(same, note.cues)
+        draft.annotate(same.replace(cues=note.cues))
 
 
 def _replace(draft: Draft, old: Note, note: Note, why: Change) -> None:

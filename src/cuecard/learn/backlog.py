@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import sha
@@ -12,6 +12,8 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
+from cuecard.hosts import speakers
+from cuecard.model.scopes import NOWHERE
 from cuecard.learn import abridging, readers
 from cuecard.model.turns import Turn
 from cuecard.notes import sayings
@@ -25,10 +27,20 @@ class Piece(Record):
 
     chat: Chat
     turn: Turn
+    answered: str = ""  # The reply before it.
 
     @property
     def key(self) -> str:
         return f"{self.turn.id}:0"  # As the first release names the start of a turn.
+
+    @property
+    def is_marked(self) -> bool:
+        """It was said while learning was on, and was not imported."""
+        return bool(readers.parted(self.turn.learn)[0])
+
+    @property
+    def is_spoken(self) -> bool:
+        return self.chat.tag != NOWHERE and self.turn.user not in ("", speakers.APPROVED_PLAN)
 
     @functools.cached_property
     def text(self) -> str:
@@ -37,6 +49,7 @@ class Piece(Record):
 
 class Progress(Record):
     read: list[str] = []  # The keys of the pieces that were read.
+    heard: list[str] = []  # And of those that were listened to for the ledger.
     size: int = 0  # The chat file's, when none was left for the worker.
     failures: int = 0
 
@@ -60,6 +73,35 @@ def mark_read(chat: Chat, pieces: list[Piece]) -> None:
     _save(chat.path, state)
 
 
+def _by_chat(pieces: list[Piece]) -> dict[str, list[Piece]]:
+    found: dict[str, list[Piece]] = {}
+    for piece in pieces:
+        found.setdefault(piece.chat.path, []).append(piece)
+    return found
+
+
+def mark_heard(pieces: list[Piece]) -> None:
+    for path, own in _by_chat(pieces).items():
+        state = progress(path)
+        _save(path, state.replace(heard=unique(state.heard + [piece.key for piece in own])))
+
+
+def unheard(pieces: list[Piece]) -> list[Piece]:
+    """Return those in which the user said something that the ledger has yet to hear."""
+    heard = {path: set(progress(path).heard) for path in _by_chat(pieces)}
+    spoken = [piece for piece in pieces if piece.is_spoken]
+    return [piece for piece in spoken if piece.key not in heard[piece.chat.path]]
+
+
+def grouped(pieces: list[Piece]) -> list[list[Piece]]:
+    """Part them by what may meet in one call: one project's, bound for one model."""
+    groups: dict[tuple[str, ...], list[Piece]] = {}
+    for piece in pieces:
+        chat = piece.chat
+        groups.setdefault((chat.tag, chat.workspace, chat.host, piece.turn.learn), []).append(piece)
+    return list(groups.values())
+
+
 def mark_failed(chat: Chat) -> None:
     state = progress(chat.path)
     state.failures += 1
@@ -81,13 +123,22 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
         state = progress(path)
         if files.size(path) == state.size and path not in whole:
             continue
-        chat = chat_files.at(path)
         read = set(state.read)
-        for turn in chat.turns():
-            is_due = (turn.learn or path in whole) and Piece(chat=chat, turn=turn).key not in read
-            if is_due and (left := sayings.turn_without(turn, hidden.get(turn.id, []))):
-                mark = readers.with_model(turn.learn, turn.model)
-                found.append(Piece(chat=chat, turn=left.replace(learn=mark)))
+        for piece in pieces_of(chat_files.at(path), hidden):
+            if (piece.is_marked or path in whole) and piece.key not in read:
+                found.append(piece)
+    return found
+
+
+def pieces_of(chat: Chat, hidden: Hidden, more: Sequence[Turn] = ()) -> list[Piece]:
+    """Return its turns, and `more` that are not stored, less what was forgotten."""
+    found = []
+    answered = ""
+    for turn in [*chat.turns(), *more]:
+        if left := sayings.turn_without(turn, hidden.get(turn.id, [])):
+            marked = left.replace(learn=readers.with_model(turn.learn, turn.model))
+            found.append(Piece(chat=chat, turn=marked, answered=answered))
+            answered = "".join(left.replies[-1:])
     return found
 
 

@@ -34,9 +34,6 @@ class Batch(Record):
     mark: str = ""
     extractions: list[Extraction] = []
 
-    def holds_any(self, sessions: set[str]) -> bool:
-        return any(extraction.session in sessions for extraction in self.extractions)
-
 
 def batches() -> list[Batch]:
     found: dict[tuple[str, ...], Batch] = {}
@@ -96,10 +93,10 @@ def _fold(run: Run, batch: Batch) -> None:
         before = list(left)
         plan = Plan(project=batch.scope, scopes=_scopes(batch))
         items = _next_slice(left, plan, hidden, most)
-        # With no extraction at all, the call is for cues and for what is unconfirmed.
+        # With no extraction at all, the call is for cues.
         if items or not plan.sources:
             try:
-                plan.steps = _ask(run, model, batch, items, most)
+                plan.steps = _ask(run, model, batch, items)
             except TooLong:
                 left = before
                 continue
@@ -126,13 +123,13 @@ def _next_slice(left: list[Extraction], plan: Plan, hidden: Hidden, most: int) -
     return items
 
 
-def _ask(run: Run, model: Model, batch: Batch, items: list[Item], most: int) -> list[Operation]:
+def _ask(run: Run, model: Model, batch: Batch, items: list[Item]) -> list[Operation]:
     scopes = _scopes(batch)
     own = [note for note in notebook.load() if note.scope in scopes]
     changed = _changed_since_last_run(own, batch.scope)
     by_hand = ownership.users_own(own, history.read())
-    shown = briefing.prepare(items, own, changed, by_hand, most // 2)
-    if not (items or any(map(briefing.needs_attention, shown.notes))):
+    shown = briefing.prepare(items, own, changed, by_hand, model.room)
+    if not (items or any(map(briefing.needs_cues, shown.notes))):
         return []
     files.write(layout.BRIEFING.path(), f"# Memory workspace diff\n\n{shown.text()}\n")
     sizes = f"items={len(items)} notes={len(shown.notes)}"

@@ -15,6 +15,7 @@ from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer, TooLong
 from cuecard.learn.backlog import Piece
+from cuecard.learn.ledger import hearing
 from cuecard.learn.models import Model, Run
 from cuecard.model.changes import Item
 from cuecard.notes import sayings, stage1
@@ -29,16 +30,15 @@ _CHARS_PER_CHAT = 2000  # Each has a summary, so many short ones would make the 
 _ON_TOPIC = 0.2  # The share of a summary's words that its chat must hold.
 
 
-def read_all(run: Run, pieces: list[Piece]) -> None:
-    """Extract from these pieces. A call holds one project's and one host's."""
-    groups: dict[tuple[str, ...], list[Piece]] = {}
-    for piece in pieces:
-        chat = piece.chat
-        groups.setdefault((chat.tag, chat.workspace, chat.host, piece.turn.learn), []).append(piece)
-    for (_, workspace, host, mark), group in groups.items():
+def read_all(run: Run, pieces: list[Piece], *, with_facts: bool = True) -> None:
+    """Listen for the ledger, and then extract facts and fixes."""
+    for group in backlog.grouped(pieces):
+        chat = group[0].chat
         try:
-            model = models.choose(workspace, host, mark, attended=bool(run.tell))
-            _read_group(run, model, group)
+            mark = group[0].turn.learn
+            model = models.choose(chat.workspace, chat.host, mark, attended=bool(run.tell))
+            if hearing.hear_all(run, model, group) and with_facts:
+                _read_group(run, model, group)
         except models.OutOfCalls:
             raise
         except models.Waiting as reason:
@@ -123,7 +123,7 @@ def _schema(turns: int, chats: int) -> Json:
     )
     # Made to sum up each chat first, a small model reads more than the last one.
     return answers.shape(
-        chats=answers.list_of(chat, chats, chats), items=answers.list_of(item, min(30, 3 * turns))
+        chats=answers.list_of(chat, chats, chats), items=answers.list_of(item, min(12, 2 * turns))
     )
 
 

@@ -37,9 +37,15 @@ class Run(Record):
     """One round of learning: who asked for it, and how it went."""
 
     tell: Callable[[str], None] | None = None  # Reaches the user, if one is at the terminal.
+    is_capped: bool = True  # Its calls count against the day's.
+    on_progress: Callable[[int], None] | None = None  # It gets the number of prompts just heard.
     done: list[str] = []
     waiting: list[str] = []
     errors: list[Exception] = []
+
+    def note_progress(self, prompts: int) -> None:
+        if self.on_progress:
+            self.on_progress(prompts)
 
     @property
     def should_give_up(self) -> bool:
@@ -59,6 +65,12 @@ class Model(Record):
             if self.host
             else readers.endpoint_account(self.settings)
         )
+
+    @property
+    def name(self) -> str:
+        """Say which model it is, as far as that is known before the call."""
+        chosen = self.settings.model or (self.provider.model if self.provider else "")
+        return f"{self.account} ({chosen})" if chosen else self.account
 
     @property
     def mark(self) -> str:
@@ -81,20 +93,21 @@ class Model(Record):
         return self.settings.call_chars
 
     def ask(self, run: Run, instructions: str, text: str, schema: Json) -> str:
-        self._tell_first(run)
+        self.tell_first(run)
         cap = self.settings.daily_calls
-        if usage.today().calls >= cap:
+        spent = int(run.is_capped)
+        if spent and usage.today().calls >= cap:
             raise OutOfCalls(f"the daily cap of {cap} model calls is reached (dailyCalls)")
-        usage.add(calls=1)
+        usage.add(calls=spent)
         try:
             answer, tokens = self._call(instructions, redact(text), schema)
         except OutOfReach as error:
-            usage.add(calls=-1)
+            usage.add(calls=-spent)
             raise Waiting(str(error)) from error
         except TooLong as error:
             if self.room <= _LEAST_ROOM:
                 raise CuecardError(f"{error}; give the model a larger context") from error
-            usage.add(calls=-1)
+            usage.add(calls=-spent)
             usage.note_room(self._room_key, max(min(self.room, len(text)) // 2, _LEAST_ROOM))
             raise
         usage.add(tokens=tokens)
@@ -118,7 +131,7 @@ class Model(Record):
             workspace=self.workspace,
         )
 
-    def _tell_first(self, run: Run) -> None:
+    def tell_first(self, run: Run) -> None:
         key, notice = readers.notice(self.account)
         if notices.was_told(key):
             return

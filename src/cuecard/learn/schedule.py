@@ -52,7 +52,7 @@ def why_waiting() -> str:
 
 
 @contextmanager
-def _round(run: Run) -> Iterator[None]:
+def learning_round(run: Run) -> Iterator[None]:
     root.prepare()
     with locks.lane("learn", wait=clock.HOUR):
         plans.finish()
@@ -80,7 +80,7 @@ def run_due(tell: Callable[[str], None] | None = None) -> None:
         return
     settings = Settings()
     run = Run(tell=tell)
-    with _round(run):
+    with learning_round(run):
         _consolidate_if_due(run, settings)  # First, so that extraction cannot use up its calls.
         _learn_hinted(run, settings)
         if reason := cadence.why_not_due(settings):
@@ -93,14 +93,11 @@ def run_due(tell: Callable[[str], None] | None = None) -> None:
 
 
 def _learn_hinted(run: Run, settings: Settings) -> None:
-    """Read the quiet chats that may hold a rule, and fold that in, so that the next chat has it."""
+    """Listen to the quiet chats that may hold a rule, so that the next chat has it."""
     quiet = [chat for chat in hinted.waiting() if run.tell or not chat.seconds_to_quiet(settings)]
     stored = {chat.path for chat in quiet if os.path.exists(chat.path)}
     if stored and not run.errors:
-        extract.read_all(run, backlog.marked_in(stored))
-        sessions = {chat.session for chat in quiet}
-        urgent = [batch for batch in consolidate.batches() if batch.holds_any(sessions)]
-        consolidate.fold_all(run, urgent)
+        extract.read_all(run, backlog.marked_in(stored), with_facts=False)
     if not run.errors:
         for chat in quiet:
             hinted.remove(chat)
@@ -158,7 +155,7 @@ def _asked_for(tell: Callable[[str], None]) -> Run:
 def extract_now(project: Project, chosen: list[Chat], tell: Callable[[str], None]) -> Run:
     """Read the chosen chats; or else all that is waiting, and this project's imported chats."""
     run = _asked_for(tell)
-    with _round(run):
+    with learning_round(run):
         also = {chat.path for chat in chosen} or set(chat_files.paths_of(project.tags))
         extract.read_all(run, backlog.unread(also, only=bool(chosen)))
     return run
@@ -166,7 +163,7 @@ def extract_now(project: Project, chosen: list[Chat], tell: Callable[[str], None
 
 def consolidate_now(project: Project, tell: Callable[[str], None]) -> Run:
     run = _asked_for(tell)
-    with _round(run):
+    with learning_round(run):
         consolidate.fold_all(run, consolidate.batches() or _for_cues(project))
     return run
 

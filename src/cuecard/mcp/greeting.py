@@ -11,7 +11,7 @@ from cuecard.config.policy import Policy
 from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher
 from cuecard.notes.index import note_index
-from cuecard.recall import opening
+from cuecard.recall import opening, rule_lines
 from cuecard.store import log, root
 from cuecard.userdata import migrations
 
@@ -48,7 +48,5 @@ def _rules(permits: Policy, host: Host | None) -> list[str]:
         return []
     migrations.run_due()
     note_index.refresh_briefly()
-    rules = opening.rule_lines(permits.project, _RULES_BYTES, host)
-    if not rules:
-        return []
-    return [opening.RULES_HEADER, *rules.values()]
+    rules = opening.rules_for(host, permits.project, permits.project.scopes)
+    return rule_lines.lines(rule_lines.fitting(rules, _RULES_BYTES))

@@ -32,10 +32,6 @@ class Item(SparseRecord):
     turns: list[str] = []
     session: str = ""
 
-    @property
-    def is_users_wish(self) -> bool:
-        return self.kind in ("rule", "preference")
-
 
 class Operation(SparseRecord):
     """A change that a model proposed and code has checked."""

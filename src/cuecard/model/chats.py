@@ -61,6 +61,7 @@ class LiveChat(ChatSnapshot):
     start_offered: bool = False  # It was tried on a route that may not carry it.
     profile_owed: bool = False
     notices_owed: bool = False
+    rules_owed: list[str] = []  # Those that the opening had no room for.
     hits: list[Hit] = []
     hint: str = ""
     lookup: str = ""  # The file that Supermemory's results will arrive in.

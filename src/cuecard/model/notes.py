@@ -34,6 +34,7 @@ class Note(
     date: str = ""
     session: str = ""
     turns: list[str] = []
+    times: int | None = None  # In how many chats the ledger has heard it.
     cues: list[str] = []
     guards: list[str] = []  # Patterns of the commands that would break a rule,
     guard_paths: list[str] = []  # and of the files.

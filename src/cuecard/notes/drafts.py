@@ -70,12 +70,12 @@ class Draft:
         self._record(why, None, old)
         self._take(old)
 
-    def set_cues(self, note: Note, cues: list[str]) -> None:
-        cued = note.replace(cues=cues)
+    def annotate(self, note: Note) -> None:
+        """Store a note's new cues or counts. That is no change to undo."""
         if note.id in self._in_file and note.id not in self._replaced:
-            self._put(cued, markdown.with_cues(self.lines, cued))
+            self._put(note, markdown.with_cues(self.lines, note))
         else:
-            self._put(cued, [markdown.render(cued)])
+            self._put(note, [markdown.render(note)])
 
     def _put(self, note: Note, lines: list[str]) -> None:
         self.live[note.id] = note

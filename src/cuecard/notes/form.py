@@ -26,7 +26,7 @@ FIELDS = (
         kind="words",
         flag="--cues",
         for_users="words that should bring it up, separated by commas",
-        for_agents="15 to 25 words and phrases that someone would type when this matters.",
+        for_agents="5 to 8 words and phrases that someone would type when this matters.",
     ),
     Field(
         name="guards",

@@ -161,7 +161,7 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
     if merged.replace(cues=known.cues) != known:
         draft.replace(known, merged, Change(op="update"))
     elif merged.cues != known.cues:
-        draft.set_cues(known, merged.cues)
+        draft.annotate(known.replace(cues=merged.cues))
     return draft.live[known.id]
 
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cuecard.model.notes import Note
 
 USER = "user"
+LEARNED = "learned"
 STATED = "chat"  # The source of what code took from the user's words.
 
 

@@ -14,8 +14,7 @@ from cuecard.model.scopes import GLOBAL
 from cuecard.notes import cursor_memory, editors, markdown
 from cuecard.store import layout
 
-BUDGET_BYTES = 1200  # For each scope's learned lines, not counting their comments.
-_TOPICS_BYTES = 240
+_TOPICS_BYTES = 160
 _LINE_CHARS = 300
 _HEADING = "## Learned"
 _TOPICS = "Notes exist on: "
@@ -54,19 +53,19 @@ def _line(text: str, scope: str, note_id: str = "") -> str:
 
 
 def update(changes: list[Change], notes: list[Note]) -> None:
-    """Follow a change to the notes: new preferences come in, removed notes go out."""
+    """Follow a change to the notes: new topics come in, removed notes go out."""
     _change(lambda before: _updated(before, changes, notes))
 
 
 def _updated(before: list[str], changes: list[Change], notes: list[Note]) -> list[str]:
     live = {note.id: note for note in notes}
     lines = _refreshed(before, live)
-    kinds = {}
+    scopes = []
     for change in changes:
         if change.op in ("forget", "supersede") and change.old and change.old.lines:
             lines = [cursor_memory.without_mention(line, change.old, notes) for line in lines]
         if change.kind and change.new and change.new.id in live:
-            kinds[change.new.id] = change.kind
+            scopes.append(change.new.scope)
     for scope in unique(live[name].scope for name in kinds):
         own = [note for note in notes if note.scope == scope and note.standing == "note"]
         preferences = [note for note in own if kinds.get(note.id) == "preference"]
@@ -100,19 +99,15 @@ def _remaining_topics(text: str, scope: str, live: dict[str, Note]) -> list[str]
     return [topic for topic in text.partition(_TOPICS)[2].split(", ") if topic in topics]
 
 
-def _with_learned(lines: list[str], scope: str, notes: list[Note], new: list[Note]) -> list[str]:
+def _with_topics(lines: list[str], scope: str, notes: list[Note]) -> list[str]:
+    """Say what notes exist. They come with the prompts that need them, so none is repeated here."""
+
     def is_ours(line: str) -> bool:
         text, source = _split(line)
         return source.scope == scope and source.sum == sha(text, 6)
 
-    fresh = []
-    if topics := unique(note.topic for note in reversed(notes) if note.source == "learned"):
-        fresh.append(_line(_TOPICS + ", ".join(fit(topics, _TOPICS_BYTES)), scope))
-    fresh += [_line(note.text, scope, note.id) for note in reversed(new)]
-    fresh += [line for line in lines if is_ours(line) and _TOPICS not in line]
-    by_text = {_split(line)[0]: line for line in fresh}
-    kept = [by_text[text] for text in fit(list(by_text), BUDGET_BYTES)]
-
+    topics = unique(note.topic for note in reversed(notes) if note.source == "learned")
+    kept = [_line(_TOPICS + ", ".join(fit(topics, _TOPICS_BYTES)), scope)] if topics else []
     others = [line for line in lines if not is_ours(line)]
     if not any(others):
         others.append("# Memory summary")

@@ -14,6 +14,7 @@ from cuecard.store import notices
 from cuecard.store.notices import Notice
 
 _HEADER = "Pass this on to the user, briefly, from Cuecard (their memory plugin):"
+_WAITS = "A rule that you seem to want waits for your yes, as it is hard to take back: `cuecard review`."
 _BYTES = 1200
 _RULE_CHARS = 160
 
@@ -21,13 +22,19 @@ _RULE_CHARS = 160
 def offer(occasion: Occasion, room: int) -> Offer:
     scopes = occasion.chat.scopes
     rules = {rule.id: rule for rule in opening_table.rules(scopes)}
-    keys = {_runnable(_line(notice, rules)): notice.key for notice in notices.waiting(scopes)}
+    waiting = notices.waiting(scopes)
+    new = [notice for notice in waiting if notice.rule and not notice.text]
+    keys: dict[str, list[str]] = {}
+    for notice in waiting:
+        line = _of_new_rules(new, rules) if notice in new else _line(notice, rules)
+        keys.setdefault(_runnable(line), []).append(notice.key)
     told = fit(unique(keys), min(_BYTES, room - line_bytes(block("cuecard-notice", [_HEADER]))))
 
     def mark_given() -> None:
         occasion.chat.notices_owed = False
-        for line in told:
-            notices.mark_told(keys[line])
+        for line in [*told, ""]:  # An empty line is of something that has since gone.
+            for key in keys.get(line, []):
+                notices.mark_told(key)
 
     text = block("cuecard-notice", [_HEADER, *told]) if told else ""
     return Offer(text=text, notice="\n".join(told), mark_given=mark_given)
@@ -53,12 +60,27 @@ def _line(notice: Notice, rules: dict[str, Note]) -> str:
         return inert(notice.text)
     if notice.rule not in rules:
         return ""  # It was forgotten before it could be announced.
-    if notice.text:
-        own = clip(inert(rules[notice.rule].text), _RULE_CHARS)
-        return f'Something said in a chat disagrees with your rule "{own}" {notice.text}'
-    words = clip(inert(rules[notice.rule].text), _RULE_CHARS)
-    guarded = f" It has guards: {inert(notice.guards)}." if notice.guards else ""
-    return f'New standing rule: "{words}"{guarded} To undo: `cuecard forget {notice.rule}`.'
+    own = clip(inert(rules[notice.rule].text), _RULE_CHARS)
+    return f'Something said in a chat disagrees with your rule "{own}" {notice.text}'
+
+
+def _of_new_rules(new: list[Notice], rules: dict[str, Note]) -> str:
+    """However many there are, they make one short line."""
+    live = [notice for notice in new if notice.rule in rules]
+    if not live:
+        return ""
+    words = clip(inert(rules[live[0].rule].text), _RULE_CHARS)
+    if len(live) > 1:
+        return f'{len(live)} new standing rules, such as "{words}" To see them: `cuecard review`.'
+    guarded = f" It has guards: {inert(live[0].guards)}." if live[0].guards else ""
+    return f'New standing rule: "{words}"{guarded} To undo: `cuecard forget {live[0].rule}`.'
+
+
+def withdraw_rules(scopes: list[str]) -> None:
+    """The user has just been shown them."""
+    for notice in notices.waiting(scopes):
+        if notice.key.startswith("rule "):
+            notices.mark_told(notice.key)
 
 
 def post_rule(rule: Note) -> None:
@@ -66,6 +88,8 @@ def post_rule(rule: Note) -> None:
     if rule.is_rule:
         guards = clip(", ".join(rule.guards + rule.guard_paths), _RULE_CHARS)
         notices.post(key, "", scope=rule.scope, rule=rule.id, guards=guards)
+    elif not rule.against:
+        notices.post(f"{key} waits", _WAITS, scope=rule.scope)
     for other in rule.against:
         advice = "Yours stands. `cuecard review` shows the two side by side."
         notices.post(f"{key} {other}", advice, scope=rule.scope, rule=other)

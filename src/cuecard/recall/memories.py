@@ -25,7 +25,8 @@ def look_up(occasion: Occasion) -> None:
     if chat.start_owed:
         from cuecard.recall import opening
 
-        asking = chat.replace(shown=[*chat.shown, *opening.rule_ids(chat.scopes)])
+        left_out = opening.compose(occasion.project, None, chat).left_out
+        asking = chat.replace(shown=chat.shown + opening.rule_ids(occasion.project, left_out))
     if prompt.startswith("!") or (prompt.startswith("/") and len(prompt.split()) == 1):
         hits = []  # A command for the shell, or for the host.
     elif (query := queries.Query(prompt)).words:

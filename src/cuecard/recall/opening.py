@@ -7,7 +7,7 @@ import time
 from cuecard.base import clock
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
-from cuecard.base.text import block, clip, fit, inert, unique
+from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.config.projects import Project
 from cuecard.hosts.host import Host
 from cuecard.model.chats import LiveChat
@@ -15,63 +15,33 @@ from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
 from cuecard.notes.ownership import STATED
 from cuecard.pitfalls import known_pitfalls
-from cuecard.recall import muting
+from cuecard.recall import muting, rule_lines
 from cuecard.recall.given import tally
 from cuecard.recall.handoff import chat_states
 from cuecard.recall.offers import Occasion, Offer
 
-RULES_BYTES = 3000
+USUAL_BYTES = 2800  # Only the user's own rules and summary take it past this.
+OWN_RULES_BYTES = 3000
 SUMMARY_BYTES = 2000
 _SUMMARY_LINE_CHARS = 900
 _MOST_RULES = 200  # More cannot fit, and would only cost time.
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
 _RECENT_CHATS = 3
-_ASKED_CHARS = 160
-_OUTCOME_CHARS = 110
+_RECENT_BYTES = 520
+_ASKED_CHARS = 120
+_OUTCOME_CHARS = 160
 _RECENT_HEADER = "Recent chats here, as history (read_chat opens one):"
-_QUOTED_WHOLE = "quoted whole: any one-off task in it is over"
-RULES_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
 
 
-def rule_lines(
-    project: Project, budget: int = RULES_BYTES, host: Host | None = None
-) -> dict[str, str]:
-    """Return the standing rules that fit, by id, less those that the host reads by itself."""
-    return _fitting(_new_to(host, project, _rules(project.scopes)), budget)
-
-
-def rule_ids(scopes: list[str]) -> list[str]:
-    """Return those of the rules that fit, whether we or the host give them."""
-    return list(_fitting(_rules(scopes)))
-
-
-def _rules(scopes: list[str]) -> list[Note]:
-    return opening_table.rules(scopes)[:_MOST_RULES]
-
-
-def _new_to(host: Host | None, project: Project, rules: list[Note]) -> list[Note]:
+def rules_for(host: Host | None, project: Project, scopes: list[str]) -> list[Note]:
+    """Return the rules by rank, less those that the host reads by itself."""
+    rules = opening_table.rules(scopes)[:_MOST_RULES]
     if not (host and rules):
         return rules
     from cuecard.recall import host_files
 
     return host_files.without_known(rules, host, project)
-
-
-def _fitting(rules: list[Note], budget: int = RULES_BYTES) -> dict[str, str]:
-    """Their rank decides which fit, and their age in what order they stand."""
-    by_line = {}
-    for rule in rules:
-        label = ", ".join(unique([_caveat(rule), rule.date[:10], rule.id]))
-        by_line[f"- {inert(rule.text)} ({label})"] = rule
-    lines = sorted(fit(list(by_line), budget), key=lambda line: by_line[line].date, reverse=True)
-    return {by_line[line].id: line for line in lines}
-
-
-def _caveat(rule: Note) -> str:
-    """Code takes a paragraph whole, as its next sentence may be the exception."""
-    goes_on = any(end in rule.text for end in (". ", "? ", "! ", "。"))
-    return _QUOTED_WHOLE if goes_on and rule.source == STATED else ""
 
 
 def _summary_lines(scopes: list[str]) -> list[str]:
@@ -90,31 +60,55 @@ def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
     return lines
 
 
-class _Opening(Record):
+class Opening(Record):
     text: str
     rules: list[str]
+    left_out: list[str]  # The rules that found no room.
     pitfalls: list[str]
 
 
-def for_new_chat(project: Project) -> str:
-    return _compose(project, None, LiveChat(scopes=project.scopes)).text
+def for_new_chat(project: Project) -> Opening:
+    return compose(project, None, LiveChat(scopes=project.scopes))
 
 
-def _compose(project: Project, host: Host | None, chat: LiveChat) -> _Opening:
-    rules = _fitting(_new_to(host, project, _rules(chat.scopes)))
+def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
     pitfalls = known_pitfalls.recurring(project.tag)
     muted = muting.among(project.tag, [one.id for one in pitfalls])
     pitfalls = [one for one in pitfalls if one.id not in muted]
-    parts = {
-        RULES_HEADER: list(rules.values()),
-        known_pitfalls.HEADER: [one.line for one in pitfalls],
-    }
+    parts = {known_pitfalls.HEADER: [one.line for one in pitfalls]}
     if not chat.agent:
-        parts[_RECENT_HEADER] = _recent_lines(project, chat)
+        parts[_RECENT_HEADER] = fit(_recent_lines(project, chat), _RECENT_BYTES)
         parts["Summary:"] = _summary_lines(chat.scopes)
-    lines = [line for header, own in parts.items() if own for line in (header, *own)]
-    text = block("cuecard-memory", [_HEADER, *lines]) if lines else ""
-    return _Opening(text=text, rules=list(rules), pitfalls=[one.id for one in pitfalls])
+    rest = [line for header, own in parts.items() if own for line in (header, *own)]
+    rules = rules_for(host, project, chat.scopes)
+    given = _fitting(rules, rest)
+    ids = [rule.id for rule in given]
+    return Opening(
+        text=_text([*rule_lines.lines(given), *rest]),
+        rules=ids,
+        left_out=[rule.id for rule in rules if rule.id not in ids],
+        pitfalls=[one.id for one in pitfalls],
+    )
+
+
+def _text(lines: list[str]) -> str:
+    return block("cuecard-memory", [_HEADER, *lines]) if lines else ""
+
+
+def _fitting(rules: list[Note], rest: list[str]) -> list[Note]:
+    """Learned rules get the room that all else leaves."""
+    own = [rule for rule in rules if not rule_lines.is_learned(rule)]
+    own = rule_lines.fitting(own, OWN_RULES_BYTES)
+    own_lines = rule_lines.lines(own)
+    left = USUAL_BYTES - line_bytes(_text([*own_lines, rule_lines.LEARNED_HEADER, *rest]))
+    least = opening_table.LEARNED_BYTES - sum(map(line_bytes, own_lines))
+    return own + rule_lines.fitting(list(filter(rule_lines.is_learned, rules)), max(left, least))
+
+
+def rule_ids(project: Project, left_out: list[str]) -> list[str]:
+    """Return the rules that a chat has from its start, whether we or its host give them."""
+    ranked = opening_table.rules(project.scopes)[:_MOST_RULES]
+    return [rule.id for rule in ranked if rule.id not in left_out]
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
@@ -123,7 +117,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
         return None
     chat.start_offered = occasion.event.moment != "start"
-    found = _compose(occasion.project, occasion.host, chat)
+    found = compose(occasion.project, occasion.host, chat)
     digest = sha(chat.start_owed + found.text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
     if chat.start_owed == "resume" and occasion.host.keeps_context_on_resume:
@@ -135,8 +129,8 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         chat.start_given = digest
         chat.start_text = sha(found.text, 12)
         chat.start_at = time.time()
-        # A rule that the host reads by itself needs no recalling either.
-        chat.shown = unique([*chat.shown, *found.rules, *rule_ids(chat.scopes)])
+        chat.shown = unique([*chat.shown, *rule_ids(occasion.project, found.left_out)])
+        chat.rules_owed = found.left_out
         if not is_repeat:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)

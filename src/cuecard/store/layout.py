@@ -59,7 +59,7 @@ def _area(area: Area) -> Area:
 
 
 # Git is told to ignore everything in these.
-PRIVATE_FOLDERS = ("state", "chats", "index", "journal", "spool", "outbox")
+PRIVATE_FOLDERS = ("state", "chats", "ledger", "index", "journal", "spool", "outbox")
 
 # What people read and edit.
 MARKER = _area(Area(name="cuecard.json", in_git=True))
@@ -75,6 +75,7 @@ OVERVIEW = _area(Area(name="raw_memories.md", in_git=True, holds_text=True))
 BRIEFING = _area(Area(name="phase2_workspace_diff.md", holds_text=True))
 
 CHATS = _area(Area(name="chats", exported=True, holds_text=True))
+LEDGER = _area(Area(name="ledger", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
 INDEX_SCHEMA = 3  # In the name of each index and table. Raise it when what they hold changes.
 
@@ -139,6 +140,7 @@ CONSOLIDATION_TRIGGER = _area(Area(name="state/last-consolidate-trigger.json"))
 CURSOR_MEMORY_LOCK = _area(Area(name="state/consolidate.lock"))
 BACKLOG = _area(Area(name="state", prefix="backlog."))
 BACKLOG_SCANNED = _area(Area(name="state/backlog-scanned"))
+AGENT_READING = _area(Area(name="state/agent-reading.json"))
 HINTED = _area(Area(name="state/hinted", kept_days=7, kept_files=200))
 REFUSALS = _area(Area(name="state/refusals.json"))
 MODEL_USAGE = _area(Area(name="state/model-usage.json"))

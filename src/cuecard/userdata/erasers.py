@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from cuecard.chats import chat_files, hook_runs, live_chats, spool, turn_index
 from cuecard.learn import plans
+from cuecard.learn.ledger import upkeep
 from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, scoping, stage1, versions
 from cuecard.notes.index import note_index
@@ -41,6 +42,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
         [layout.EXTRACTIONS, layout.CHAT_SUMMARIES, layout.OVERVIEW, layout.BRIEFING],
     ),
     (plans.erase, [layout.PLAN]),
+    (upkeep.erase, [layout.LEDGER]),
     (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
     (history.erase, [layout.HISTORY]),
     (live_chats.erase, [layout.LIVE_CHATS]),
@@ -71,6 +73,7 @@ def take_back(erasure: Erasure) -> None:
 def expire(erasure: Erasure) -> None:
     """Drop old turns, and nothing that was learned from them."""
     for eraser in (
+        upkeep.expire,
         _erase_chats,
         hook_runs.erase,
         live_chats.erase,

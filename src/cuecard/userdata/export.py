@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from cuecard.base import clock, config_files, files, jsontext
 from cuecard.base.jsontext import Json, as_dict
-from cuecard.base.redact import redact, redact_json
+from cuecard.base.redact import redact, redact_json, redact_stored
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones, turn_marks
 from cuecard.config import projects
@@ -45,6 +45,9 @@ def lines() -> Iterator[Json]:
 
 def redacted(name: str, text: str) -> str:
     """Redact a file part by part, so that nothing in one note can take another with it."""
+    if name.endswith(".jsonl"):
+        rows = (redact_stored(jsontext.object_in(row)) for row in text.split("\n") if row)
+        return "".join(jsontext.dumps(row) + "\n" for row in rows)
     if name.endswith(".json") and (fields := jsontext.object_in(text)):
         safe = as_dict(redact_json(fields))
         if "route" in fields:  # An extraction's provider, whose digests pass for secrets.

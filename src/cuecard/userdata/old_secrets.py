@@ -85,7 +85,7 @@ def _redact_notes(draft: Draft) -> None:
         if _is_our_wording(note, changes):
             draft.replace(note, safe, Change(op="update"))
         elif safe.cues != note.cues:
-            draft.set_cues(note, safe.cues)
+            draft.annotate(note.replace(cues=safe.cues))
     draft.changes.clear()  # The journal is redacted in place, and there is nothing to undo.
 
 

@@ -18,6 +18,7 @@ from cuecard.config import identity
 from cuecard.config.projects import Project, Registry
 from cuecard.hosts import rows
 from cuecard.learn import backlog
+from cuecard.learn.ledger import upkeep
 from cuecard.model.changes import Change
 from cuecard.model.turns import Turn
 from cuecard.notes import history, markdown, notebook, scoping, summary
@@ -146,6 +147,8 @@ def _restore_notes(contents: _Contents) -> int:
 
     def the_rest() -> None:
         summary.merge(contents.texts.pop(layout.SUMMARY.name, ""))
+        for name in [name for name in contents.texts if name.startswith(layout.LEDGER.name + "/")]:
+            upkeep.merge(contents.texts.pop(name))
         _restore_files(contents.texts, gone)
         history.merge(contents.changes)
 

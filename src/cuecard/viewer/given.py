@@ -49,7 +49,7 @@ def overview(request: Request) -> Json:
     project = request.project
     note_index.refresh()
     pitfalls = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(project)]
-    text = opening.for_new_chat(project)
+    text = opening.for_new_chat(project).text
     doubtful = [note for note in request.notes_here() if note.standing == "unconfirmed"]
     return {
         "opening": text,

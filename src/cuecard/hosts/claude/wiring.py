@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _TOOLS = gates.Tools(
     guarded=f"^({file_changes.GUARDED_TOOLS}|PowerShell|NotebookEdit)$",
     asked=f"mcp__.*({file_changes.SERVER_NAMES}).*",
-    files="^(Read|Edit|Write|NotebookEdit)$",
+    files="^(Read|Edit|Write|NotebookEdit|Bash|PowerShell)$",  # A rule may wait for a command.
     can_be_async=True,
 )
 

@@ -41,9 +41,10 @@ def rebuild(name: str, wait: float) -> None:
         in_use = [note for note in notes if note.standing != "unconfirmed"]
         _store_notes(connection, in_use)
         opening_table.write(
-            [rule.replace(text=redact(rule.text)) for rule in rules],
+            list(map(form.masked, rules)),
             [(scope, redact(line)) for scope, line in lines],
         )
+        opening_table.note_overflow(rules)
         opening_table.write_hidden(list(hidden))
         trigger_writing.write(in_use, source)
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
@@ -54,7 +55,7 @@ def _by_rank(rules: list[Note], changes: list[Change]) -> list[Note]:
     own = ownership.users_own(rules, changes)
 
     def rank(rule: Note) -> tuple[bool, int, str, int]:
-        repeats = 0 if rule.id in own else max(1, len(rule.turns))
+        repeats = 0 if rule.id in own else rule.times or max(1, len(rule.turns))
         return rule.id in own, repeats, rule.date, rule.span[0]
 
     return sorted(rules, key=rank, reverse=True)

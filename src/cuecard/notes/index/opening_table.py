@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from cuecard.base import files, jsontext
+from cuecard.base.text import line_bytes
+from cuecard.model.scopes import GLOBAL
 from cuecard.notes.index import tables
 
 TYPE_CHECKING = False
@@ -12,21 +14,33 @@ if TYPE_CHECKING:
     from cuecard.notes.sayings import Hidden
 
 _TABLE = "opening"
+_RULE_FIELDS = ("id", "text", "date", "source", "times", "cues")
+LEARNED_BYTES = 1300  # Rules always have this much of the opening.
+_LABEL_BYTES = 28
 
 
 def write(ranked_rules: list[Note], summary: list[tuple[str, str]]) -> None:
     """Each line is a kind, a scope and an entry. The texts are redacted already."""
-    rows = [
-        (
-            "rule",
-            rule.scope,
-            {"id": rule.id, "text": rule.text, "date": rule.date, "source": rule.source},
-        )
-        for rule in ranked_rules
-    ]
+    rows = [("rule", rule.scope, _entry(rule)) for rule in ranked_rules]
     rows += [("summary", scope, {"text": line}) for scope, line in summary]
     lines = [f"{_key(kind, scope)}{jsontext.dumps(entry)}\n" for kind, scope, entry in rows]
     files.write(tables.path(_TABLE), "".join(lines), durable=False)
+
+
+def _entry(rule: Note) -> Json:
+    return {key: value for key, value in rule.to_json().items() if key in _RULE_FIELDS}
+
+
+def note_overflow(rules: list[Note]) -> None:
+    """Leave a sign for the installed commands, if some rule may have to come with its step."""
+    sizes: dict[str, int] = {}
+    for rule in rules:
+        sizes[rule.scope] = sizes.get(rule.scope, 0) + line_bytes(rule.text) + _LABEL_BYTES
+    shared = sizes.pop(GLOBAL, 0)
+    if shared + max(sizes.values(), default=0) > LEARNED_BYTES:
+        files.write(tables.path("steps"), "", durable=False)
+    else:
+        files.remove(tables.path("steps"))
 
 
 def write_hidden(turn_ids: list[str]) -> None:

@@ -29,16 +29,20 @@ def were_current_by(seconds: float) -> bool:
 
 def renew_markers() -> None:
     """Tell the installed commands which tables are empty, if those are up to date."""
-    markers = {"guards": layout.NO_GUARDS.path(), "files": layout.NO_FILE_NOTES.path()}
-    for kind, marker in markers.items():
-        if not os.path.exists(path(kind)):
+    markers = {layout.NO_GUARDS.path(): ["guards"], layout.NO_FILE_NOTES.path(): ["files", "steps"]}
+    for marker, kinds in markers.items():
+        if _are_empty(kinds):
             files.write(marker, "", durable=False)
     _copy_notes_time()
     # Asked last, so that an edit in between is either seen here or newer than the markers.
     is_current = are_current()
-    for kind, marker in markers.items():
-        if not is_current or os.path.exists(path(kind)):
+    for marker, kinds in markers.items():
+        if not (is_current and _are_empty(kinds)):
             files.remove(marker)
+
+
+def _are_empty(kinds: list[str]) -> bool:
+    return not any(os.path.exists(path(kind)) for kind in kinds)
 
 
 def _copy_notes_time() -> None:
