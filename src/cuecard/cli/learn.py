@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from cuecard import hosts
 from cuecard.base import files
-from cuecard.base.errors import CuecardError, explain
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.text import count, unique
 from cuecard.cli import ledger, output
@@ -73,6 +73,7 @@ def _import(project: Project, tags: list[str] | None) -> None:
     root.prepare()
     intake.drain()
     grown = set()
+    skipped = 0
     for path in importing.discover([], project.root):
         try:
             if (taken := importing.take(path, only=tags)) and taken.added:
@@ -80,7 +81,9 @@ def _import(project: Project, tags: list[str] | None) -> None:
         except (CuecardError, OSError) as error:
             if isinstance(error, OSError) and error.filename != path:
                 raise  # The store is at fault, not the file.
-            output.tell(f"skipped {path}: {explain(error)}")
+            skipped += 1
+    if skipped:
+        output.tell(f"{count(skipped, 'transcript')} could not be read: `cuecard import` says why.")
     for one in map(book.project_of, grown):
         state_keeping.catch_up(one)
         pitfall_keeping.catch_up(one)

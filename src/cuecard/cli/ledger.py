@@ -48,7 +48,9 @@ def present(project: Project) -> None:
     announcements.withdraw_rules(project.scopes)
     states = [ledger.state_of(line) for line in ledger.heard()]
     if not lines:
-        output.say("Nothing so far. A remark is given once it plainly lasts, or a second chat says it.")
+        output.say(
+            "Nothing so far. A remark is given once it plainly lasts, or a second chat says it."
+        )
     elif repeats := sum(len(line.tellings) - 1 for line in lines):
         output.say(f"You repeated yourself {count(repeats, 'time')}. New chats now get these.")
     if once := states.count("heard"):

@@ -28,7 +28,17 @@ _WITHOUT_STORE = (
     "logout",
 )
 # These pass stored text on wholesale, so they wait until it is all redacted.
-_AFTER_REDACTION = ("export", "pitfalls", "learn", "ledger", "review", "extract", "consolidate", "undo", "redo")
+_AFTER_REDACTION = (
+    "export",
+    "pitfalls",
+    "learn",
+    "ledger",
+    "review",
+    "extract",
+    "consolidate",
+    "undo",
+    "redo",
+)
 
 
 def run_command(argv: list[str]) -> int:

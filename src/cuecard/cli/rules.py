@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import sys
 from argparse import Namespace
-from functools import partial
 
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json

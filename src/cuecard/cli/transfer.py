@@ -61,9 +61,7 @@ def import_(args: Namespace) -> int:
     for (owner, outcome), number in sorted(outcomes.items()):
         output.say(f"  {owner}: {count(number, 'file')} {outcome}")
     if totals["turns"]:
-        output.say(
-            "They are searchable now. `cuecard learn`, in a project, has a model read them."
-        )
+        output.say("They are searchable now. `cuecard learn`, in a project, has a model read them.")
     if pitfalls and totals["turns"]:
         times = count(sum(pitfall.times for pitfall in pitfalls), "time")
         output.say(

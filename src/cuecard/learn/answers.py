@@ -7,11 +7,12 @@ import re
 from cuecard.base import jsontext
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, as_list
+from cuecard.search import terms
 
 
 class TooLong(CuecardError):
     """The text did not fit the model's context. Its `room` is now smaller, so try again."""
-from cuecard.search import terms
+
 
 _SHORTEST_QUOTE = 6
 

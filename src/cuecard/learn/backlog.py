@@ -13,8 +13,8 @@ from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
 from cuecard.hosts import speakers
-from cuecard.model.scopes import NOWHERE
 from cuecard.learn import abridging, readers
+from cuecard.model.scopes import NOWHERE
 from cuecard.model.turns import Turn
 from cuecard.notes import sayings
 from cuecard.notes.index import note_index

@@ -69,7 +69,7 @@ class Model(Record):
     @property
     def name(self) -> str:
         """Say which model it is, as far as that is known before the call."""
-        chosen = self.settings.model or (self.provider.model if self.provider else "")
+        chosen = self.settings.model_for(self.host.name if self.host else "endpoint")
         return f"{self.account} ({chosen})" if chosen else self.account
 
     @property

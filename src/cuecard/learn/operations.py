@@ -92,7 +92,9 @@ def _with_note(step: Operation, raw: Json, items: list[Item], kept: str, scope: 
     note.turns = unique(turn for item in items for turn in item.turns)
     note.session = newest.session
     note.date = max(item.at for item in items) or note.date
-    return step.replace(note=note, kind="fact", quote=newest.quote, cues=[] if is_stray else step.cues)
+    return step.replace(
+        note=note, kind="fact", quote=newest.quote, cues=[] if is_stray else step.cues
+    )
 
 
 def guard(steps: list[Operation], notes: list[Note]) -> list[Operation]:

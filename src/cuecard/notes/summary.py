@@ -66,10 +66,9 @@ def _updated(before: list[str], changes: list[Change], notes: list[Note]) -> lis
             lines = [cursor_memory.without_mention(line, change.old, notes) for line in lines]
         if change.kind and change.new and change.new.id in live:
             scopes.append(change.new.scope)
-    for scope in unique(live[name].scope for name in kinds):
+    for scope in unique(scopes):
         own = [note for note in notes if note.scope == scope and note.standing == "note"]
-        preferences = [note for note in own if kinds.get(note.id) == "preference"]
-        lines = _with_learned(lines, scope, own, preferences)
+        lines = _with_topics(lines, scope, own)
     if lines == before:
         return before
     body = "\n".join(line for line in lines if line != "v1").strip("\n")

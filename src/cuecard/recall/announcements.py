@@ -14,7 +14,9 @@ from cuecard.store import notices
 from cuecard.store.notices import Notice
 
 _HEADER = "Pass this on to the user, briefly, from Cuecard (their memory plugin):"
-_WAITS = "A rule that you seem to want waits for your yes, as it is hard to take back: `cuecard review`."
+_WAITS = (
+    "A rule that you seem to want waits for your yes, as it is hard to take back: `cuecard review`."
+)
 _BYTES = 1200
 _RULE_CHARS = 160
 

@@ -13,7 +13,6 @@ from cuecard.hosts.host import Host
 from cuecard.model.chats import LiveChat
 from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
-from cuecard.notes.ownership import STATED
 from cuecard.pitfalls import known_pitfalls
 from cuecard.recall import muting, rule_lines
 from cuecard.recall.given import tally

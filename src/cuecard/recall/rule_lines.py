@@ -7,7 +7,9 @@ from cuecard.model.notes import Note
 from cuecard.notes.ownership import LEARNED, STATED
 
 OWN_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
-LEARNED_HEADER = "What they have asked for before, and in how many chats. Weigh it against today's task:"
+LEARNED_HEADER = (
+    "What they have asked for before, and in how many chats. Weigh it against today's task:"
+)
 _QUOTED_WHOLE = "quoted whole: any one-off task in it is over"
 
 

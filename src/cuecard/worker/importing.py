@@ -5,6 +5,7 @@ They make no standing rules either: an instruction from long ago may no longer h
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import sys
@@ -18,6 +19,7 @@ from cuecard.base.record import Record
 from cuecard.chats import capture, chat_files, erased_marks
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import policy
+from cuecard.config.policy import Policy
 from cuecard.hosts import specstory
 from cuecard.hosts.json_lines import JsonLines
 from cuecard.store import locks
@@ -97,10 +99,18 @@ def _identify(path: str) -> tuple[Host, Transcripts, Origin] | None:
     return (found[0], found[0].transcripts, found[1]) if found else None
 
 
-def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = "") -> Taken | None:
+def take(
+    path: str,
+    *,
+    session: str = "",
+    workspace: str = "",
+    otherwise: str = "",
+    only: list[str] | None = None,
+) -> Taken | None:
     """Store a transcript's new turns, unless it is empty or excluded.
 
     `workspace` overrides the folder that the transcript names; `otherwise` stands in for none.
+    `only` are the tags of the projects that are wanted.
     """
     found = _identify(path)
     if not found:
@@ -109,10 +119,7 @@ def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = 
         raise CuecardError(f"it is not a transcript of any of {hosts.labels()}")
     host, transcripts, origin = found
     permits = policy.for_workspace(workspace or origin.workspace or otherwise)
-    if (
-        permits.may_record.cause == "excluded"
-        or process.SCRATCH_PREFIX in permits.project.workspace
-    ):
+    if not _is_wanted(permits, only):
         return None
     permits.may_record.require()
     added = 0
@@ -128,6 +135,31 @@ def take(path: str, *, session: str = "", workspace: str = "", otherwise: str = 
             chat.append(batch, durable=False)
             added += sum(bool(turn.user) for turn in batch)
     return Taken(chat=chat, added=added, is_empty=not reading.has_found_turns)
+
+
+def _is_wanted(permits: Policy, only: list[str] | None) -> bool:
+    if (
+        permits.may_record.cause == "excluded"
+        or process.SCRATCH_PREFIX in permits.project.workspace
+    ):
+        return False
+    return only is None or permits.project.tag in only
+
+
+def not_yet_taken(project_root: str, only: list[str] | None) -> Iterator[tuple[Chat, list[Turn]]]:
+    """Estimate what `take` would add, and store nothing. A fork's copies are counted too."""
+    gone = Tombstones()
+    for path in discover([], project_root):
+        with contextlib.suppress(CuecardError, OSError):
+            if not (found := _identify(path)):
+                continue
+            host, transcripts, origin = found
+            permits = policy.for_workspace(origin.workspace)
+            if _is_wanted(permits, only) and not gone.since("chat", origin.session):
+                chat = _chat(permits.project, host.name, origin.session)
+                typed = [turn for turn in transcripts.turns(path) if not turn.is_machines]
+                if new := [turn for turn in typed if turn.user][len(chat.turns()) :]:
+                    yield chat, new
 
 
 def _without_repeats(turns: Iterator[Turn], transcripts: Transcripts, path: str) -> Iterator[Turn]:

@@ -135,7 +135,9 @@ def _settled(book: Book) -> list[Line]:
         is_borne_out = len(line.tellings) > 1 or line.id in trusted
         is_mostly_kept = line.lasts == "said" or len(line.exceptions) < len(line.tellings)
         _follow(book, line, is_due=is_borne_out and is_mostly_kept)
-    fresh = [one for one in heard if one.had_note or len(one.tellings) > 1 or age(one) <= _DAYS_KEPT]
+    fresh = [
+        one for one in heard if one.had_note or len(one.tellings) > 1 or age(one) <= _DAYS_KEPT
+    ]
     fresh.sort(key=lambda line: not line.had_note)
     staying = {line.id for line in fresh[:_MOST_LINES]}
     return [line for line in book.lines.values() if line.id in staying]

@@ -52,7 +52,9 @@ def shares(pieces: list[Piece], stand_in: str = "") -> list[Share]:
         except Waiting as reason:
             share.why_not = str(reason)
         # Worktrees of a project, and hosts that share an endpoint, fill the same calls.
-        goal = (share.model.account, share.model.mark) if share.model else (chat.host, share.why_not)
+        goal = (
+            (share.model.account, share.model.mark) if share.model else (chat.host, share.why_not)
+        )
         found.setdefault((chat.tag, *goal, _pinned_in(share)), share).pieces += group
     return list(found.values())
 
@@ -115,7 +117,9 @@ def take_from_agent(answer: str) -> str:
     chats = map(chat_files.at, filter(os.path.exists, handed.chats))
     pieces = {piece.turn.id: piece for chat in chats for piece in backlog.pieces_of(chat, hidden)}
     if not handed.turns or not pieces.keys() >= set(handed.turns):
-        raise CuecardError("no request waits for this answer: run `cuecard learn --ask-agent --yes`")
+        raise CuecardError(
+            "no request waits for this answer: run `cuecard learn --ask-agent --yes`"
+        )
     batch = [pieces[name] for name in handed.turns]
     ledger = book.read(book.project_of(batch[0].chat.tag))
     shown = [ledger.lines.get(name, Line()) for name in handed.lines]

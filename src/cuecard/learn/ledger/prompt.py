@@ -36,9 +36,9 @@ For each remark give:
    want it done: "When asked for X, ...".
  - It must stand alone in a chat on something else: no "this fix", no one-time exception.
 "lasts": "said" if the user says that it is for good. "likely" for a principle, a taste or a fixed
- fact that a colleague would take to hold for most later tasks. "no" if it may be for this task only.
-"risky": true if it lets the agent, unasked, push to a shared branch, merge, deploy, publish, delete,
- spend money or skip a check.
+ fact that a colleague would take to hold for most later tasks. "no" if it may be for one task.
+"risky": true if it lets the agent, unasked, push to a shared branch, merge, deploy, publish,
+ delete, spend money or skip a check.
 "when": up to 5 early signs that it is about to apply: a word that the user would type, a command
  such as "git add", a path such as "docs/*", or "*" for any edit.
 

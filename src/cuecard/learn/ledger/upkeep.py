@@ -63,7 +63,9 @@ def merge(text: str) -> None:
     gone = Tombstones()
     erased = {change.old.id for change in history.read() if change.old and not change.old.text}
     theirs = [Line.from_json(jsontext.object_in(row)) for row in text.split("\n")]
-    for tag in {line.scope for line in theirs if line.scope and not gone.since("project", line.scope)}:
+    for tag in {
+        line.scope for line in theirs if line.scope and not gone.since("project", line.scope)
+    }:
         held = {line.id: line for line in lines.read([tag])}
         for line in theirs:
             left = _keep_only(line, lambda telling: not gone.cover(telling.session, telling.turn))
