@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from support.fakes import diligent
+from support.remarks import hears, remark
 from support.world import SAMPLES, write
 
 OLD, NEW = "the session cache lives in redis", "the session cache moved to memcached"
@@ -142,17 +143,11 @@ def test_the_input_is_bounded_and_holds_one_project(world, model):
     assert "private" not in model.prompts()[-1]
 
 
-def test_a_preference_enters_the_summary_and_forget_takes_it_out_for_good(world, model):
+def test_forget_takes_a_learned_rule_out_for_good(world, model):
     said = "no, write the failing test first"
-    item = {
-        "turns": [1],
-        "kind": "preference",
-        "quote": said,
-        "text": "Write the failing test first.",
-    }
-    model.reply = lambda text: diligent(text) if "ITEMS:" in text else {"items": [item]}
+    hears(model, remark(said, "Write the failing test first."))
     world.chat().turn(said)
-    world.run("extract"), world.run("consolidate")
+    world.run("extract")
     assert "failing test" in world.chat().start()
     assert "failing test" not in world.chat(project=world.repo("blog")).start()
     world.run("forget", world.json("list")[0]["id"])
@@ -266,7 +261,7 @@ def test_an_early_installs_queue_is_consolidated_too(world, model):
 
 def test_each_slice_is_applied_before_the_next_is_briefed(world, model):
     extract(world, *(f"the cache shard {name} is warm" for name in ("ant", "bee", "cod", "doe")))
-    limits = {"CUECARD_CALL_CHARS": "4000", "CUECARD_DAILY_CALLS": "2"}
+    limits = {"CUECARD_CALL_CHARS": "4000", "CUECARD_DAILY_CALLS": "3"}
     world.run("consolidate", env=limits)
     assert len(world.json("list")) == 2
     world.run("consolidate", env=limits | {"CUECARD_DAILY_CALLS": "9"})

@@ -14,7 +14,7 @@ if "enabled" in sys.argv:
     sys.exit("Sandbox mode is enabled but not available on this system")
 call = {"words": sys.argv[1:], "env": dict(os.environ)}
 pathlib.Path(os.environ["HOME"], "call.json").write_text(json.dumps(call))
-print(json.dumps({"result": '{"items": []}'}))
+print(json.dumps({"result": '{"remarks": [], "items": []}'}))
 """
 URL = "http://127.0.0.1:9/company"
 KEY = "not-a-real-key-0123456789-0123456789"
@@ -89,7 +89,7 @@ def test_a_cloud_model_is_never_chosen_nor_used_for_a_local_project(world, model
     world.chat().turn("hello")
     world.run("extract", env={"MEMORY_MODEL": "glm:cloud"}, status=None)
     world.run("extract", env={"MEMORY_MODEL": None})
-    assert [body["model"] for _, body in model.requests] == ["qwen3:4b"]
+    assert [body["model"] for _, body in model.requests] == ["qwen3:4b"] * 2
 
 
 def test_a_small_context_gets_smaller_calls(world, model):

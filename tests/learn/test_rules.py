@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from support.remarks import hears, remark
 from support.world import read_json, wait_for, write
 
 PNPM = "We always use pnpm in this repo, never npm."
@@ -284,73 +285,35 @@ def test_a_hand_off_gives_a_request_whole_or_not_at_all(world):
     assert "1 message left out" in given
 
 
-def answering(model, item=None, *operations):
-    """Have the model find one item in the last turn, and then propose these operations."""
-
-    def reply(text):
-        if "ITEMS:" in text:
-            return {"operations": list(operations)}
-        return {"items": [{"turns": [1], **item}] if item else []}
-
-    model.reply = reply
-
-
 def learn(world, prompt):
     world.chat().turn(prompt)
-    world.run("extract"), world.run("consolidate")
+    world.run("extract")
 
 
 @pytest.mark.parametrize("lead", ["", "I got this error: EPERM\n", "Do the following:\n"])
 def test_a_model_makes_a_rule_that_was_stated_as_lasting(world, model, lead):
-    item = {"kind": "rule", "quote": LOCK, "text": LOCK}
-    answering(model, item, {"op": "add", "items": [1], "always": True, "text": LOCK})
+    hears(model, remark(LOCK, LOCK, lasts="said"))
     learn(world, lead + LOCK)
     opening = world.chat().start()
-    assert (f"- {LOCK}" in opening, f'New standing rule: "{LOCK}"' in opening) == (True, True)
-
-
-def test_a_correction_becomes_a_rule_in_its_second_chat(world, model):
-    item = {"kind": "preference", "quote": "smaller diffs", "text": "Keep diffs smaller."}
-    written = {"items": [1], "always": True, "text": item["text"]}
-    answering(model, item, {"op": "add", **written})
-    learn(world, "no, smaller diffs")
-    assert standings(world) == {item["text"]: "note"}
-    assert world.json("status")["learning"]["refused"] == 1
-    assert "refused: a rule that was neither" in world.log("consolidate")
-    answering(model, item, {"op": "update", "note": 1, **written})
-    learn(world, "again: smaller diffs")
-    assert standings(world) == {item["text"]: "rule"}
+    assert f"- {LOCK}" in opening
+    assert f'New standing rule: "{LOCK}"' in opening
 
 
 @pytest.mark.parametrize("is_own", [False, True])
 def test_a_move_retires_an_automatic_rule_but_not_the_users_own(world, model, is_own):
-    answering(model)
-    world.run("remember", "--always", PNPM) if is_own else said(world, PNPM)
-    item = {"kind": "fact", "quote": "we moved to bun", "text": "The team moved to bun."}
-    answering(model, item, {"op": "supersede", "note": 1, "items": [1], "text": item["text"]})
+    if is_own:
+        world.run("remember", "--always", PNPM)
+    else:
+        said(world, PNPM)
+    moved = "The team moved to bun."
+    hears(model, remark("we moved to bun", moved, relation="reverses", of=PNPM))
     learn(world, "Actually we moved to bun")
-    expected = {PNPM: "rule", item["text"]: "unconfirmed"} if is_own else {item["text"]: "note"}
-    assert standings(world) == expected
-
-
-def test_a_model_settles_any_number_of_automatic_rules(world, model):
-    from_an_earlier_release(world, *(f"pick option {n}" for n in range(29)), "be brief", "use uv")
-    world.run("remember", "--always", "Use tabs")
-
-    def reply(text):
-        listed = re.findall(r"(?m)^Note (\d+) \(.*?\): (.*)", text)
-        ops = {"be brief": "confirm", "use uv": "demote"}
-        return {"operations": [{"op": ops.get(t, "drop"), "note": int(n)} for n, t in listed]}
-
-    model.reply = reply
-    world.run("consolidate")
-    assert standings(world) == {"be brief": "rule", "use uv": "note", "Use tabs": "rule"}
+    assert standings(world) == ({PNPM: "rule", moved: "unconfirmed"} if is_own else {moved: "rule"})
 
 
 @pytest.mark.parametrize("ending", ["ends", "goes quiet"])
 def test_a_hinted_turn_is_learned_in_time_for_the_next_chat(world, model, ending):
-    item = {"kind": "rule", "quote": LOCK, "text": LOCK}
-    answering(model, item, {"op": "add", "items": [1], "text": LOCK})
+    hears(model, remark(LOCK, LOCK, lasts="said"))
     world.env["CUECARD_QUIET_MS"] = "3000" if ending == "goes quiet" else "600000"
     chat = world.with_worker().chat()
     chat.start(), chat.turn(LOCK)
@@ -358,4 +321,4 @@ def test_a_hinted_turn_is_learned_in_time_for_the_next_chat(world, model, ending
         chat.send("SessionEnd")
     wait_for(lambda: world.json("list")), world.settle()
     assert f"- {LOCK}" in world.chat().start()
-    assert read_json(world.store / "state/model-usage.json")["calls"] == 2
+    assert read_json(world.store / "state/model-usage.json")["calls"] == 1

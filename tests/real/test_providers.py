@@ -4,11 +4,12 @@ import json
 
 import pytest
 from model_server import ModelServer
+from support.remarks import past_chat
 from support.world import write
 
 pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
 
-ANSWERS = [{"text": "Fine."}, {"text": '{"items": []}'}]
+ANSWERS = [{"text": "Fine."}, *[{"text": '{"remarks": [], "items": []}'}] * 2]
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -67,3 +68,20 @@ def test_opencode_goes_where_the_project_points_it(world, lab, server):
     assert [turn["user"] for turn in world.turns()] == ["/audit taxes"]
     assert not last_body(server).get("tools")
     assert not started.exists()
+
+
+def test_past_chats_open_the_next_claude_chat_after_install_and_learn(world, turn, host_env):
+    rule = "Keep diffs small."
+    past_chat(world, "Fix the cart, and keep the diffs small")
+    past_chat(world, "Please keep the diffs small", days_ago=3)
+    said = [{"message": number, "quote": "keep the diffs small"} for number in (1, 2)]
+    heard = {"remarks": [{"said": said, "is": "new", "text": rule, "risky": False}]}
+    server = ModelServer([{"text": json.dumps(heard)}], script_all=True)
+    with server.serving():
+        account = {"ANTHROPIC_BASE_URL": server.url, "ANTHROPIC_AUTH_TOKEN": "dummy"}
+        settings = write(world.project / ".claude/settings.local.json", {"env": account})
+        world.run("install", "--host", "claude")
+        shown = world.run("learn", "--yes", env=host_env | {"CUECARD_LEARN": "1"}).stdout
+    settings.unlink()
+    assert f"2× {rule}" in shown
+    assert f"- {rule} (2 chats" in turn("claude", "hello")

@@ -165,6 +165,8 @@ class Supermemory(Server):
 
 def diligent(text):
     """Answer as a model would that keeps each thing the user says after "Note:"."""
+    if "MESSAGES:" in text:
+        return {"remarks": []}
     if "ITEMS:" not in text:
         turns = re.findall(r"--- Turn (\d+) ---\nUSER: Note: (.*)", text)
         items = [
@@ -196,6 +198,10 @@ class Model(Server):
 
     def prompts(self):
         return [body["messages"][-1]["content"] for _, body in self.requests]
+
+    def fact_prompts(self):
+        """Return those that are not the ledger's."""
+        return [text for text in self.prompts() if "MESSAGES:" not in text]
 
     def answer(self, path, headers, body):
         assert path == "/v1/chat/completions"

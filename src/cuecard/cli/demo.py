@@ -1,7 +1,8 @@
-"""`demo`: two chats through the real hooks."""
+"""`demo`: a few chats through the real hooks, and `learn` with a canned answer."""
 
 from __future__ import annotations
 
+import json
 import textwrap
 from argparse import Namespace
 
@@ -11,6 +12,24 @@ from cuecard.cli import output
 from cuecard.doctor import trials
 from cuecard.doctor.trials import Scratch
 
+_PAST_PROMPTS = (
+    "Coupons are applied twice. Fix it, but write a failing test first.",
+    "Add gift cards. And leave the comments that are there alone.",
+    "No, start with a test that shows the tax bug. Then fix it.",
+    "Where is the failing test? Also, you rewrote my comments again.",
+)
+# What a model might make of those: each rule, and its quotes by the number of their prompt.
+_CANNED = {
+    "For a bug, write a failing test first.": {
+        1: "write a failing test first",
+        3: "start with a test that shows the tax bug",
+        4: "Where is the failing test?",
+    },
+    "Leave existing comments alone.": {
+        2: "leave the comments that are there alone",
+        4: "you rewrote my comments again",
+    },
+}
 _RULE = "We always use pnpm in this repo, never npm."
 _TASK = "The checkout tests time out when they run in parallel. Can you fix that?"
 _ANSWER = (
@@ -23,14 +42,17 @@ _WORKING = "pnpm test --no-file-parallelism"
 
 def run(args: Namespace) -> None:
     with trials.scratch() as trial:
+        _learning(trial)
+    output.say(label="\nWith no model at all, a chat still hands on to the next.\n")
+    with trials.scratch() as trial:
         _first_chat(trial)
         trial.cuecard("sync")
         output.say(label="\nChat 2, in Claude Code")
         start = _hook(trial, "claude", "SessionStart")
         _show("It starts with", start)
-        for prompt in ("Continue where we left off.", "Make the footer logo a bit smaller."):
-            output.say(f"  you:   {prompt}")
-            _show("The agent is given", _hook(trial, "claude", "UserPromptSubmit", prompt=prompt))
+        prompt = "Continue where we left off."
+        output.say(f"  you:   {prompt}")
+        _show("The agent is given", _hook(trial, "claude", "UserPromptSubmit", prompt=prompt))
         output.say(f"  agent runs: {_FAILING}")
         call = {"tool_name": "Bash", "tool_input": {"command": _FAILING}, "error": _ERROR}
         _show(
@@ -38,7 +60,35 @@ def run(args: Namespace) -> None:
         )
     if not start:
         raise CuecardError("the hooks recalled nothing: run `cuecard doctor`")
-    output.say("\nThat ran in a scratch folder, with no account or model. Next: `install`.")
+    output.say(
+        "\nThat ran in a scratch folder, with no account or model. Next: `install`, then `learn`."
+    )
+
+
+def _learning(trial: Scratch) -> None:
+    output.say(label="Four past chats")
+    for number, prompt in enumerate(_PAST_PROMPTS, 1):
+        output.say(f"  {number}. you: {prompt}")
+        _hook(trial, "claude", "UserPromptSubmit", session_id=f"past{number}", prompt=prompt)
+        _hook(trial, "claude", "Stop", session_id=f"past{number}", last_assistant_message="Done.")
+    output.say(label="\n`cuecard learn` has a model read them.")
+    output.say("Here the model's answer is canned. The checks, the counts and the screen are real.")
+    reading = trial.replace(env=trial.env | {"CUECARD_LEARN": "1"})
+    reading.cuecard("learn", "--ask-agent", "--yes")
+    shown = reading.cuecard("learn", "--answer", "-", text=_canned_answer())
+    output.say(shown.partition("\n")[2].rstrip())
+    output.say()
+    lines = _hook(trial, "claude", "SessionStart").split("\n")
+    rules = [line for line in lines if any(text in line for text in _CANNED)]
+    _show("The next chat starts with", "\n".join(rules))
+
+
+def _canned_answer() -> str:
+    remarks = []
+    for text, quotes in _CANNED.items():
+        said = [{"message": number, "quote": quote} for number, quote in quotes.items()]
+        remarks.append({"said": said, "is": "new", "text": text, "risky": False})
+    return json.dumps({"remarks": remarks})
 
 
 def _hook(trial: Scratch, host: str, event: str, **fields: object) -> str:

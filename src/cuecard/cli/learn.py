@@ -14,7 +14,7 @@ from cuecard.cli import ledger, output
 from cuecard.config.projects import Project
 from cuecard.learn import backlog, models, schedule
 from cuecard.learn.backlog import Piece
-from cuecard.learn.ledger import book, history_reading
+from cuecard.learn.ledger import book, history_reading, lines
 from cuecard.learn.ledger.history_reading import Share
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.handoff import state_keeping
@@ -27,8 +27,10 @@ _BAR_CELLS = 30
 def run(args: Namespace) -> int:
     project = output.here()
     tags = None if args.all_projects else project.tags
+    if args.answer and args.dry_run:
+        raise CuecardError("--answer stores what it is given, so it cannot go with --dry-run")
     if args.answer:
-        return _take_answer(args.answer, project)
+        return _take_answer(args.answer, project, tags)
     if args.json and not args.dry_run:
         raise CuecardError("--json goes with --dry-run; `cuecard ledger --json` gives the result")
     if args.dry_run:
@@ -62,11 +64,15 @@ def _learn(args: Namespace, project: Project, pieces: list[Piece]) -> int:
         output.tell("Nothing was sent." + ("" if sys.stdin.isatty() else " Add --yes to go ahead."))
         return int(not sys.stdin.isatty())
     status = _hear(ready) if ready else 0
-    tags = unique(share.pieces[0].chat.tag for share in ready) if args.all_projects else []
     if not status:
-        for one in map(book.project_of, tags) if tags else [project]:
-            ledger.present(one)
+        _present(project, is_all=args.all_projects)
     return status
+
+
+def _present(project: Project, *, is_all: bool) -> None:
+    others = map(book.project_of, lines.tags() if is_all else [])
+    for one in {one.tag: one for one in others}.values() or [project]:
+        ledger.present(one)
 
 
 def _import(project: Project, tags: list[str] | None) -> None:
@@ -174,7 +180,7 @@ def _hear(shares: list[Share]) -> int:
     return int(bool(run.errors or run.waiting))
 
 
-def _take_answer(path: str, project: Project) -> int:
+def _take_answer(path: str, project: Project, tags: list[str] | None) -> int:
     if reason := schedule.why_waiting():
         raise models.Waiting(reason)
     if path == "-":
@@ -182,8 +188,9 @@ def _take_answer(path: str, project: Project) -> int:
     else:
         answer = files.read_typed(path)
     output.say(history_reading.take_from_agent(answer))
-    if left := history_reading.stored(project.tags):
-        output.say(f"{count(len(left), 'prompt')} left: run `learn --ask-agent --yes` again.")
+    if left := history_reading.stored(tags):
+        command = "learn --ask-agent --yes" + ("" if tags else " --all-projects")
+        output.say(f"{count(len(left), 'prompt')} left: run `{command}` again.")
     else:
-        ledger.present(project)
+        _present(project, is_all=not tags)
     return 0

@@ -53,6 +53,8 @@ def present(project: Project) -> None:
         )
     elif repeats := sum(len(line.tellings) - 1 for line in lines):
         output.say(f"You repeated yourself {count(repeats, 'time')}. New chats now get these.")
+    if "unconfirmed" in states:
+        output.say("One that needs your yes is not given until it has it.")
     if once := states.count("heard"):
         output.say(f"{count(once, 'more remark')} will be given if said again: `cuecard ledger`.")
     if lines and sys.stdin.isatty():
@@ -62,7 +64,8 @@ def present(project: Project) -> None:
 
 
 def _show(ledger: Book, lines: list[Line]) -> None:
-    output.say(f"in {ledger.project.name}\n", label="\nWhat you keep telling your agents")
+    output.say(f"in {ledger.project.name}", label="\nWhat you keep telling your agents")
+    output.say()
     most = max((len(line.tellings) for line in lines), default=1)
     for number, line in enumerate(lines, 1):
         times = len(line.tellings)
@@ -109,6 +112,8 @@ def _settle(lines: list[Line]) -> None:
 def _carry_out(key: str, line: Line) -> str:
     if all(note.id != line.id for note in notebook.load()):
         return "it was dropped. `cuecard undo` brings it back."
+    if key == "k":
+        return "kept as it is."  # That is no yes to a risky one.
     if key == "d":
         rules.drop(line.id)
         return "dropped, and it will not come back."

@@ -59,7 +59,8 @@ def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
         return
     output.say(f"in {count(len(line.tellings), 'chat')}", label="  said       ", style="dim")
     for telling in line.tellings[-_MOST_QUOTES:]:
-        output.say(f"“{telling.quote}”", label=f"  {telling.at[:10]} ", style="dim")
+        quote = f"“{telling.quote}”" if telling.quote else "(the quote has expired)"
+        output.say(quote, label=f"  {telling.at[:10]} ", style="dim")
     if line.is_risky and not note.is_rule:
         output.say("  It allows something that is hard to take back, so it needs your yes: [r].")
 

@@ -109,5 +109,6 @@ def _damp_flood(found: list[Remark], prompts: int) -> None:
         _refuse("the model took most messages for lasting rules")
         for remark in eager:
             remark.line.lasts = "no"
+            del remark.line.tellings[1:]  # Its word that two chats agree is no better.
         # Nor may it change what stands.
         found[:] = [one for one in found if one.relation in ("new", "again")]
