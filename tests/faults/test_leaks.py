@@ -107,7 +107,11 @@ def test_hostile_text_changes_nothing_around_it(world):
 
 def test_a_slug_or_an_export_cannot_leave_the_store(world, model):
     item = {"turns": [1], "quote": "the cache is redis", "text": "the cache is redis"}
-    model.reply = lambda text: {"items": [item], "chats": [{"chat": 1, "summary": "../../../x"}]}
+    model.reply = lambda text: {
+        "remarks": [],
+        "items": [item],
+        "chats": [{"chat": 1, "summary": "../../../x"}],
+    }
     world.chat(session="../../x", saved=False).turn("the cache is redis")
     world.run("extract")
     escape = {"kind": "file", "name": "raw/../../../x", "text": "out"}

@@ -77,7 +77,8 @@ def test_loopback_is_reached_without_the_proxy(world, model):
     with Model() as proxy:
         world.env |= dict.fromkeys(("HTTP_PROXY", "ALL_PROXY"), proxy.url)
         world.chat().turn("Note: the cache lives in redis"), world.run("extract")
-    assert (len(model.requests), proxy.requests) == (1, [])
+    assert len(model.requests) == 2
+    assert proxy.requests == []
 
 
 def repoint(world, folder, name):

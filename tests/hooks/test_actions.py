@@ -113,13 +113,9 @@ def test_a_guard_that_could_not_remember_the_call_lets_it_through(guarded):
     assert before(guarded.chat(), "npm i") == {}
 
 
-def test_the_agent_and_the_learner_may_propose_guards(world, model):
+def test_the_agent_may_propose_guards(world):
     world.call("remember", text="Never use yarn", always=True, guards=["yarn *"])
-    item = {"turns": [1], "kind": "rule", "quote": "never use npm", "text": RULE}
-    added = {"op": "add", "items": [1], "text": RULE, "guards": ["npm *", "git *"]}
-    model.reply = lambda text: {"items": [item], "operations": [added]}
-    world.chat().turn("never use npm"), world.run("extract"), world.run("consolidate")
-    assert [note["guards"] for note in world.json("list")] == [["yarn *"], ["npm *"]]
+    assert [note["guards"] for note in world.json("list")] == [["yarn *"]]
     assert "standing rule" in world.run("remember", "x", "--guard", "y", status=1).stderr
 
 

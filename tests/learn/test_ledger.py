@@ -160,6 +160,15 @@ def test_erasing_a_lines_only_source_leaves_nothing_of_it(world, tell, what):
     assert RULE.encode() not in world.everything_stored()
 
 
+def test_purging_a_rule_reaches_every_chat_that_said_it(world, model):
+    hears(model, SMALL)
+    for days_ago in range(1, 7):
+        past_chat(world, f"Task {days_ago}: {QUOTE}", days_ago=days_ago)
+    world.run("learn", "--yes")
+    world.run("forget", world.json("list")[0]["id"], "--purge")
+    assert b"plz" not in world.everything_stored()
+
+
 def test_retention_takes_the_quote_and_keeps_the_rule(world, tell):
     tell(SMALL, days_ago=50)
     world.configure(retentionDays=30)
@@ -274,7 +283,7 @@ STEPS = {
 def crowded(world, tell):
     """The rules of `STEPS` rank last, behind more than an opening holds."""
     tell(*(remark(text, text, when=[cue]) for cue, text in STEPS.items()), days_ago=9)
-    sizes = [*[190] * 12, 60, 20, 5]
+    sizes = [5, 5, 20, 60, *[190] * 12]  # The last that is said ranks first.
     fillers = [f"Mind part{n} {'very ' * (size // 5)}well." for n, size in enumerate(sizes)]
     tell(*(remark(text[:30], text) for text in fillers))
     return world

@@ -104,7 +104,11 @@ def test_last_and_the_agents_tools_show_the_states(world):
 
 def test_a_learned_summary_improves_the_state(world, model):
     summary = "Moved the orders table to uuid keys, but not invoices."
-    model.reply = lambda text: {"items": [], "chats": [{"chat": 1, "summary": summary}]}
+    model.reply = lambda text: {
+        "remarks": [],
+        "items": [],
+        "chats": [{"chat": 1, "summary": summary}],
+    }
     half_done(world), world.run("extract")
     assert summary in world.chat().start()
 

@@ -1,5 +1,7 @@
 """Every area that holds the user's text can be erased."""
 
+from support.remarks import hears, remark
+
 from cuecard.store import layout
 from cuecard.userdata.erasers import ERASERS
 
@@ -11,6 +13,7 @@ def test_each_area_with_text_has_one_eraser():
 
 def test_text_is_found_only_where_the_layout_says_and_then_nowhere(world, service, model):
     world.log_in(service)
+    hears(model, remark("the quokka lives in redis", "The quokka lives in redis."))
     world.run("remember", "--always", "Feed the quokka first")
     for host in ("claude", "cursor"):
         chat = world.chat(host)

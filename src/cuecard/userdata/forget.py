@@ -17,6 +17,7 @@ from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.learn import backlog
+from cuecard.learn.ledger import lines
 from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note
@@ -51,6 +52,11 @@ def notes(ids: list[str], scopes: list[str] | None = None) -> str:
 
 
 def _with_every_turn(note: Note) -> Note:
+    # A note names only a few of the turns that the ledger counts.
+    tellings = [
+        one for line in lines.read([note.scope]) if line.id == note.id for one in line.tellings
+    ]
+    note = note.replace(turns=unique(note.turns + [one.turn for one in tellings]))
     words = gist(note.text)
     if len(words) < _SHORTEST_QUOTE:
         return note
@@ -157,12 +163,12 @@ def sizes_of_all() -> list[str]:
     except CuecardError:
         notes = Counter()  # A damaged store can still be deleted.
     known = projects.known()
-    lines = []
+    sizes = []
     for scope in unique([*chat_files.tags(), *notes]):
         name = known[scope].name if scope in known else scope
         chats = count(len(chat_files.paths_of([scope])), "chat")
-        lines.append(f"{name}: {chats} and {count(notes[scope], 'note')}")
-    return lines
+        sizes.append(f"{name}: {chats} and {count(notes[scope], 'note')}")
+    return sizes
 
 
 def erase(plan: Callable[[], Erasure], *, purge: bool = False) -> Erasure:
