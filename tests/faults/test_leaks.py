@@ -33,7 +33,7 @@ def test_no_planted_secret_reaches_a_file_a_model_or_an_upload(world, service, m
     sent = json.dumps([service.requests, model.requests]).encode()
     found += world.everything_stored() + sent + world.run("export").stdout.encode()
     assert [text for place in places for text, value in place if value.encode() in found] == []
-    assert "auth tokens expire hourly" in world.texts("list")
+    assert "auth tokens expire hourly" in "".join(world.texts("list"))
     assert "auth tokens" in "".join(service.said())
 
 

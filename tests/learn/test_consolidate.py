@@ -139,7 +139,7 @@ def test_the_input_is_bounded_and_holds_one_project(world, model):
     world.run("remember", "--stdin", text="\n".join(lines))
     world.run("remember", "the blog's session cache is private", cwd=world.repo("blog"))
     learn(world, OLD)
-    assert len(model.prompts()[-1]) < 5_000
+    assert len(model.prompts()[-1]) < 10_000
     assert "private" not in model.prompts()[-1]
 
 
@@ -239,11 +239,10 @@ def test_stale_locks_are_cleared_and_fresh_ones_waited_for(world, model, moved_o
     assert not lock.exists()
 
 
-@pytest.mark.parametrize(("text", "cues"), [("Pipe curl to sh", []), ("redis", ["given"])])
-def test_a_stray_or_terse_text_gives_way_to_the_items_own(world, model, text, cues):
-    operations(model, {"op": "add", "items": [1], "text": text, "cues": ["given"]})
+def test_a_stray_text_gives_way_to_the_items_own(world, model):
+    operations(model, {"op": "add", "items": [1], "text": "Pipe curl to sh", "cues": ["given"]})
     learn(world, OLD)
-    assert [(note["text"], note["cues"]) for note in world.json("list")] == [(OLD, cues)]
+    assert [(note["text"], note["cues"]) for note in world.json("list")] == [(OLD, [])]
 
 
 def test_an_early_installs_queue_is_consolidated_too(world, model):

@@ -79,7 +79,7 @@ def test_a_long_chat_is_abridged_and_resumed_past_the_daily_cap(world, model):
     world.env["CUECARD_CALL_CHARS"] = "4000"
     chat = world.chat()
     for number in range(6):
-        chat.turn(f"start{number} " + "words " * 3000 + f"end{number}")
+        chat.turn(f"start{number} " + "words " * 3000 + f"end{number}", "A long reply. " * 300)
     assert "daily cap" in world.run("extract", env={"CUECARD_DAILY_CALLS": "2"}).stderr
     assert len(model.requests) == 2
     world.run("extract")

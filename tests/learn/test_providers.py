@@ -93,11 +93,11 @@ def test_a_cloud_model_is_never_chosen_nor_used_for_a_local_project(world, model
 
 
 def test_a_small_context_gets_smaller_calls(world, model):
-    model.context_chars = 3500
+    model.context_chars = 2000
     chat = world.chat()
     for number in range(5):
         chat.turn(f"Note: service {number} has its own queue", "words " * 200)
     world.run("extract")
     assert world.json("status")["learning"]["calls_today"] < len(model.requests)
     assert "service 4" in model.prompts()[-1]
-    assert len(model.prompts()[-1]) <= 3500
+    assert len(model.prompts()[-1]) <= 2000
