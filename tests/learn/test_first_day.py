@@ -181,4 +181,5 @@ def test_the_demo_leads_with_the_screen_and_says_what_is_canned(world, model):
     shown = world.run("demo").stdout
     assert shown.index("canned") < shown.index(TITLE) < shown.index("freshCart")
     assert "(3 chats, n" in shown
+    assert "given nothing" not in shown
     assert model.requests == []

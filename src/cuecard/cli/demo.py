@@ -35,9 +35,9 @@ _TASK = "The checkout tests time out when they run in parallel. Can you fix that
 _ANSWER = (
     "They shared one cart. Each test now takes its own from freshCart. The refund tests remain."
 )
-_FAILING = "pnpm test --runInBand"
-_ERROR = "error: unknown option '--runInBand'"
-_WORKING = "pnpm test --no-file-parallelism"
+_FAILING = "python scripts/seed.py"
+_ERROR = "bash: python: command not found"
+_WORKING = "python3 scripts/seed.py"
 
 
 def run(args: Namespace) -> None:
