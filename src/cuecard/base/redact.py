@@ -58,7 +58,6 @@ _MARKS = r"[\"'`*]{0,2}"
 _LOGINS = ("login", "log in", "logged in", "sign in", "creds", "credentials", "user/pass")
 # Fields of a stored record that name things, and must go on matching.
 _IDENTIFIERS = (
-    "learn",  # Its digests are named after variables that hold keys.
     "id", "key", "session", "turn", "scope", "project", "tag", "workspace",
     "root", "cwd", "transcript", "account", "stamp",
     "learn", "mark", "route",  # Who may read a chat. They hold digests under the names of keys.
