@@ -35,9 +35,9 @@ _TASK = "The checkout tests time out when they run in parallel. Can you fix that
 _ANSWER = (
     "They shared one cart. Each test now takes its own from freshCart. The refund tests remain."
 )
-_FAILING = "python scripts/seed.py"
-_ERROR = "bash: python: command not found"
-_WORKING = "python3 scripts/seed.py"
+_FAILING = "pnpm test --runInBand"
+_ERROR = "error: unknown option '--runInBand'"
+_WORKING = "pnpm test --no-file-parallelism"
 
 
 def run(args: Namespace) -> None:
@@ -103,7 +103,8 @@ def _first_chat(trial: Scratch) -> None:
     output.say(f"  you:   {_TASK}\n         {_RULE}")
     for event, command in (("postToolUseFailure", _FAILING), ("postToolUse", _WORKING)):
         call = {"tool_name": "Shell", "tool_input": {"command": command}, "error_message": _ERROR}
-        _hook(trial, "cursor", event, **call)
+        result = json.dumps({"output": "", "exitCode": int(command == _FAILING)})
+        _hook(trial, "cursor", event, tool_output=result, **call)
         output.say(f"  agent runs: {command} ({'fails' if command == _FAILING else 'works'})")
     _hook(trial, "cursor", "afterAgentResponse", text=_ANSWER)
     _hook(trial, "cursor", "stop")
