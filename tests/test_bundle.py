@@ -204,7 +204,8 @@ def test_every_command_line_that_the_agent_reads_runs_from_any_folder(world, ser
     assert len(lines) >= 8
     for line in lines:
         world.log_in(service, inherited=True)
-        done = world.spawn(["sh", "-c", line], cwd=world.home, env=env)
+        status = int("--answer" in line)  # No request waits for it here.
+        done = world.spawn(["sh", "-c", line], cwd=world.home, env=env, status=status)
         assert done.stdout or done.stderr
 
 
