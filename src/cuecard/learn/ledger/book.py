@@ -22,7 +22,7 @@ from cuecard.recall import announcements
 from cuecard.search import dates
 
 _MOST_LINES = 400
-_MOST_HEARD_ONCE = 20  # That are given on the model's word alone.
+_MOST_HEARD_ONCE = 40  # That are given on the model's word alone.
 # Of a remark that never returned. They count back from the ledger's latest entry, not from today.
 _DAYS_GIVEN = 60
 _DAYS_KEPT = 240

@@ -25,6 +25,8 @@ _ADDRESS = re.compile(r"https?://[^\s`'\")]*\w")
 # People make a new remark in about one prompt of five. Far more means that the model can't tell.
 _FLOOD_SHARE = 0.4
 _FLOOD_FLOOR = 3
+_ANY_REMARK_SHARE = 0.85  # Of the prompts, counting repeats too.
+_ANY_REMARK_FLOOR = 12
 
 
 class Remark(Record):
@@ -35,7 +37,7 @@ class Remark(Record):
 
 def checked(answer: str, shown: list[Line], batch: list[Piece]) -> list[Remark]:
     proposed = answers.object_with("remarks", answer)["remarks"]
-    if any(raw.get("text") == "..." or not dicts(raw.get("said")) for raw in proposed):
+    if proposed and all(raw.get("text") == "..." or not raw.get("said") for raw in proposed):
         raise BadAnswer("the model's answer only repeats the form, or gives no quotes")
     found = [remark for raw in proposed if (remark := _checked(raw, shown, batch))]
     _damp_flood(found, len(batch))
@@ -53,7 +55,7 @@ def _checked(raw: Json, shown: list[Line], batch: list[Piece]) -> Remark | None:
         _refuse("a remark is about a line that the model was not shown")
         return None
     target = Line() if relation == "new" else targets[0]
-    heard = [found for said in dicts(raw["said"]) if (found := _heard(said, batch))]
+    heard = [found for said in dicts(raw.get("said")) if (found := _heard(said, batch))]
     if not heard:
         return None
     line = Line(
@@ -103,12 +105,23 @@ def _grounded_text(raw: Json, target: Line, pieces: list[Piece]) -> str:
 
 def _damp_flood(found: list[Remark], prompts: int) -> None:
     """Believe a model that calls everything a rule only once a second chat bears it out."""
+    cited = {telling.turn for one in found for telling in one.line.tellings}
+    if len(found) > _FLOOD_FLOOR and len(cited) > max(
+        _ANY_REMARK_FLOOR, _ANY_REMARK_SHARE * prompts
+    ):
+        _refuse("the model heard a remark in nearly every message")
+        found[:] = [_doubted(one) for one in found if one.relation == "new"]
     eager = [one for one in found if one.line.text and one.line.lasts != "no"]
     turns = {one.line.tellings[0].turn for one in eager}
     if len(turns) > max(_FLOOD_FLOOR, _FLOOD_SHARE * prompts):
         _refuse("the model took most messages for lasting rules")
         for remark in eager:
-            remark.line.lasts = "no"
-            del remark.line.tellings[1:]  # Its word that two chats agree is no better.
+            _doubted(remark)
         # Nor may it change what stands.
         found[:] = [one for one in found if one.relation in ("new", "again")]
+
+
+def _doubted(remark: Remark) -> Remark:
+    remark.line.lasts = "no"
+    del remark.line.tellings[1:]  # Its word that two chats agree is no better.
+    return remark
