@@ -145,6 +145,7 @@ def learning(settings: Settings) -> Learning:
     if used.calls >= settings.daily_calls:
         reasons.append("the daily cap is reached")
     if unread.turns:
+        reasons += schedule.last_waits()
         reasons.append(cadence.why_not_due(settings))
     return Learning(
         models=model_accounts(settings),

@@ -41,6 +41,7 @@ class Run(Record):
     on_progress: Callable[[int], None] | None = None  # It gets the number of prompts just heard.
     done: list[str] = []
     waiting: list[str] = []
+    out_of_reach: list[str] = []  # Those reasons to wait that only a call could show.
     errors: list[Exception] = []
 
     def note_progress(self, prompts: int) -> None:
@@ -103,6 +104,7 @@ class Model(Record):
             answer, tokens = self._call(instructions, redact(text), schema)
         except OutOfReach as error:
             usage.add(calls=-spent)
+            run.out_of_reach.append(str(error))
             raise Waiting(str(error)) from error
         except TooLong as error:
             if self.room <= _LEAST_ROOM:

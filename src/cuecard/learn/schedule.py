@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from cuecard import hosts
 from cuecard.base import clock, files, record_files
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
 from cuecard.config import policy
@@ -39,6 +40,16 @@ class _Trigger(Record):
     at: float = 0  # In milliseconds, as cursor-memory has it.
 
 
+class Waits(Record):
+    """Why the last round could not reach a provider."""
+
+    reasons: list[str] = []
+
+
+def last_waits() -> list[str]:
+    return record_files.read(Waits, layout.WAITS.path()).reasons
+
+
 def why_waiting() -> str:
     """Return what holds up all learning, if anything does."""
     permits = policy.overall()
@@ -62,6 +73,8 @@ def learning_round(run: Run) -> Iterator[None]:
             yield
         except models.OutOfCalls as reason:
             run.waiting.append(str(reason))
+        if run.done or run.waiting:
+            record_files.write(layout.WAITS.path(), Waits(reasons=unique(run.out_of_reach)))
         if run.done:
             backlog.take_stock()
         if run.errors:
