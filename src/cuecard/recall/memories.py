@@ -9,7 +9,6 @@ from cuecard.model.chats import LiveChat
 from cuecard.model.hits import Hit
 from cuecard.recall import muting, wording
 from cuecard.recall.given import tally
-from cuecard.recall.handoff import choosing
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import queries
 from cuecard.store import layout, log
@@ -32,8 +31,7 @@ def look_up(occasion: Occasion) -> None:
     elif (query := queries.Query(prompt)).words:
         hits = _search(occasion, query, asking)
     else:
-        carried = choosing.for_prompt(query, occasion.project, asking, [])
-        hits = [carried] if carried else []
+        hits = []
     chat.depth += 1
     topics.add(chat, chat.prompt)
     if hits:

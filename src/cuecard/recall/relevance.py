@@ -8,7 +8,7 @@ from cuecard.model.hits import Hit, TurnHit
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import note_search
 from cuecard.recall import finder, odds
-from cuecard.recall.handoff import chat_states, choosing
+from cuecard.recall.handoff import chat_states
 from cuecard.search import db, phrases, terms
 from cuecard.search.queries import Query
 from cuecard.store import log
@@ -45,16 +45,14 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     ease = _WHEN_ASKED_BACK * phrases.has_any(query.outline, _ASKS_BACK)
     if query.words and project.tag != NOWHERE:
         turns = _best_of_each_chat(query, project, chat, ease)
-    carried = choosing.for_prompt(query, project, chat, turns)
     if query.words:
         scored += _notes(query, chat, ease)
-    if others := [hit for hit in turns if not carried or hit.session != carried.session]:
-        rated = _turns(others, query, project, chat, best=turns[0].score, ease=ease)
-        scored += rated[: _MOST_TURNS - bool(carried)]
+    if turns:
+        rated = _turns(turns, query, project, chat, best=turns[0].score, ease=ease)
+        scored += rated[:_MOST_TURNS]
     scored.sort(key=lambda pair: -pair[0])
-    chosen = [hit for margin, hit in scored if margin + ease > 0][: MOST_HITS - bool(carried)]
-    hits = [finder.worded(hit, query, project, _TURN_CHARS) for hit in chosen]
-    return [carried, *hits] if carried else hits
+    chosen = [hit for margin, hit in scored if margin + ease > 0][:MOST_HITS]
+    return [finder.worded(hit, query, project, _TURN_CHARS) for hit in chosen]
 
 
 def _is_known(text: str, chat: LiveChat) -> bool:
@@ -78,7 +76,7 @@ def _best_of_each_chat(
     query: Query, project: Project, chat: LiveChat, ease: float
 ) -> list[TurnHit]:
     least = odds.least_turn_score(_TURN_BAR - ease, query, chat.depth)
-    if _shows_error(query) or choosing.may_carry_on(query, chat):
+    if _shows_error(query):
         least = 0.0  # These go by the words that a turn holds, whatever its score.
     best: dict[str, TurnHit] = {}
     try:
