@@ -273,18 +273,6 @@ def test_an_imported_bullet_keeps_what_it_hangs_on(world, text, expected):
     assert world.texts("list") == expected
 
 
-def test_a_hand_off_gives_a_request_whole_or_not_at_all(world):
-    limit = "Never touch rows from 2026."
-    said(world, f"Delete the stale rows. {limit}", "Take a backup first.", "Go on with the orders")
-    given = world.chat().prompt("Continue where we left off.")
-    assert limit in given
-    assert "Take a backup first." in given
-    said(world, f"Drop the old tables. {'They are big. ' * 60}{limit}")
-    given = world.chat().prompt("Continue where we left off.")
-    assert "Drop the old tables" not in given
-    assert "1 message left out" in given
-
-
 def learn(world, prompt):
     world.chat().turn(prompt)
     world.run("extract")

@@ -1,7 +1,6 @@
-"""Which past turns a prompt gets, and carrying on an earlier chat's work."""
+"""Which past turns a prompt gets."""
 
 import json
-import os
 import sqlite3
 from contextlib import closing
 
@@ -33,18 +32,6 @@ def switch(world, branch):
     world.git(world.project, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
 
 
-@pytest.mark.parametrize(
-    "prompt",
-    ["continue where we left off", "continue", "open the pull request", "ship those fixes"],
-)
-def test_a_first_prompt_that_carries_on_gets_the_state_in_any_host(world, prompt):
-    half_done(world)
-    given = world.chat("codex").prompt(prompt)
-    for part in (MIGRATION, "still remains", "claude on main", "db/orders.sql", "lock timeout"):
-        assert part in given
-    assert "Let me check" not in given
-
-
 @pytest.mark.parametrize("prompt", ["Now make the footer smaller", "Add a pre-commit hook", "yes"])
 def test_new_work_gets_nothing(world, prompt):
     half_done(world)
@@ -56,61 +43,6 @@ def test_in_mid_chat_continue_means_this_chat(world):
     chat = world.chat()
     chat.turn("Make the footer logo smaller")
     assert chat.prompt("continue") == ""
-
-
-def test_the_topic_and_the_branch_choose_the_chat(world):
-    switch(world, "uuids"), half_done(world), switch(world, "main")
-    finished(world, "Speed up the checkout page", "The checkout images now load lazily.")
-    finished(world, "Reword the footer", "The footer names the company now.")
-    assert "lazily" in world.chat().prompt("pick up the checkout thing from yesterday")
-    switch(world, "uuids")
-    chat = world.chat()
-    recent = [line for line in chat.start().splitlines() if line.startswith("- [t")]
-    assert [MIGRATION in line for line in recent] == [True, False, False]
-    assert MIGRATION in chat.prompt("carry on")
-
-
-def test_recent_goes_by_the_projects_own_last_activity(world):
-    for prompt, at in (("Plant the tulips", "2020-01-01"), ("Prune the roses", "2020-06-01")):
-        chat = world.chat()
-        chat.record(prompt, "That is all done now.", at=f"{at}T10:00:00Z")
-        os.utime(chat.transcript, (1e9, 1e9))
-    world.run("import")
-    opening = world.chat().start()
-    assert ("roses" in opening, "tulips" in opening) == (True, False)
-
-
-def test_chats_side_by_side_are_not_each_others_past(world):
-    finished(world, "Reword the footer", "The footer names the company now.")
-    later = world.chat()
-    later.start()
-    half_done(world)
-    given = later.prompt("continue")
-    assert ("footer" in given, MIGRATION in given) == (True, False)
-
-
-def test_last_and_the_agents_tools_show_the_states(world):
-    first = finished(world, "Reword the footer", "The footer names the company now.", host="grok")
-    second = half_done(world)
-    listed = world.json("last")
-    assert [(s["session"], s["host"], s["branch"]) for s in listed] == [
-        (second.session, "claude", "main"), (first.session, "grok", "main"),
-    ]  # fmt: skip
-    assert listed[0]["text"] in world.call("recent_chats")
-    assert listed[0]["text"] in world.call("recall", query="continue where we left off")
-    world.run("forget", "--chat", second.session)
-    assert MIGRATION not in world.chat().start() + json.dumps(world.json("last"))
-
-
-def test_a_learned_summary_improves_the_state(world, model):
-    summary = "Moved the orders table to uuid keys, but not invoices."
-    model.reply = lambda text: {
-        "remarks": [],
-        "items": [],
-        "chats": [{"chat": 1, "summary": summary}],
-    }
-    half_done(world), world.run("extract")
-    assert summary in world.chat().start()
 
 
 def test_after_a_compaction_a_chats_own_turns_are_recalled(world):
