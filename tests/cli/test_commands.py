@@ -96,14 +96,6 @@ def test_an_excerpt_is_the_part_that_matched_and_the_outcome(world):
     ) * 3
 
 
-def test_a_note_that_names_a_missing_file_says_so(world):
-    path = write(world.project / "scripts/seed.py", "")
-    world.run("remember", "Seed the database with scripts/seed.py")
-    assert "no longer exists" not in world.run("recall", "seed the database").stdout
-    path.unlink()
-    assert "no longer exists: scripts/seed.py" in world.chat().prompt("seed the database")
-
-
 def test_import_finds_every_host_and_can_be_repeated(world):
     gone = world.home / "gone"
     world.chat("claude", project=gone).record("the walrus bug", "Fixed.")

@@ -16,6 +16,7 @@ from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import agents_file, drafts, history, notebook, ownership
+from cuecard.notes.citations import marks, sightings
 from cuecard.notes.drafts import Draft
 
 _MOST_QUOTES = 3
@@ -28,11 +29,16 @@ def _notes_here() -> dict[str, Note]:
 
 
 def review(args: Namespace) -> None:
-    """Take those that are in doubt first, and then the new rules that the user did not make."""
+    """Take those in doubt first, then the stale, then the new rules that the user did not make."""
     notes = _notes_here()
     own = ownership.users_own(list(notes.values()), history.read())
     due = [note for note in notes.values() if note.standing == "unconfirmed"]
-    new = [note for note in notes.values() if note.is_rule and note.id not in own]
+    gone = marks.read()
+    in_use = [note for note in notes.values() if note.standing != "unconfirmed"]
+    for note in in_use:
+        note.missing = gone.of(note.id, note.text)
+    due += [note for note in in_use if note.missing]
+    new = [note for note in in_use if note.is_rule and note.id not in own and not note.missing]
     due += sorted(new, key=lambda note: -(note.times or 0))
     ledger = {line.id: line for line in lines.read(output.here().tags)}
     rivals = {note.id: [notes[name] for name in note.against if name in notes] for note in due}
@@ -44,12 +50,17 @@ def review(args: Namespace) -> None:
     for number, note in enumerate(due, 1):
         output.say(f"{note.id}, {note.date[:10]}", label=f"{number} of {len(due)}:")
         _show(note, rivals[note.id], ledger.get(note.id))
-        if not _settle(note, rivals[note.id]):
+        goes_on = _settle_stale(note) if note.missing else _settle(note, rivals[note.id])
+        if not goes_on:
             break
 
 
 def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
-    if note.is_rule:
+    if note.missing:
+        output.say(
+            redact(note.text) + marks.remark(note.missing), label="  stale      ", style="warn"
+        )
+    elif note.is_rule:
         output.say(redact(note.text), label="  in force   ", style="good")
     else:
         output.say(redact(note.text), label="  unconfirmed", style="warn")
@@ -61,7 +72,7 @@ def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
     for telling in line.tellings[-_MOST_QUOTES:]:
         quote = f"“{telling.quote}”" if telling.quote else "(the quote has expired)"
         output.say(quote, label=f"  {telling.at[:10]} ", style="dim")
-    if line.is_risky and not note.is_rule:
+    if line.is_risky and note.standing == "unconfirmed":
         output.say("  It allows something that is hard to take back, so it needs your yes: [r].")
 
 
@@ -71,6 +82,7 @@ def _listed(note: Note, rivals: list[Note], line: Line | None) -> Json:
         "text": redact(note.text),
         "date": note.date,
         "standing": note.standing,
+        "missing": note.missing,
         "times": len(line.tellings) if line else 0,
         "quotes": [telling.quote for telling in line.tellings] if line else [],
         "against": [{"id": rival.id, "text": redact(rival.text)} for rival in rivals],
@@ -99,6 +111,22 @@ def _settle(note: Note, rivals: list[Note]) -> bool:
         return key != "q"
     if text:
         notebook.rewrite(note.id, text)
+    return False
+
+
+def _settle_stale(note: Note) -> bool:
+    while (answer := output.ask("  [k]eep, [e]dit, [d]rop, [s]kip, [q]uit?")) is not None:
+        key = answer[:1].lower()
+        if key == "k":
+            sightings.keep(note.id)
+        elif key == "e" and (text := output.ask("  New text:")):
+            notebook.rewrite(note.id, text)
+            sightings.keep(note.id)
+        elif key == "d":
+            drop(note.id)
+        elif key not in ("", "s", "q"):
+            continue
+        return key != "q"
     return False
 
 

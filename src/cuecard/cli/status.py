@@ -85,6 +85,9 @@ def _memory_rows(status: Status) -> Rows:
         rows.append((f"Last {lately.DAYS} days", _deeds(status.lately)))
     if memory.unconfirmed:
         rows.append(("Unconfirmed", f"{count(memory.unconfirmed, 'rule')}: run `cuecard review`"))
+    if memory.stale:
+        stale = count(memory.stale, "note")
+        rows.append(("Stale", f"{stale} citing what no longer exists: run `cuecard review`"))
     rows.append(("Paused" if status.paused else "Privacy", status.privacy))
     for tag in status.adoptable:
         rows.append(("Renamed?", f"if this project was {tag}, run `cuecard adopt {tag}`"))

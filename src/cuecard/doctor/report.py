@@ -17,6 +17,7 @@ from cuecard.config.settings import Settings
 from cuecard.learn import backlog, cadence, consolidate, models, readers, refusals, schedule, usage
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import notebook
+from cuecard.notes.citations import marks
 from cuecard.notes.index import note_index, opening_table
 from cuecard.recall import opening
 from cuecard.remote import accounts, outbox, upload
@@ -33,6 +34,7 @@ class Memory(Record):
     own_notes: int  # Those that are not global.
     rules: int
     unconfirmed: int
+    stale: int  # Those that cite something that is gone.
     rules_over_budget: list[LeftOut]
     chats: int
 
@@ -82,10 +84,12 @@ def memory(project: Project) -> Memory:
     fitting = opening.for_new_chat(project).rules
     rules = opening_table.rules(scopes)
     notes = [note for note in notebook.load() if note.scope in scopes]
+    gone = marks.read()
     return Memory(
         notes=len(notes),
         own_notes=sum(note.scope != GLOBAL for note in notes),
         unconfirmed=sum(note.standing == "unconfirmed" for note in notes),
+        stale=sum(bool(gone.of(note.id, note.text)) for note in notes),
         rules=len(rules),
         rules_over_budget=[
             LeftOut(id=rule.id, text=rule.text) for rule in rules if rule.id not in fitting

@@ -22,7 +22,7 @@ class Hit(Record):
     scope: str = ""
     session: str = ""
     score: float = 0.0
-    missing: list[str] = []  # Files that it names, and the project no longer has.
+    missing: list[str] = []  # What it names, and the project no longer has.
     remark: str = ""  # What its label says beside its date, such as another branch.
 
     def to_json(self) -> Json:

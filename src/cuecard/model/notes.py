@@ -23,7 +23,8 @@ _NOT_PUBLIC = ("against", "lines")
 
 
 class Note(
-    SparseRecord, unstored=("standing", "span", "section", "context", "outer_scope", "is_ours")
+    SparseRecord,
+    unstored=("standing", "span", "section", "context", "outer_scope", "is_ours", "missing"),
 ):
     text: str = ""
     topic: str = ""
@@ -40,6 +41,7 @@ class Note(
     guard_paths: list[str] = []  # and of the files.
     against: list[str] = []  # The rules that an unconfirmed one disagrees with.
     lines: list[str] = []  # In the journal: how a hand-written note was typed.
+    missing: list[str] = []  # Of a rule about to be given: what it cites that is gone.
     # Where it stands in MEMORY.md, if it was read from there.
     span: tuple[int, int] = (0, 0)
     section: str = ""

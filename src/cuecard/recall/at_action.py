@@ -5,6 +5,7 @@ from __future__ import annotations
 from cuecard.base import paths
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, inert
+from cuecard.notes.citations import marks
 from cuecard.notes.index import triggers
 from cuecard.pitfalls import known_pitfalls
 from cuecard.recall import muting
@@ -53,7 +54,8 @@ def look_up(run: ToolRun, chat: LiveChat) -> list[Found]:
 def _of_notes(kind: str, notes: list[Trigger]) -> list[Found]:
     found = []
     for note in notes:
-        line = inert(f"- [note {note.id}] {clip(note.text, _NOTE_CHARS)}")
+        gone = marks.remark(marks.read().of(note.id, note.text))
+        line = inert(f"- [note {note.id}] {clip(note.text, _NOTE_CHARS)}{gone}")
         found.append(Found(kind=kind, id=note.id, line=line, scope=note.scope))
     return found
 

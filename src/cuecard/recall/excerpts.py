@@ -1,26 +1,18 @@
-"""How a hit is worded: the part of a turn that matched, and files that a note has outlived."""
+"""How a hit is worded: the part of a turn that matched, and the files that it has outlived."""
 
 from __future__ import annotations
 
 import os
 
-from cuecard.base import files
 from cuecard.base.text import clip, one_line
 from cuecard.recall import conclusions
 from cuecard.search import terms
-from cuecard.store import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cuecard.config.projects import Project
     from cuecard.model.hits import TurnHit
     from cuecard.search.queries import Query
-
-_SOURCE_SUFFIXES = (
-    "c cfg cjs cpp cs css ex exs go gradle h html ini java js json jsx kt lock md mjs php proto py "
-    "rb rs scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml"
-)
-_GIT_INDEX_BYTES = 4 << 20
 
 
 def _places(text: str, stems: set[str]) -> list[tuple[int, str]]:
@@ -85,33 +77,5 @@ def missing_changes(turn: TurnHit, project: Project) -> list[str]:
     return [name for name in changed if not (os.path.isabs(name) or _exists(name, project))]
 
 
-def missing_files(text: str, project: Project) -> list[str]:
-    """List the files that a note names and the project does not have."""
-    if not os.path.isdir(project.root):
-        return []
-    gone = []
-    for word in text.split():
-        name = word.strip("`'\"()[],;:!?").rstrip(".`'\")").partition(":")[0]
-        if _is_file_name(name) and name not in gone and not _exists(name, project):
-            gone.append(name)
-    if not gone:
-        return []
-    # A name may be short for a deeper path. Git's index lists them all, without a walk.
-    index = os.path.join(project.root, ".git", "index")
-    if files.size(index) > _GIT_INDEX_BYTES or not os.path.isfile(index):
-        return [name for name in gone if "/" in name]
-    tracked = files.read_bytes(index)
-    return [name for name in gone if f"/{name}\0".encode() not in tracked]
-
-
 def _exists(name: str, project: Project) -> bool:
     return any(os.path.exists(os.path.join(top, name)) for top in (project.workspace, project.root))
-
-
-def _is_file_name(word: str) -> bool:
-    stem, _, suffix = word.rpartition(".")
-    if not stem or suffix not in _SOURCE_SUFFIXES.split():
-        return False
-    is_product = suffix == "js" and "/" not in word  # Node.js, next.js
-    is_ours = word.startswith(layout.CHAT_SUMMARIES.name + "/")
-    return all(c.isalnum() or c in "/._-" for c in stem) and not (is_product or is_ours)

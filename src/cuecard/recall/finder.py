@@ -8,6 +8,7 @@ from cuecard.base.redact import redact
 from cuecard.chats import turn_search
 from cuecard.model.hits import TurnHit
 from cuecard.model.scopes import GLOBAL
+from cuecard.notes.citations import marks
 from cuecard.notes.index import opening_table
 from cuecard.search import db, terms
 from cuecard.store import redaction_mark
@@ -78,5 +79,6 @@ def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:
             hit.remark = f"on branch {hit.branch}"
     elif project and hit.scope != GLOBAL:
         hit.scope = project.tag
-        hit.missing = excerpts.missing_files(hit.text, project)
+    if hit.kind == "note":
+        hit.missing = marks.read().of(hit.id, hit.text)
     return hit

@@ -134,7 +134,9 @@ def decide(occasion: Occasion) -> Reply:
         f'{GUARD_SIGNATURE} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
     )
     from cuecard.base.redact import redact
+    from cuecard.notes.citations import marks
 
     # The table may date from a release that recognised fewer secrets.
-    quoted = clip(inert(redact(rules[0].text)), _REASON_CHARS - len(wording))
+    gone = marks.remark(marks.read().of(rules[0].id, rules[0].text))
+    quoted = clip(inert(redact(rules[0].text + gone)), _REASON_CHARS - len(wording))
     return Reply(decision="deny", reason=wording.format(quoted))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.text import count, fit, inert, unique
 from cuecard.model.notes import Note
+from cuecard.notes.citations import marks
 from cuecard.notes.ownership import LEARNED, STATED
 
 OWN_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
@@ -20,7 +21,8 @@ def is_learned(rule: Note) -> bool:
 def line(rule: Note) -> str:
     times = count(rule.times, "chat") if rule.times else ""
     date = "" if is_learned(rule) else rule.date[:10]
-    return f"- {inert(rule.text)} ({', '.join(unique([_caveat(rule), times, date, rule.id]))})"
+    text = inert(rule.text + marks.remark(rule.missing))
+    return f"- {text} ({', '.join(unique([_caveat(rule), times, date, rule.id]))})"
 
 
 def _caveat(rule: Note) -> str:

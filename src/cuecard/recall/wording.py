@@ -5,6 +5,7 @@ from __future__ import annotations
 from cuecard.base.limits import CONTEXT_BYTES
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
 from cuecard.model.hits import Hit
+from cuecard.notes.citations import marks
 
 RECALL_BYTES = 3400
 _HIT_CHARS = 1200
@@ -17,9 +18,7 @@ def _line(hit: Hit) -> str:
     kind = "note" if hit.kind == "note" else "past turn"
     label = ", ".join(unique([f"{kind} {hit.id}", hit.date[:10], hit.remark]))
     line = f"[{label}] {clip(hit.text, _HIT_CHARS)}"
-    if hit.missing:
-        line += f" (no longer exists: {', '.join(hit.missing[:3])})"
-    return "- " + inert(line)
+    return "- " + inert(line + marks.remark(hit.missing))
 
 
 def fitting(hits: list[Hit], room: int = CONTEXT_BYTES) -> list[Hit]:

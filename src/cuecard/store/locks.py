@@ -7,7 +7,7 @@ Whoever holds a lock may wait only for one that comes later in this order:
 3. the stored chats: `capture`
 4. a running chat, for the length of a hook: `chat-*`
 5. the notes: `notes`
-6. what is worked out from chats and notes: `states`, `pitfalls`, `index-*`
+6. what is worked out from chats and notes: `states`, `pitfalls`, `citations`, `index-*`
 7. one small file: `cadence`, `resting`, `projects`
 
 So two processes never wait for each other. A wait out of order is logged as an error.
@@ -35,6 +35,7 @@ ORDER = (
     "notes",
     "states",
     "pitfalls",
+    "citations",
     "index",
     "cadence",
     "resting",

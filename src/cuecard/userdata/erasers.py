@@ -9,6 +9,7 @@ from cuecard.learn import plans
 from cuecard.learn.ledger import upkeep
 from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, scoping, stage1, versions
+from cuecard.notes.citations import sightings
 from cuecard.notes.index import note_index
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.given import given_erasing
@@ -44,6 +45,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (plans.erase, [layout.PLAN]),
     (upkeep.erase, [layout.LEDGER]),
     (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
+    (sightings.erase, [layout.CITATIONS, layout.MISSING]),
     (history.erase, [layout.HISTORY]),
     (live_chats.erase, [layout.LIVE_CHATS]),
     (given_erasing.erase, [layout.GIVEN]),

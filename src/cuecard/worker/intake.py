@@ -72,10 +72,13 @@ class _Drain:
         files.remove(path)
 
 
-def drain(*, now: bool = False) -> None:
-    """Store what the spool holds. `now` also retries what was set aside, and sweeps."""
+def drain(*, now: bool = False) -> list[Project]:
+    """Store what the spool holds, and say for which projects.
+
+    `now` also retries what was set aside, and sweeps.
+    """
     if not (now or spool.waiting() or spool.stubs()):
-        return
+        return []
     migrations.run_due()
     progress = _Drain()
     with locks.lane("capture", wait=600):
@@ -99,6 +102,7 @@ def drain(*, now: bool = False) -> None:
     backlog.take_stock()
     for fault in progress.faults.values():
         raise fault
+    return list(touched.values())
 
 
 def _note_failure(path: str, job: CaptureJob, error: Exception) -> None:

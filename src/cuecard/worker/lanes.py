@@ -8,13 +8,15 @@ import sys
 import time
 
 from cuecard.base.digest import sha
-from cuecard.config import options
+from cuecard.config import options, policy, projects
 from cuecard.remote import mailbox
 from cuecard.store import locks, log, redaction_mark, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
+
+    from cuecard.config.projects import Project
 
 
 _LONGEST_STAY = 30 * 60  # Seconds. A chat that is busy for longer starts another worker.
@@ -29,7 +31,11 @@ def run_detached() -> int:
         if sys.platform != "win32":
             os.nice(10)
         _attempt("capture", remove_old_secrets)
-        if _in_turn("capture", _capture) and _in_turn("remote", _upload):
+        touched: list[Project] = []
+        has_captured = _in_turn("capture", lambda: touched.extend(_capture()))
+        has_uploaded = has_captured and _in_turn("remote", _upload)
+        _attempt("capture", lambda: _check_citations(touched))
+        if has_uploaded:
             _attempt("extract", _learn)
             _attempt("capture", _tidy)
             _attempt("extract", _await_quiet)
@@ -67,6 +73,7 @@ def run_now(tell: Callable[[str], None]) -> list[tuple[str, str]]:
         ("capture", lambda: _capture(now=True)),
         ("remote", lambda: _upload(now=True)),
         ("extract", lambda: _learn(tell)),
+        ("capture", lambda: _check_citations(projects.known().values())),
         ("capture", lambda: _tidy(now=True)),
     )
     return [(name, problem) for name, step in steps if (problem := _attempt(name, step))]
@@ -97,10 +104,19 @@ def remove_old_secrets() -> None:
         old_secrets.remove_once()
 
 
-def _capture(*, now: bool = False) -> None:
+def _capture(*, now: bool = False) -> list[Project]:
     from cuecard.worker import intake
 
-    intake.drain(now=now)
+    return intake.drain(now=now)
+
+
+def _check_citations(wanted: Iterable[Project]) -> None:
+    from cuecard.notes.citations import checking
+
+    for project in wanted:
+        if policy.for_project(project).may_record:
+            with log.Spared("capture"):  # A repository that git cannot read holds up no other.
+                checking.check(project)
 
 
 def _upload(*, now: bool = False) -> None:

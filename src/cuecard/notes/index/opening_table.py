@@ -5,6 +5,7 @@ from __future__ import annotations
 from cuecard.base import files, jsontext
 from cuecard.base.text import line_bytes
 from cuecard.model.scopes import GLOBAL
+from cuecard.notes.citations import marks
 from cuecard.notes.index import tables
 
 TYPE_CHECKING = False
@@ -74,7 +75,11 @@ def rules(scopes: list[str]) -> list[Note]:
     """Return the standing rules: the user's own, then the most repeated, then the newest."""
     from cuecard.model.notes import Note  # Most prompts are spared it.
 
-    return [Note.from_json({**entry, "topic": "always"}) for entry in _entries("rule", scopes)]
+    found = [Note.from_json({**entry, "topic": "always"}) for entry in _entries("rule", scopes)]
+    gone = marks.read()
+    for rule in found:
+        rule.missing = gone.of(rule.id, rule.text)
+    return found
 
 
 def summary_lines(scopes: list[str]) -> list[str]:
