@@ -27,7 +27,7 @@ def pip(interpreter, *args):
 @pytest.mark.parametrize("version", ["3.9", "newest"])
 def test_the_oldest_and_newest_python_run_the_same_file(world, service, model, version):
     world.command = [python(version), PYZ]
-    assert world.run("demo").stdout.count("freshCart") == 3
+    assert world.run("demo").stdout.count("freshCart") == 2
     world.env["SUPERMEMORY_API_VERSION"] = "v5"
     world.log_in(service)
     world.chat().turn("Note: the cache lives in redis")
@@ -62,7 +62,7 @@ def test_a_pip_install_runs_the_demo_uploads_and_installs(world, service, tmp_pa
         (source,) = tmp_path.glob("*.whl")
     pip(tmp_path / "venv/bin/python", "install", source)
     world.command = [tmp_path / "venv/bin/cuecard"]
-    assert world.run("demo").stdout.count("freshCart") == 3
+    assert world.run("demo").stdout.count("freshCart") == 2
     world.env["SUPERMEMORY_API_VERSION"] = "v5"
     world.log_in(service)
     world.with_worker().chat("cursor", saved=False).turn("hello")

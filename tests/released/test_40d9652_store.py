@@ -47,7 +47,7 @@ def test_its_rules_open_a_chat(upgraded):
 
 def test_items_that_lost_their_line_wait_for_review(upgraded):
     assert sorted(upgraded.texts("review")) == sorted(BARE_ITEMS)
-    assert "seed data" not in upgraded.chat().start().partition("Recent chats")[0]
+    assert "seed data" not in upgraded.chat().start().partition("Recent work")[0]
 
 
 @pytest.mark.parametrize("call", ["npm install", "edit migrations/0001.sql"])

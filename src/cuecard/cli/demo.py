@@ -52,7 +52,7 @@ def run(args: Namespace) -> None:
         _show("It starts with", start)
         prompt = "Continue where we left off."
         output.say(f"  you:   {prompt}")
-        _show("The agent is given", _hook(trial, "claude", "UserPromptSubmit", prompt=prompt))
+        _hook(trial, "claude", "UserPromptSubmit", prompt=prompt)
         output.say(f"  agent runs: {_FAILING}")
         call = {"tool_name": "Bash", "tool_input": {"command": _FAILING}, "error": _ERROR}
         _show(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.base import clock
+from cuecard.base import clock, files
 from cuecard.base.errors import CuecardError
 from cuecard.notes.index import tables
 from cuecard.recall import offers
@@ -81,6 +81,22 @@ def _at_step(visit: Visit) -> Maker | None:
     return at_step.offer
 
 
+def _rule_changes(visit: Visit) -> Maker | None:
+    chat = visit.chat
+    if chat.start_owed:
+        return None
+    stamp = files.stamp(tables.path("opening")) if visit.event.moment == "prompt" else ""
+    has_changed = stamp not in ("", chat.rules_stamp)
+    if not (has_changed or chat.rule_news):
+        return None
+    from cuecard.recall import rule_changes
+
+    if has_changed:
+        rule_changes.look_up(chat)
+        chat.rules_stamp = stamp
+    return rule_changes.offer if chat.rule_news else None
+
+
 def _profile(visit: Visit) -> Maker | None:
     if not visit.link:
         visit.chat.profile_owed = False
@@ -129,9 +145,13 @@ def _notices(visit: Visit) -> Maker | None:
 
         with log.Spared("hook"):
             alerts.post_due(visit)
+    chat = visit.chat
+    # A new rule is announced in the chat where it was said, or else in the next that starts.
+    waiting = notices.waiting(chat.scopes)
+    has_notices = any(one.text or one.rule not in chat.rules_of_others for one in waiting)
     # Noted, so that the next tool event knows without looking.
-    visit.chat.notices_owed = bool(notices.waiting(visit.chat.scopes))
-    if not visit.chat.notices_owed:
+    chat.notices_owed = has_notices or bool(chat.rule_news)
+    if not has_notices:
         return None
     from cuecard.recall import announcements
 
@@ -141,7 +161,12 @@ def _notices(visit: Visit) -> Maker | None:
 # What a moment could not carry is offered again at a later one.
 _TO_AGENT = {
     "start": (_opening, _profile, _memories, _notices),
-    "prompt": (_opening, _profile, _memories, _at_step, _shared_results, _hint, _notices),
-    "tool": (_opening, _at_action, _at_step, _profile, _memories, _shared_results, _hint, _notices),
-}
+    "prompt": (
+        _opening, _rule_changes, _profile, _memories, _at_step, _shared_results, _hint, _notices,
+    ),
+    "tool": (
+        _opening, _at_action, _rule_changes, _at_step, _profile, _memories, _shared_results, _hint,
+        _notices,
+    ),
+}  # fmt: skip
 _TO_SUBAGENT = {"subagent": (_opening,), "tool": (_opening, _at_action, _at_step)}

@@ -128,7 +128,6 @@ def _start(visit: Visit) -> None:
     if is_new and not chat.had_start and chat.turns <= 1:
         chat.began_as = _account(chat)
     chat.had_start = True
-    chat.is_resumed = source == "resume"
     chat.start_owed = "new" if is_new else source
     chat.start_offered = False
     if source in ("compact", "clear"):

@@ -11,7 +11,6 @@ from cuecard.base.text import count
 from cuecard.chats import bookmarks
 from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
-from cuecard.config import projects
 from cuecard.learn import answers, backlog, cadence, items, models, prompts
 from cuecard.learn.answers import BadAnswer, TooLong
 from cuecard.learn.backlog import Piece
@@ -21,7 +20,8 @@ from cuecard.model.changes import Item
 from cuecard.notes import sayings, stage1
 from cuecard.notes.index import note_index
 from cuecard.notes.stage1 import Extraction
-from cuecard.recall.handoff import state_keeping
+from cuecard.recall.handoff import readings, state_keeping
+from cuecard.recall.handoff.readings import Background
 from cuecard.search import terms
 from cuecard.store import locks, log
 
@@ -76,9 +76,10 @@ def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
 
 def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
     chats = list({piece.chat.path: piece.chat for piece in batch}.values())
+    backgrounds = readings.backgrounds(chats, model.mark)
     try:
         said = model.ask(
-            run, prompts.EXTRACT, _shown(batch, chats), _schema(len(batch), len(chats))
+            run, prompts.EXTRACT, _shown(batch, chats, backgrounds), _schema(len(batch), len(chats))
         )
         answer = answers.object_with("items", said)
         if any(item.get("text") == "..." for item in answer["items"]):
@@ -101,15 +102,17 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
         )
         pieces = [piece for piece in batch if piece.chat is chat]
         own = [item for item in kept if item.session == chat.session]
-        run.done.append(_save(pieces, model.mark, next(about, {}), own))
+        run.done.append(_save(pieces, model.mark, next(about, {}), backgrounds[number - 1], own))
     return True
 
 
-def _shown(batch: list[Piece], chats: list[Chat]) -> str:
+def _shown(batch: list[Piece], chats: list[Chat], backgrounds: list[Background]) -> str:
     lines = []
     for number, piece in enumerate(batch, 1):
         if number == 1 or piece.chat is not batch[number - 2].chat:
-            lines.append(f"=== Chat {chats.index(piece.chat) + 1}, {piece.turn.at[:10]} ===")
+            place = chats.index(piece.chat)
+            lines.append(f"=== Chat {place + 1}, {piece.turn.at[:10]} ===")
+            lines += filter(None, [backgrounds[place].line])
         lines.append(f"--- Turn {number} ---\n{piece.text}")
     return "\n".join(lines)
 
@@ -119,7 +122,12 @@ def _schema(turns: int, chats: int) -> Json:
     cited = answers.list_of({"enum": list(range(1, turns + 1))}, 4, 1)
     item = answers.shape(turns=cited, quote=words, kind={"enum": items.KINDS}, text=words)
     chat = answers.shape(
-        chat={"enum": list(range(1, chats + 1))}, summary=words, outcome={"enum": _OUTCOMES}
+        chat={"enum": list(range(1, chats + 1))},
+        summary=words,
+        outcome={"enum": _OUTCOMES},
+        request={"type": "string"},
+        finished={"type": "boolean"},
+        carries_on={"type": "boolean"},
     )
     # Made to sum up each chat first, a small model reads more than the last one.
     return answers.shape(
@@ -146,7 +154,9 @@ def _extraction(pieces: list[Piece], mark: str, about: Json) -> Extraction:
     )
 
 
-def _save(pieces: list[Piece], mark: str, about: Json, found: list[Item]) -> str:
+def _save(
+    pieces: list[Piece], mark: str, about: Json, background: Background, found: list[Item]
+) -> str:
     chat = pieces[0].chat
     extraction = _extraction(pieces, mark, about)
     # Something may have been forgotten while the model was reading.
@@ -160,8 +170,10 @@ def _save(pieces: list[Piece], mark: str, about: Json, found: list[Item]) -> str
         found = [item for item in found if lost.isdisjoint(item.turns)]
         found = [item for item in found if not sayings.covers(item, hidden)]
         if extraction.rollout_summary:
-            project = projects.find(chat.workspace)
-            state_keeping.add_summary(project, chat.session, extraction.rollout_summary)
+            turns = [piece.turn.id for piece in pieces]
+            text = " ".join(piece.text for piece in pieces)
+            reading = readings.of_answer(about, background, turns, text)
+            state_keeping.add_reading(chat, reading, extraction.rollout_summary)
         if found:
             stage1.save(extraction, found)
             stage1.write_overview()

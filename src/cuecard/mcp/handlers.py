@@ -13,15 +13,14 @@ from cuecard.config import policy, projects
 from cuecard.config.policy import Policy
 from cuecard.config.projects import Project
 from cuecard.learn import rules
-from cuecard.model.chats import LiveChat
 from cuecard.model.hits import Hit, TurnHit
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.model.turns import Turn
 from cuecard.notes import notebook
 from cuecard.pitfalls import pitfall_keeping
-from cuecard.recall import evidence, searching, wording
-from cuecard.recall.handoff import carrying, choosing, state_keeping
-from cuecard.search.queries import Query
+from cuecard.recall import evidence, rule_changes, searching, wording
+from cuecard.recall.handoff import state_keeping
+from cuecard.recall.handoff.chat_states import ChatState
 from cuecard.userdata import forget as forgetting
 
 MOST_HITS = 20
@@ -49,25 +48,24 @@ def recall(arguments: Json, permits: Policy) -> str:
     permits.may_recall.require()
     text = _text(arguments, "query")
     hits = searching.search(text, permits.project, _limit(arguments))
-    if carrying.is_outright(Query(text), is_first=True):
-        state_keeping.catch_up(permits.project)
-        turns = [hit for hit in hits if isinstance(hit, TurnHit)]
-        if carried := choosing.for_prompt(Query(text), permits.project, _asker(permits), turns):
-            hits = [carried, *(hit for hit in hits if hit.id != carried.id)]
     if permits.project.tag == NOWHERE:
         found = wording.recalled([hit for hit in hits if hit.kind == "note"])
         return f"{found}\nOnly global notes were searched: {_NO_PROJECT}.".strip()
     return wording.recalled(hits) or "Nothing in local memory matches."
 
 
-def _asker(permits: Policy) -> LiveChat:
-    """A tool call names no chat, but the one that asks is the one in mid-turn, if any."""
-    here = [chat for chat in live_chats.every().values() if chat.project == permits.project.tag]
-    running = max(
-        (chat for chat in here if chat.open), key=lambda chat: chat.asked_at, default=None
+def _as_hit(state: ChatState, project: Project) -> Hit:
+    return TurnHit(
+        kind="turn",
+        id=state.turn,
+        text=state.text,
+        date=state.at,
+        scope=project.tag,
+        session=state.session,
+        host=state.host,
+        branch=state.branch,
+        remark=f"where the chat in {state.place} stood",
     )
-    is_asking = running and carrying.is_outright(Query(running.prompt), is_first=True)
-    return LiveChat(session=running.session if running and is_asking else "")
 
 
 def recent_chats(arguments: Json, permits: Policy) -> str:
@@ -75,7 +73,7 @@ def recent_chats(arguments: Json, permits: Policy) -> str:
     if permits.project.tag == NOWHERE:
         raise CuecardError(_NO_PROJECT)
     states = state_keeping.current(permits.project)[: _limit(arguments)]
-    hits: list[Hit] = [choosing.as_hit(state, permits.project) for state in states]
+    hits = [_as_hit(state, permits.project) for state in states]
     return wording.recalled(hits) or "No chats yet."
 
 
@@ -110,6 +108,8 @@ def remember(arguments: Json, permits: Policy) -> str:
     note.session = _chat_that_said(quote, permits.project)
     replaces = notebook.listed_in(arguments.get("replaces"))
     saved = rules.take_from_agent(note, permits.project, quote, replaces)
+    if saved.is_rule or replaces:
+        rule_changes.credit(permits.project.tag, [saved.id, *replaces])
     return f"Saved as note {saved.id}."
 
 
@@ -131,6 +131,7 @@ def forget(arguments: Json, permits: Policy) -> str:
         pitfall_keeping.forget(name, permits.project)
     else:
         forgetting.notes([name], permits.project.scopes)
+        rule_changes.credit(permits.project.tag, [name])
     return f"Forgot {inert(name)}."
 
 

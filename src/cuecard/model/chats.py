@@ -47,7 +47,6 @@ class LiveChat(ChatSnapshot):
     email: str = ""  # A hash of it.
     had_start: bool = False
     began: float = 0.0
-    is_resumed: bool = False
     has_ended: bool = False
     compacted_at: str = ""  # Its turns from before then are no longer in the agent's context.
     topics: list[str] = []  # The stems of what was said in it, before the prompt in hand.
@@ -62,6 +61,7 @@ class LiveChat(ChatSnapshot):
     profile_owed: bool = False
     notices_owed: bool = False
     rules_owed: list[str] = []  # Those that the opening had no room for.
+    rule_news: list[str] = []  # Those that were added, reworded or dropped elsewhere.
     hits: list[Hit] = []
     hint: str = ""
     lookup: str = ""  # The file that Supermemory's results will arrive in.
@@ -69,6 +69,10 @@ class LiveChat(ChatSnapshot):
     start_given: str = ""
     start_text: str = ""  # A hash of the opening that its context holds.
     start_at: float = 0.0
+    rules_stamp: str = ""  # Of the table of rules, when they were last compared.
+    rules_known: dict[str, str] = {}  # A hash of each one's words then, by its id.
+    rules_made: list[str] = []  # Those that its own tool calls have changed since.
+    rules_of_others: list[str] = []  # New ones that were said in another chat.
     shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
     seen: list[str] = []  # Hashes of Supermemory's results.
     refused: list[str] = []  # Hashes of the calls that a guard has stopped.

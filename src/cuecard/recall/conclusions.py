@@ -25,7 +25,6 @@ _OUTCOME = (
     "because", "cause", "fix", "the problem", "the issue", "the bug", "instead", "decided", " now ",
     "turned out", "resolved",
 )  # fmt: skip
-_STILL_OPEN = ("next", "remain", "still", "left", "todo", "not yet", "pending", "fail", "blocked")
 
 
 def _sentences(text: str) -> list[str]:
@@ -79,14 +78,3 @@ def about(stems: set[str], ending: str, narration: str, width: int) -> str:
         return position + min(3, _count(stems, sentence)) + min(1, _count(_OUTCOME, sentence))
 
     return _best(closing + earlier, worth, width) or clip(one_line(ending[: 2 * width]), width)
-
-
-def where_it_ended(ending: str, width: int) -> str:
-    """Return what was done, and what was left to do."""
-    sentences = _sentences(ending)
-
-    def worth(place: int, sentence: str) -> float:
-        is_last = place == len(sentences) - 1
-        return 2 / (1 + place) + min(1, _count(_STILL_OPEN, sentence)) + is_last / 2
-
-    return _best(sentences, worth, width) or clip(one_line(ending[: 2 * width]), width)

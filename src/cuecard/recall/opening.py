@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from cuecard.base import clock
+from cuecard.base import clock, files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record
 from cuecard.base.text import block, clip, fit, inert, line_bytes, unique
@@ -12,30 +12,24 @@ from cuecard.config.projects import Project
 from cuecard.hosts.host import Host
 from cuecard.model.chats import LiveChat
 from cuecard.model.notes import Note
-from cuecard.notes.index import opening_table
+from cuecard.notes.index import opening_table, tables
 from cuecard.pitfalls import known_pitfalls
-from cuecard.recall import muting, rule_lines
+from cuecard.recall import muting, rule_changes, rule_lines
 from cuecard.recall.given import tally
-from cuecard.recall.handoff import chat_states
+from cuecard.recall.handoff import recent_work
 from cuecard.recall.offers import Occasion, Offer
 
 USUAL_BYTES = 2800  # Only the user's own rules and summary take it past this.
 OWN_RULES_BYTES = 3000
 SUMMARY_BYTES = 2000
 _SUMMARY_LINE_CHARS = 900
-_MOST_RULES = 200  # More cannot fit, and would only cost time.
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
-_RECENT_CHATS = 3
-_RECENT_BYTES = 520
-_ASKED_CHARS = 120
-_OUTCOME_CHARS = 160
-_RECENT_HEADER = "Recent chats here, as history (read_chat opens one):"
 
 
 def rules_for(host: Host | None, project: Project, scopes: list[str]) -> list[Note]:
     """Return the rules by rank, less those that the host reads by itself."""
-    rules = opening_table.rules(scopes)[:_MOST_RULES]
+    rules = opening_table.rules(scopes)[: rule_changes.MOST_RULES]
     if not (host and rules):
         return rules
     from cuecard.recall import host_files
@@ -48,19 +42,9 @@ def _summary_lines(scopes: list[str]) -> list[str]:
     return fit([clip(inert(line), _SUMMARY_LINE_CHARS) for line in lines], SUMMARY_BYTES)
 
 
-def _recent_lines(project: Project, chat: LiveChat) -> list[str]:
-    lines = []
-    for state in chat_states.before(chat, project, _RECENT_CHATS):
-        outcome = state.summary or state.ended
-        # A part of a request could lack its limits.
-        asked = state.request if len(state.request) <= _ASKED_CHARS else "…"
-        work = f"{asked} → {clip(outcome, _OUTCOME_CHARS)}"
-        lines.append(inert(f"- [{state.turn}, {state.at[:10]}, {state.place}] {work}"))
-    return lines
-
-
 class Opening(Record):
     text: str
+    digest: str  # Of all but the recent work, whose ages change by the hour.
     rules: list[str]
     left_out: list[str]  # The rules that found no room.
     pitfalls: list[str]
@@ -76,13 +60,15 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
     pitfalls = [one for one in pitfalls if one.id not in muted]
     parts = {known_pitfalls.HEADER: [one.line for one in pitfalls]}
     if not chat.agent:
-        parts[_RECENT_HEADER] = fit(_recent_lines(project, chat), _RECENT_BYTES)
+        parts[recent_work.HEADER] = recent_work.lines(project, chat)
         parts["Summary:"] = _summary_lines(chat.scopes)
     rest = [line for header, own in parts.items() if own for line in (header, *own)]
     rules = rules_for(host, project, chat.scopes)
     given = _fitting(rules, rest)
     ids = [rule.id for rule in given]
+    lasting = [line for line in rest if line not in parts.get(recent_work.HEADER, [])]
     return Opening(
+        digest=sha(_text([*rule_lines.lines(given), *lasting]), 12),
         text=_text([*rule_lines.lines(given), *rest]),
         rules=ids,
         left_out=[rule.id for rule in rules if rule.id not in ids],
@@ -106,7 +92,7 @@ def _fitting(rules: list[Note], rest: list[str]) -> list[Note]:
 
 def rule_ids(project: Project, left_out: list[str]) -> list[str]:
     """Return the rules that a chat has from its start, whether we or its host give them."""
-    ranked = opening_table.rules(project.scopes)[:_MOST_RULES]
+    ranked = opening_table.rules(project.scopes)[: rule_changes.MOST_RULES]
     return [rule.id for rule in ranked if rule.id not in left_out]
 
 
@@ -116,20 +102,27 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not chat.start_owed or (chat.start_offered and occasion.route != "yes"):
         return None
     chat.start_offered = occasion.event.moment != "start"
+    stamp = files.stamp(tables.path("opening"))
+    known = rule_changes.digests(opening_table.rules(chat.scopes))
     found = compose(occasion.project, occasion.host, chat)
     digest = sha(chat.start_owed + found.text, 12)
     is_repeat = digest == chat.start_given and clock.within(chat.start_at, _DOUBLE_START_SECONDS)
-    if chat.start_owed == "resume" and occasion.host.keeps_context_on_resume:
-        is_repeat = is_repeat or chat.start_text == sha(found.text, 12)
+    is_resumed = chat.start_owed == "resume"
+    has_context = is_resumed and occasion.host.keeps_context_on_resume
+    is_repeat = is_repeat or (has_context and chat.start_text == found.digest)
     occasion.is_opening = not is_repeat
 
     def mark_given() -> None:
         chat.start_owed = ""
         chat.start_given = digest
-        chat.start_text = sha(found.text, 12)
+        chat.start_text = found.digest
         chat.start_at = time.time()
         chat.shown = unique([*chat.shown, *rule_ids(occasion.project, found.left_out)])
         chat.rules_owed = found.left_out
+        # A resumed chat has yet to hear which of its rules were dropped.
+        chat.rules_known = {**chat.rules_known, **known} if is_resumed else known
+        chat.rules_stamp = "" if is_resumed else stamp
+        chat.rule_news = []
         if not is_repeat:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)

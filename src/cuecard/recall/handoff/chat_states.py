@@ -6,10 +6,11 @@ from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
 from cuecard.base.redact import redact_stored
-from cuecard.base.text import one_line
+from cuecard.base.text import line_bytes, one_line
 from cuecard.chats import live_chats
 from cuecard.model.scopes import NOWHERE
 from cuecard.notes.index import opening_table
+from cuecard.recall.handoff.endings import Ending
 from cuecard.search import dates
 from cuecard.store import layout, redaction_mark
 
@@ -21,27 +22,55 @@ if TYPE_CHECKING:
     from cuecard.notes.sayings import Hidden
 
 REQUEST_CHARS = 600
+MESSAGE_BYTES = 300  # The most that an opening gives of a request.
 _RECENT_DAYS = 14  # Before the project's own last activity, so that a holiday changes nothing.
 _RUNNING_SECONDS = 60  # A turn that has been silent for longer may have been cut off.
 _BESIDE_SECONDS = 30 * 60
+_SHOWN = (
+    "session", "host", "branch", "at", "turn", "asked", "last_asked", "ended", "files", "failure",
+    "summary",
+)  # fmt: skip
+
+
+class Reading(Record):
+    """What a model made of a chat."""
+
+    mark: str = ""  # Which model. No other is shown this.
+    turns: list[str] = []  # The latest that it read.
+    request: str = ""  # With its limits.
+    is_finished: bool = False
+    before: str = ""  # The chat before it, if the model was shown that,
+    carries_on: bool = False  # and whether this is the same work.
 
 
 class ChatState(Record):
     session: str = ""
     host: str = ""
     branch: str = ""
+    folder: str = ""
+    began: str = ""
     at: str = ""
+    first_turn: str = ""
     turn: str = ""  # The id of its last turn.
     turns: list[str] = []  # Those that it quotes,
     hidden: int = 0  # and how many sayings were hidden of them then.
     asked: str = ""
     last_asked: str = ""
     request: str = ""  # Whole messages only, so that no limit is cut out of one.
+    messages: list[str] = []  # The model's request, then what came after. One too long is empty.
     ended: str = ""
+    endings: list[Ending] = []  # Of its last turn, and the one before.
     files: list[str] = []
     failure: str = ""  # Its last command, if that failed.
+    failed_command: str = ""  # The same without its output, if it was in the last turn.
     summary: str = ""  # A model's.
+    reading: Reading = Reading()
+    is_read: bool = False  # Nothing has been said since the model read it.
     stamp: str = ""  # Of what it was made from.
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_read and self.reading.is_finished
 
     @property
     def parts(self) -> dict[str, str]:
@@ -63,9 +92,8 @@ class ChatState(Record):
 
     def shown(self) -> Json:
         """Return it as `last --json` does."""
-        fields = {**self.to_json(), "text": self.text}
-        del fields["request"], fields["stamp"], fields["turns"], fields["hidden"]
-        return fields
+        fields = {name: value for name, value in self.to_json().items() if name in _SHOWN}
+        return {**fields, "text": self.text}
 
     @property
     def place(self) -> str:
@@ -95,19 +123,16 @@ def save(project: Project, states: list[ChatState]) -> None:
         files.remove(_path(project))
 
 
-def before(chat: LiveChat, project: Project, most: int) -> list[ChatState]:
-    """Return the recent chats that are this one's past: this branch's first, then the newest."""
+def before(chat: LiveChat, project: Project) -> list[ChatState]:
+    """Return the recent chats that are this one's past, newest first."""
     states = [state for state in read(project) if state.session != chat.session]
     if not states or project.tag == NOWHERE:
         return []
     # A bullet that was deleted by hand hides its turn before any worker has run.
     hidden = opening_table.hidden_among([turn for state in states for turn in state.turns])
     oldest = (dates.day_of(states[0].at) or 0) - _RECENT_DAYS
-    branch = project.branch
-    found: list[ChatState] = []
-    for state in sorted(states, key=lambda state: state.branch != branch):
-        if len(found) == most:
-            break
+    found = []
+    for state in states:
         other = live_chats.read(state.host, state.session)
         is_recent = (dates.day_of(state.at) or 0) >= oldest
         if is_recent and state.hidden == state.hidden_in(hidden) and not _runs_beside(other, chat):
@@ -128,5 +153,11 @@ def _with_open_turn(state: ChatState, live: LiveChat) -> ChatState:
     """A turn that was cut off, as by a usage limit, is not stored until much later."""
     if not (live.open and live.prompt and live.at > state.at):
         return state
-    asked = one_line(live.prompt) if len(live.prompt) <= REQUEST_CHARS // 2 else "a long request"
-    return state.replace(request=f"{state.request} Then: {asked} (not finished)")
+    asked = quotable(f"{live.prompt} (not answered yet)")
+    return state.replace(messages=[*state.messages, asked], is_read=False)
+
+
+def quotable(message: str) -> str:
+    """Return a message whole or not at all, as a part of it could lack its limits."""
+    text = one_line(message)
+    return text if line_bytes(text) <= MESSAGE_BYTES else ""

@@ -1,4 +1,4 @@
-"""Working out where a chat stands, with no model."""
+"""Working out where a chat stands, from its turns and from what a model made of them."""
 
 from __future__ import annotations
 
@@ -14,16 +14,19 @@ from cuecard.model.erasures import Erasure
 from cuecard.model.runs import ToolRun
 from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index
-from cuecard.recall import conclusions, evidence
-from cuecard.recall.handoff import chat_states
-from cuecard.recall.handoff.chat_states import ChatState
+from cuecard.recall import evidence
+from cuecard.recall.handoff import chat_states, endings
+from cuecard.recall.handoff.chat_states import ChatState, Reading
 from cuecard.search.queries import Query
 from cuecard.store import layout, locks
 
 _KEPT_CHATS = 20
 _ASKED_CHARS = 200
-_ENDED_CHARS = 320
-_SUMMARY_CHARS = 300
+_ENDED_BYTES = 320
+_KEPT_MESSAGES = 8
+_READ_TURNS = 30
+_FORM = 2  # Raised when a state gains a part, so that each is worked out again.
+_SUMMARY_CHARS = 400
 _FILES_BYTES = 200
 _FAILURE_CHARS = 80
 
@@ -38,10 +41,9 @@ def catch_up(project: Project) -> None:
             chat = chat_files.at(path)
             state = known.get((chat.host, chat.session), ChatState())
             if state.hidden != state.hidden_in(note_index.hidden_among(state.turns)):
-                state = _state_of(chat)
+                state = _state_of(chat, Reading(), "")
             elif state.stamp != _stamp(path) or not state.request:
-                state = _state_of(chat).replace(summary=state.summary)
-            state = state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
+                state = _state_of(chat, state.reading, state.summary)
             if state.turn:
                 states.append(state)
         if states != list(known.values()):
@@ -49,7 +51,7 @@ def catch_up(project: Project) -> None:
 
 
 def _stamp(path: str) -> str:
-    return f"{files.stamp(path)} {redact.VERSION}"
+    return f"{files.stamp(path)} {redact.VERSION} {_FORM}"
 
 
 def current(project: Project) -> list[ChatState]:
@@ -85,7 +87,21 @@ def _request(turns: list[Turn], first: Turn) -> str:
     return text.strip()
 
 
-def _state_of(chat: Chat) -> ChatState:
+def _messages(work: list[Turn], reading: Reading) -> dict[str, str]:
+    """Return the request by turn: the model's wording of it, and then each later message."""
+    ids = [turn.id for turn in work]
+    read = [place for place, name in enumerate(ids) if name in reading.turns]
+    found = {}
+    if reading.request and read:
+        found[ids[read[-1]]] = reading.request
+        work = work[read[-1] + 1 :]
+    kept = {turn.id for turn in [*work[:1], *work[-_KEPT_MESSAGES:]]}
+    for turn in work:
+        found[turn.id] = chat_states.quotable(turn.user) if turn.id in kept else ""
+    return found
+
+
+def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
     state = ChatState(session=chat.session, host=chat.host, stamp=_stamp(chat.path))
     turns = evidence.visible_turns(chat)
     work = list(filter(_is_work, turns))
@@ -97,18 +113,40 @@ def _state_of(chat: Chat) -> ChatState:
     quoted = [turn.id for turn in work if one_line(turn.user) in request]
     runs = [run for turn in turns for run in turn.runs]
     changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
-    return state.replace(
+    messages = _messages(work, reading)
+    quoted += [name for name, message in messages.items() if message]
+    quoted += [turn.id for turn in work[-2:]]
+    ended = [endings.of("".join(turn.replies[-1:])) for turn in reversed(work[-2:])]
+    state = state.replace(
         branch=last.branch,
+        folder=chat.workspace,
+        began=work[0].at,
+        first_turn=work[0].id,
         at=last.at,
         turn=last.id,
-        turns=unique([first.id, last.id, *quoted]),
+        turns=unique([first.id, last.id, *quoted, *reading.turns]),
+        messages=list(messages.values()),
         request=request,
         asked=clip(one_line(first.user), _ASKED_CHARS),
         last_asked="" if last.id == first.id else clip(one_line(last.user), _ASKED_CHARS // 2),
-        ended=conclusions.where_it_ended("".join(last.replies[-1:]), _ENDED_CHARS),
+        ended=ended[0].within(_ENDED_BYTES),
+        endings=ended,
         files=fit(changed, _FILES_BYTES),
         failure=_failure(runs),
+        failed_command=_failed_command(last),
+        summary=summary,
+        reading=reading,
+        is_read=last.id in reading.turns,
     )
+    return state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
+
+
+def _failed_command(turn: Turn) -> str:
+    """One with no exit code may have been refused or interrupted."""
+    commands = [run for run in turn.runs if run.kind == "shell"]
+    if not (commands and commands[-1].has_failed and commands[-1].exit_code):
+        return ""
+    return f"`{clip(one_line(commands[-1].command), _FAILURE_CHARS)}`"
 
 
 def _failure(runs: list[ToolRun]) -> str:
@@ -119,13 +157,16 @@ def _failure(runs: list[ToolRun]) -> str:
     return f"`{command}`: {ends(one_line(commands[-1].error), 2 * _FAILURE_CHARS)}"
 
 
-def add_summary(project: Project, session: str, summary: str) -> None:
+def add_reading(chat: Chat, reading: Reading, summary: str) -> None:
+    project = projects.find(chat.workspace)
+    reading = reading.replace(turns=reading.turns[-_READ_TURNS:])
+    summary = one_line(summary) if len(summary) <= _SUMMARY_CHARS else ""
     with locks.lane("states"):
         states = chat_states.read(project)
-        for state in states:
-            if state.session == session:
-                state.summary = clip(one_line(summary), _SUMMARY_CHARS)
-        chat_states.save(project, states)
+        for place, state in enumerate(states):
+            if state.session == chat.session:
+                states[place] = _state_of(chat, reading, summary)
+        chat_states.save(project, [state for state in states if state.turn])
 
 
 def erase(erasure: Erasure) -> None:
@@ -139,6 +180,12 @@ def erase(erasure: Erasure) -> None:
             states = chat_states.read(project)
             kept = [state for state in states if state.session not in touched]
             kept = [state for state in kept if erasure.hidden_turns.isdisjoint(state.turns)]
+            # A model that was shown the chat before may have repeated its words.
+            gone = touched | {state.session for state in states if state not in kept}
+            for state in reversed(list(kept)):
+                if state.reading.carries_on and state.reading.before in gone:
+                    gone.add(state.session)
+                    kept.remove(state)
             if tag in erasure.projects or (erasure.before and erasure.turns):
                 kept = []
             chat_states.save(project, kept)

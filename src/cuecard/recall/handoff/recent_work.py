@@ -1,0 +1,153 @@
+"""The opening's lines on recent work: where the last piece stands, and the titles of two more."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from cuecard.base import clock, files
+from cuecard.base.text import count, fit, inert, line_bytes, unique
+from cuecard.config.projects import Project
+from cuecard.model.chats import LiveChat
+from cuecard.recall.handoff import chat_states
+from cuecard.recall.handoff.chat_states import ChatState
+from cuecard.search import dates
+
+HEADER = "Recent work, maybe unrelated to the new task (read_chat opens an id):"
+_BYTES = 680
+_STATE_BYTES = 500
+_REQUEST_BYTES = 220  # With the note of what is left out, this leaves room for the ending.
+_TITLE_BYTES = 125
+_LEAST_TITLE_BYTES = 75
+_TELLING_BYTES = 20  # A shorter message seldom names its subject.
+_TITLES = 2
+_LAST_MESSAGES = 2
+_FRESH_DAYS = 14
+_MOST_FILES = 4
+
+Work = list[ChatState]  # The chats of one piece of work, oldest first.
+
+
+def lines(project: Project, chat: LiveChat) -> list[str]:
+    pieces = _pieces(chat_states.before(chat, project), project)[: 1 + _TITLES]
+    in_hand = next(filter(_is_in_hand, pieces), None)
+    found = [_state_line(in_hand)] if in_hand else []
+    others = [work for work in pieces if work is not in_hand][:_TITLES]
+    for place, work in enumerate(others, 1):
+        room = _BYTES - sum(map(line_bytes, found)) - (len(others) - place) * _LEAST_TITLE_BYTES
+        found += _title_line(work, min(_TITLE_BYTES, room))
+    return found
+
+
+def _is_in_hand(work: Work) -> bool:
+    last = work[-1]
+    return not last.is_finished and last.at > clock.iso(time.time() - _FRESH_DAYS * clock.DAY)
+
+
+def _pieces(states: list[ChatState], project: Project) -> list[Work]:
+    """Group the chats, which come newest first. This branch's work leads, then this folder's."""
+    shared = _default_branches(project)
+    left = list(states)
+    pieces = []
+    while left:
+        work = [left.pop(0)]
+        while earlier := _carried_on(work[0], left, shared):
+            left.remove(earlier)
+            work.insert(0, earlier)
+        pieces.append(work)
+    branch = project.branch
+    pieces.sort(key=lambda work: (work[-1].branch != branch, work[-1].folder != project.workspace))
+    return pieces
+
+
+def _default_branches(project: Project) -> list[str]:
+    head = os.path.join(os.path.dirname(project.config), "refs", "remotes", "origin", "HEAD")
+    named = files.read_text(head) if project.config else ""
+    return ["", "HEAD", "main", "master", named.partition("refs/remotes/origin/")[2].strip()]
+
+
+def _carried_on(state: ChatState, older: list[ChatState], shared: list[str]) -> ChatState | None:
+    """A model's word counts first. Without it, a branch of its own is one piece of work."""
+    reading = state.reading
+    if reading.carries_on:
+        return next((one for one in older if one.session == reading.before), None)
+    if state.branch in shared:
+        return None
+    earlier = next((one for one in older if one.branch == state.branch), None)
+    return None if earlier and earlier.session == reading.before else earlier
+
+
+def _age(at: str) -> str:
+    now = time.time()
+    if at > clock.iso(now - clock.HOUR):
+        return "this hour"
+    if at > clock.iso(now - clock.DAY):
+        return "hours ago"
+    return f"{count(int(now // clock.DAY) - (dates.day_of(at) or 0), 'day')} ago"
+
+
+def _state_line(work: Work) -> str:
+    last = work[-1]
+    span = count(len(work), "chat") if len(work) > 1 else ""
+    label = ", ".join(unique([last.turn, last.place, _age(last.at), span]))
+    parts = [f"- [{label}] Asked: {_request(work)}"]
+
+    def room() -> int:
+        return _STATE_BYTES - line_bytes(inert(" | ".join([*parts, ""])))
+
+    def add(name: str, text: str) -> bool:
+        fits = bool(text) and line_bytes(inert(f"{name}: {text}")) <= room()
+        if fits:
+            parts.append(f"{name}: {text}")
+        return fits
+
+    is_summed_up = last.is_read and add("Stands", last.summary)
+    endings = [] if is_summed_up else last.endings
+    if endings:
+        add("Ended", endings[0].within(room() - len("Ended: ") - 1))
+    add("Last command failed", last.failed_command)
+    changed = unique(path for state in reversed(work) for path in state.files)
+    add("Changed", ", ".join(fit(changed[:_MOST_FILES], room() - 2 * len("Changed: "))))
+    if endings[1:]:
+        add("The turn before", endings[1].close_within(room() - len("The turn before: ") - 1))
+    return inert(" | ".join(parts))
+
+
+def _request(work: Work) -> str:
+    """Give all the messages, or else the first and the last ones. None is ever cut."""
+    messages = [message for state in work for message in state.messages]
+    if all(messages) and line_bytes(" Then: ".join(messages)) <= chat_states.MESSAGE_BYTES:
+        return " Then: ".join(messages)
+    first = fit(unique(messages[:1]), _REQUEST_BYTES)
+    last: list[str] = []
+    for message in reversed(messages[1:][-_LAST_MESSAGES:]):
+        if not message or line_bytes(" Then: ".join([*first, message, *last])) > _REQUEST_BYTES:
+            break
+        last.insert(0, message)
+    left_out = count(len(messages) - len(first) - len(last), "message")
+    gap = f"[{left_out} left out, maybe with limits: read_chat {work[0].first_turn}]"
+    return " Then: ".join([" ".join([*first, gap]), *last])
+
+
+def _title_line(work: Work, room: int) -> list[str]:
+    last = work[-1]
+    label = ", ".join(unique([last.first_turn, "finished" if last.is_finished else _age(last.at)]))
+    return fit([inert(f"- [{label}] {title}") for title in _titles(work)], room)[:1]
+
+
+def _titles(work: Work) -> list[str]:
+    """Return what could name the work, best first. No message is cut here either."""
+    last = work[-1]
+    messages = [message for state in work for message in state.messages]
+    whole = " Then: ".join(messages) if all(messages) else ""
+    telling = [message for message in messages if line_bytes(message) > _TELLING_BYTES]
+    titles = [whole] if telling else []
+    titles.append(last.summary if last.is_read else "")
+    titles += [f"Began: {message}" for message in messages[:1] if message in telling]
+    names = unique(map(os.path.basename, last.files))
+    titles += [f"Changed: {', '.join(names[:most])}" for most in (3, 2, 1) if names]
+    titles += [f"In part: {message}" for message in sorted(telling, key=len, reverse=True)]
+    titles.append(whole)
+    said = [text for ending in last.endings for text in (ending.first, *ending.last)]
+    titles += [f"Agent: {text}" for text in sorted(unique(said), key=len, reverse=True)]
+    return unique([*titles, "A long request."])
