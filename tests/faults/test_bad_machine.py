@@ -287,10 +287,10 @@ def test_a_chat_from_a_wrong_clock_is_not_the_latest(world):
     world.command = usual
     world.chat().turn("Fix the heron checkout bug")
     world.run("sync")
-    assert "heron" in world.chat().prompt("Continue where we left off.")
+    assert "Asked: Fix the heron" in world.chat().start()
     early.turn("Now rename the badger module")
     world.run("sync")
-    assert "badger" in world.chat().prompt("Continue where we left off.")
+    assert "Then: Now rename the badger module |" in world.chat().start()
 
 
 def test_a_rule_forgotten_under_a_wrong_clock_can_be_said_again(world):

@@ -125,7 +125,8 @@ def save(project: Project, states: list[ChatState]) -> None:
 
 def before(chat: LiveChat, project: Project) -> list[ChatState]:
     """Return the recent chats that are this one's past, newest first."""
-    states = [state for state in read(project) if state.session != chat.session]
+    # One with no messages is in an earlier form, and waits for the worker.
+    states = [state for state in read(project) if state.session != chat.session and state.messages]
     if not states or project.tag == NOWHERE:
         return []
     # A bullet that was deleted by hand hides its turn before any worker has run.
