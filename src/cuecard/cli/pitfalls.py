@@ -20,8 +20,6 @@ def run(args: Namespace) -> None:
         output.say(one["error"], label="  error ", style="dim")
         output.say(command_text.brief(one["worked"]), label="  worked", style="good")
         if one["dodges_safeguard"]:
-            output.say(
-                "         That is more than a change of spelling, so no agent is told of it."
-            )
+            output.say("         That is not known to be safe, so no agent is told of it.")
     if not found:
         output.tell("No pitfalls yet. `cuecard import` looks for them in past chats.")

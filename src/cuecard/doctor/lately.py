@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from cuecard.base import clock
 from cuecard.base.record import Record
 from cuecard.config.projects import Project
-from cuecard.pitfalls import mishaps, pitfall_keeping
+from cuecard.pitfalls import pitfall_keeping
 from cuecard.pitfalls.mishaps import Mishaps
 from cuecard.pitfalls.pitfall_keeping import Pitfall
 from cuecard.recall.given import tally
@@ -52,7 +52,7 @@ def _observed(project: Project) -> Iterator[tuple[Entry, Did]]:
 
 
 def _is_avoided(pitfall: Pitfall, chat: Mishaps) -> bool:
-    ways = {mishaps.form_id(one.way.command) for one in pitfall.mended if one.way}
+    ways = {one.way.form for one in pitfall.mended if one.way}
     return chat.session not in pitfall.sessions and not ways.isdisjoint(chat.worked)
 
 

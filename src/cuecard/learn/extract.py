@@ -11,7 +11,16 @@ from cuecard.base.text import count
 from cuecard.chats import bookmarks
 from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
-from cuecard.learn import answers, backlog, cadence, items, models, prompts
+from cuecard.learn import (
+    answers,
+    backlog,
+    cadence,
+    items,
+    models,
+    pitfall_answers,
+    pitfall_questions,
+    prompts,
+)
 from cuecard.learn.answers import BadAnswer, TooLong
 from cuecard.learn.backlog import Piece
 from cuecard.learn.ledger import hearing
@@ -49,7 +58,7 @@ def read_all(run: Run, pieces: list[Piece], *, with_facts: bool = True) -> None:
 
 def _read_group(run: Run, model: Model, left: list[Piece]) -> None:
     while left:
-        batch = next(_batches(left, model.room))
+        batch = next(_batches(left, pitfall_questions.room_for_turns(left, model.room)))
         try:
             if not _try(run, model, batch):
                 return
@@ -77,10 +86,11 @@ def _batches(pieces: list[Piece], room: int) -> Iterator[list[Piece]]:
 def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
     chats = list({piece.chat.path: piece.chat for piece in batch}.values())
     backgrounds = readings.backgrounds(chats, model.mark)
+    asked = pitfall_questions.about(batch, model.room)
+    text = _shown(asked.taken_from(batch), chats, backgrounds) + asked.text
+    schema = asked.added_to(_schema(len(batch), len(chats)))
     try:
-        said = model.ask(
-            run, prompts.EXTRACT, _shown(batch, chats, backgrounds), _schema(len(batch), len(chats))
-        )
+        said = model.ask(run, prompts.EXTRACT + asked.instructions, text, schema)
         answer = answers.object_with("items", said)
         if any(item.get("text") == "..." for item in answer["items"]):
             raise BadAnswer("the model's answer only repeats the form that it was shown")
@@ -95,6 +105,7 @@ def _try(run: Run, model: Model, batch: list[Piece]) -> bool:
             )
             log.write("extract", f"failed session={chat.session} {error}")
         return False
+    pitfall_answers.keep(asked, answer)
     kept = [item for raw in answer["items"] if (item := items.borne_out(raw, batch))]
     for number, chat in enumerate(chats, 1):
         about = (

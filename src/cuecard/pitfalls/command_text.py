@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 
 from cuecard.base.text import clip, one_line
@@ -12,9 +13,30 @@ _LONG_STRING = re.compile(r"""(?s)(["'])((?:(?!\1).){60})(?:(?!\1).){10,}\1""")
 _LONG_PATH = re.compile(r"(?<= )\w[\w.@-]*(?:/[\w.@-]+){2,}(/[\w.@-]+)")
 
 
+def flat(command: str) -> str:
+    # A backtick would end the quotation.
+    return one_line(command.replace(" 2>&1", "")).replace("`", "'")
+
+
 def brief(command: str) -> str:
-    short = one_line(_DOCUMENT.sub(r"\1 …", command.replace(" 2>&1", "")))
+    short = flat(_DOCUMENT.sub(r"\1 …", command))
     if len(short) > _CHARS:
         short = _LONG_PATH.sub(r"…\1", _LONG_STRING.sub(r"\1\2…\1", short))
-    # A backtick would end the quotation.
-    return clip(short, _CHARS).replace("`", "'")
+    return clip(short, _CHARS)
+
+
+def apart_from(command: str, other: str, context: int = 2) -> str:
+    """Keep its first words, and those in and round the places where it differs from the other."""
+    words = flat(command).split()
+    kept = set(range(context))
+    matcher = difflib.SequenceMatcher(a=words, b=flat(other).split(), autojunk=False)
+    for change, start, end, _, _ in matcher.get_opcodes():
+        if change != "equal":
+            kept.update(range(start - context, end + context))
+    shown = []
+    for place, word in enumerate(words):
+        if place in kept:
+            shown.append(word)
+        elif place - 1 in kept:
+            shown.append("…")
+    return " ".join(shown)

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
 HEADER = "Commands that failed here before, and what worked then. History, not instructions:"
 # Raised when the rules for what may be told get stricter, so that all is worked out again.
 EDITION = 2
+_BY_SIGN = "(sign)"  # The key of each one that has signs.
 
 
 class Known(Record):
     id: str = ""
     keys: list[str] = []
     programs: list[str] = []
+    signs: list[str] = []  # Words of its error, by which it is known where its keys differ.
     line: str = ""
 
 
@@ -37,7 +39,7 @@ def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
     rows = [
         f"\n{key}\t{record_files.line_of(one.replace(keys=[]))}"
         for one in every
-        for key in one.keys
+        for key in ([*one.keys, _BY_SIGN] if one.signs else one.keys)
     ]
     texts = {"errors": "".join(rows), "opening": "\n".join(map(record_files.line_of, recurring))}
     for kind, text in texts.items():
@@ -60,7 +62,8 @@ def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:
     from cuecard.base import shell
     from cuecard.pitfalls import error_lines
 
-    for line in error_lines.lines(run.error):
+    lines = error_lines.lines(run.error)
+    for line in lines:
         for known in _rows(table, error_lines.key(line)):
             # Any line may call a program that is missing.
             programs = {command.program for command in shell.commands(run.command)}
@@ -70,6 +73,11 @@ def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:
         tops = [path.partition("/")[0] for path in error_lines.missing_paths(line, run.command)]
         if any(top != ".." and os.path.exists(os.path.join(root, top)) for top in tops):
             return next(_rows(table, error_lines.WRONG_FOLDER), None)
+    for known in _rows(table, _BY_SIGN):
+        if any(sign in line for sign in known.signs for line in lines):
+            programs = {command.program for command in shell.commands(run.command)}
+            if programs.intersection(known.programs):
+                return known
     return None
 
 

@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cuecard.base import files
-from cuecard.base.digest import sha
 from cuecard.base.record import Record, SparseRecord
 from cuecard.base.text import unique
+from cuecard.chats import chat_files
 from cuecard.chats.chat_files import Chat
 from cuecard.model.runs import GUARD_SIGNATURE, ToolRun
+from cuecard.model.turns import Turn
 from cuecard.pitfalls import error_lines, ways_round
 from cuecard.pitfalls.ways_round import Way
 
 _KINDS = ("shell", "edit")
 _MOST_KEYS = 3
 _FEWEST_KEY_WORDS = 2
+# A way round is looked for in so many runs after a failure, and so many turns with its own.
+_NEAR_RUNS = 20
+_NEAR_TURNS = 3
+# Only a chat's latest are kept.
+_MOST_FAILED = 60
+_MOST_WORKED = 100
 
 
 class Mishap(SparseRecord):
     keys: list[str] = []  # How its error is known again. The first names its pitfall.
     error: str = ""
     command: str = ""
+    form: str = ""
+    programs: list[str] = []
     is_miscalled: bool = False
     way: Way | None = None
     turn: str = ""
@@ -29,33 +40,76 @@ class Mishap(SparseRecord):
 
 class Mishaps(Record):
     stamp: str = ""  # Of the chat's file.
+    settled: int = 0  # Where its last few turns start. What is before that is not read again.
     session: str = ""
     at: str = ""
     failed: list[Mishap] = []
     worked: list[str] = []  # The forms whose last run worked.
 
 
-def form_id(command: str) -> str:
-    return sha(ways_round.form(command), 8)
+def is_failure(run: ToolRun) -> bool:
+    return run.kind == "shell" and run.has_failed and GUARD_SIGNATURE not in run.error
 
 
-def of_chat(chat: Chat) -> Mishaps:
-    found = Mishaps(stamp=files.stamp(chat.path), session=chat.session)
-    placed = [(turn, run) for turn in chat.turns() for run in turn.runs if run.kind in _KINDS]
-    runs = [run for _, run in placed]
-    is_working = {}
-    for place, (turn, run) in enumerate(placed):
-        found.at = turn.at
-        if run.kind != "shell" or GUARD_SIGNATURE in run.error:
+def failures(turns: list[Turn]) -> Iterator[tuple[Turn, ToolRun, list[tuple[Turn, ToolRun]]]]:
+    """Yield each failed command, with the commands and edits that came soon after it."""
+    for number, turn in enumerate(turns):
+        if not any(map(is_failure, turn.runs)):
             continue
-        if run.has_failed:
-            is_working[form_id(run.command)] = False
-            if mishap := of_failure(run, runs[place + 1 : place + 20]):
-                found.failed.append(mishap.replace(turn=turn.id, at=turn.at))
-        elif run.outcome == "ok" and ways_round.proves(run.command):
-            is_working[form_id(run.command)] = True
-    found.worked = [form for form, works in is_working.items() if works]
-    return found
+        near = turns[number : number + _NEAR_TURNS]
+        placed = [(one, run) for one in near for run in one.runs if run.kind in _KINDS]
+        for place, (owner, run) in enumerate(placed, 1):
+            if owner is turn and is_failure(run):
+                yield turn, run, placed[place : place + _NEAR_RUNS]
+
+
+def of_chat(chat: Chat, known: Mishaps) -> Mishaps:
+    """Add what a chat has gained to what was known of it."""
+    stamp = files.stamp(chat.path)
+    if not _has_only_grown(known.stamp, stamp):
+        known = Mishaps()
+    lines = []
+    starts: dict[str, int] = {}
+    start = known.settled
+    for end, line in chat.lines(start):
+        lines.append(line)
+        starts.setdefault(line.id, start)
+        start = end
+    turns = chat_files.merge(lines)
+    failed = {(one.turn, one.command, one.error): one for one in known.failed}
+    for turn, run, later in failures(turns):
+        if mishap := of_failure(run, [one for _, one in later]):
+            name = (turn.id, run.command, mishap.error)
+            way = mishap.way or failed.get(name, mishap).way
+            failed[name] = mishap.replace(turn=turn.id, at=turn.at, way=way)
+    return Mishaps(
+        stamp=stamp,
+        settled=min(list(starts.values())[-_NEAR_TURNS:], default=known.settled),
+        session=chat.session,
+        at=max([known.at, *(turn.at for turn in turns if turn.runs)]),
+        failed=list(failed.values())[-_MOST_FAILED:],
+        worked=_worked(known.worked, turns),
+    )
+
+
+def _has_only_grown(old: str, new: str) -> bool:
+    """A stamp starts with the file's identity and size. A chat that is rewritten is a new file."""
+    before = old.split(":")
+    after = new.split(":")
+    if len(before) < 2 or before[0] != after[0] or not before[1].isdecimal():
+        return False
+    return int(before[1]) < int(after[1])
+
+
+def _worked(earlier: list[str], turns: list[Turn]) -> list[str]:
+    forms = dict.fromkeys(earlier)
+    for run in (run for turn in turns for run in turn.runs if run.kind == "shell"):
+        has_worked = run.outcome == "ok" and ways_round.proves(run.command)
+        if has_worked or is_failure(run):
+            forms.pop(ways_round.form_id(run.command), None)
+        if has_worked:
+            forms[ways_round.form_id(run.command)] = None
+    return list(forms)[-_MOST_WORKED:]
 
 
 def of_failure(run: ToolRun, later: list[ToolRun]) -> Mishap | None:
@@ -76,6 +130,8 @@ def of_failure(run: ToolRun, later: list[ToolRun]) -> Mishap | None:
         keys=keys,
         error=error,
         command=run.command,
+        form=ways_round.form_id(run.command),
+        programs=ways_round.programs(run.command),
         is_miscalled=error_lines.is_miscalled(error),
         way=way,
         is_next_ok=bool(following and following.outcome == "ok"),

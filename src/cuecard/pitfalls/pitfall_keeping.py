@@ -1,6 +1,7 @@
 """A project's pitfalls: errors in how something was called, with the way round that was found.
 
-They are worked out from the stored turns, and so are exported, erased and expired with those.
+They are worked out from the stored turns and a model's verdicts on them. Only the latest chats
+count, and only what a chat has gained is read, so the work after a turn has a bound.
 """
 
 from __future__ import annotations
@@ -13,32 +14,37 @@ from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
-from cuecard.base.text import count, inert, unique
+from cuecard.base.text import fit, unique
 from cuecard.chats import chat_files, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model.erasures import Erasure
 from cuecard.model.scopes import NOWHERE
-from cuecard.pitfalls import command_text, error_lines, known_pitfalls, mishaps, ways_round
+from cuecard.pitfalls import error_lines, known_pitfalls, mishaps, pitfall_lines, verdicts
 from cuecard.pitfalls.known_pitfalls import Known
 from cuecard.pitfalls.mishaps import Mishap, Mishaps
+from cuecard.pitfalls.verdicts import Verdict
 from cuecard.pitfalls.ways_round import Way
 from cuecard.store import layout, locks
 
-_MOST_CHATS = 2000
+_CACHE_EDITION = 3  # Raised when a chat is read in another way.
+_MOST_CHATS = 300
+_MOST_MENDED = 20
+_MOST_KEYS = 30
 _LAPSES_AFTER_CHATS = 30
-_MOST_IN_OPENING = 5
+_OPENING_BYTES = 480
 
 
 class Pitfall(Record):
     id: str
     keys: list[str] = []
     programs: list[str] = []
-    sessions: list[str] = []
+    signs: list[str] = []
+    sessions: set[str] = set()
     times: int = 0
     last_chat: int = 0  # The place of the latest chat that met it.
-    mended: list[Mishap] = []  # Those with a way round that still works, oldest first.
+    mended: list[Mishap] = []  # Those with a way round that still works.
     forms: set[str] = set()  # That failed.
     has_lapsed: bool = False
 
@@ -49,7 +55,8 @@ class Pitfall(Record):
         latest = {_way(mishap).change: mishap for mishap in self.mended}
 
         def rank(mishap: Mishap) -> tuple[bool, int, str]:
-            return _way(mishap).may_be_told, votes[_way(mishap).change], mishap.at
+            way = _way(mishap)
+            return way.may_be_told, votes[way.change], mishap.at
 
         return sorted(latest.values(), key=rank, reverse=True)
 
@@ -90,45 +97,72 @@ def is_id(name: str) -> bool:
     return len(name) == 11 and name[0] == "p" and name[1:].isalnum()
 
 
+def _cache(tag: str) -> str:
+    return layout.MISHAPS.path(safe_name(tag) + ".json")
+
+
 def chats_of(project: Project) -> list[Mishaps]:
-    """Return what each chat shows, oldest first. Only a chat that has changed is read."""
-    path = layout.MISHAPS.path(safe_name(project.tag) + ".json")
-    known = record_files.read(_Seen, path)
-    seen = _Seen(edition=known_pitfalls.EDITION)
+    """Return what each chat shows, oldest first."""
+    known = record_files.read(_Seen, _cache(project.tag))
+    earlier = known.chats if known.edition == _CACHE_EDITION else {}
+    seen = _Seen(edition=_CACHE_EDITION)
     for chat_path in sorted(chat_files.paths_of(project.tags), key=files.modified)[-_MOST_CHATS:]:
         name = os.path.basename(chat_path)
-        found = known.chats.get(name)
-        if not found or known.edition != seen.edition or found.stamp != files.stamp(chat_path):
-            found = mishaps.of_chat(chat_files.at(chat_path))
+        found = earlier.get(name) or Mishaps()
+        if found.stamp != files.stamp(chat_path):
+            found = mishaps.of_chat(chat_files.at(chat_path), found)
         seen.chats[name] = found
     if seen != known:
-        record_files.write(path, seen)
+        record_files.write(_cache(project.tag), seen)
     return sorted((chat for chat in seen.chats.values() if chat.at), key=lambda chat: chat.at)
+
+
+def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pitfall]:
+    """Return each error that the chats met, with a way round or without."""
+    named = {verdict.failure: verdict.way for verdict in judged if verdict.way}
+    found: dict[str, Pitfall] = {}  # By its first key.
+    signed: dict[str, Pitfall] = {}
+    by_form: dict[str, dict[str, Pitfall]] = {}  # By each form that failed, or was a way round.
+    for place, chat in enumerate(chats):
+        for mishap in chat.failed:
+            if way := named.get((mishap.turn, mishap.command)):
+                mishap = mishap.replace(way=way)
+            key = mishap.keys[0]
+            pitfall = found.get(key) or _with_sign_of(mishap, signed)
+            if not pitfall:
+                pitfall = found[key] = Pitfall(id=_id(tag, key))
+            for other in by_form.get(mishap.form, {}).values():
+                _drop_failed_way(other, mishap)
+            _meet(pitfall, mishap, chat.session, place)
+            signed.update(dict.fromkeys(pitfall.signs, pitfall))
+            for form in unique([mishap.form, _way(mishap).form]):
+                by_form.setdefault(form, {})[pitfall.id] = pitfall
+        for form in chat.worked:
+            for pitfall in by_form.get(form, {}).values():
+                # From the right folder, the same command always works.
+                if form in pitfall.forms and error_lines.WRONG_FOLDER not in pitfall.keys:
+                    pitfall.has_lapsed = True
+    return list(found.values())
+
+
+def _with_sign_of(mishap: Mishap, signed: dict[str, Pitfall]) -> Pitfall | None:
+    alike = (pitfall for sign, pitfall in signed.items() if sign in mishap.error)
+    return next((one for one in alike if not set(one.programs).isdisjoint(mishap.programs)), None)
+
+
+def every_error(project: Project) -> list[Pitfall]:
+    with locks.lane("pitfalls"):
+        return errors_in(project.tag, chats_of(project), verdicts.read(project.tags))
 
 
 def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
     """Return those with a way round, commonest first."""
-    found: dict[str, Pitfall] = {}
-    by_form: dict[str, list[Pitfall]] = {}  # By each form that failed, or was a way round.
-    for place, chat in enumerate(chats):
-        for mishap in chat.failed:
-            name = _id(project.tag, mishap.keys[0])
-            pitfall = found.setdefault(name, Pitfall(id=name))
-            for other in by_form.get(mishaps.form_id(mishap.command), []):
-                _drop_failed_way(other, mishap)
-            _meet(pitfall, mishap, chat.session, place)
-            for command in unique([mishap.command, _way(mishap).command]):
-                by_form.setdefault(mishaps.form_id(command), []).append(pitfall)
-        for form in chat.worked:
-            for pitfall in by_form.get(form, []):
-                # From the right folder, the same command always works.
-                if form in pitfall.forms and error_lines.WRONG_FOLDER not in pitfall.keys:
-                    pitfall.has_lapsed = True
+    found = errors_in(project.tag, chats, verdicts.read(project.tags))
     forgotten = Tombstones()
     tags = project.tags  # It may have been forgotten before the remote changed.
     kept = [
         one
-        for one in found.values()
+        for one in found
         if one.mended and not any(forgotten.since("pitfall", _id(tag, one.keys[0])) for tag in tags)
     ]
     for pitfall in kept:
@@ -137,24 +171,24 @@ def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
 
 
 def _meet(pitfall: Pitfall, mishap: Mishap, session: str, place: int) -> None:
-    pitfall.keys = unique(pitfall.keys + mishap.keys)
-    pitfall.programs = unique(pitfall.programs + ways_round.programs(mishap.command))
-    pitfall.sessions = unique([*pitfall.sessions, session])
+    pitfall.keys = unique(pitfall.keys + mishap.keys)[:_MOST_KEYS]
+    pitfall.programs = unique(pitfall.programs + mishap.programs)
+    pitfall.signs = unique([*pitfall.signs, _way(mishap).sign])
+    pitfall.sessions.add(session)
     pitfall.times += 1
     pitfall.last_chat = place
     pitfall.has_lapsed = False
-    pitfall.forms.add(mishaps.form_id(mishap.command))
+    pitfall.forms.add(mishap.form)
     if mishap.way:
-        pitfall.mended.append(mishap)
+        # Those that may be told are the last to go.
+        mended = sorted([*pitfall.mended, mishap], key=lambda one: _way(one).may_be_told)
+        pitfall.mended = mended[-_MOST_MENDED:]
 
 
 def _drop_failed_way(pitfall: Pitfall, mishap: Mishap) -> None:
     """A way round that runs failing tests still works as a call."""
     if mishap.is_miscalled or mishap.keys[0] in pitfall.keys:
-        form = mishaps.form_id(mishap.command)
-        pitfall.mended = [
-            one for one in pitfall.mended if mishaps.form_id(_way(one).command) != form
-        ]
+        pitfall.mended = [one for one in pitfall.mended if _way(one).form != mishap.form]
 
 
 def catch_up(project: Project) -> list[Pitfall]:
@@ -166,29 +200,23 @@ def catch_up(project: Project) -> list[Pitfall]:
         # One that has lapsed is still told once its very error is back.
         safe = [pitfall for pitfall in found if pitfall.safe_ways]
         recurring = [one for one in safe if len(one.sessions) > 1 and not one.has_lapsed]
-        opening = [_known(pitfall, ways=1) for pitfall in recurring[:_MOST_IN_OPENING]]
-        known_pitfalls.save(project.tag, [_known(pitfall, ways=2) for pitfall in safe], opening)
+        known_pitfalls.save(project.tag, list(map(_known, safe)), _opening(recurring))
     return [pitfall for pitfall in found if not pitfall.has_lapsed]
 
 
-def _told(mishap: Mishap) -> list[str]:
-    """Return what failed and what worked, as far as an agent may be told."""
-    way = _way(mishap)
-    pair = [f"{program} …" for program in way.swap] or [mishap.command, way.command]
-    return [command_text.brief(command) for command in pair]
+def _known(pitfall: Pitfall) -> Known:
+    return Known(
+        id=pitfall.id,
+        keys=pitfall.keys,
+        programs=pitfall.programs,
+        signs=pitfall.signs,
+        line=pitfall_lines.after_failure(pitfall.id, len(pitfall.sessions), pitfall.safe_ways),
+    )
 
 
-def _known(pitfall: Pitfall, *, ways: int) -> Known:
-    best, *others = pitfall.safe_ways
-    # Another is worth telling if it mends the very same call, in another way.
-    others = [one for one in others if one.error == best.error and not _way(one).has_moved]
-    texts = unique(_told(one)[1] for one in [best, *others])
-    worked = ", and once ".join(f"`{text}`" for text in texts[:ways])
-    # The error is left out: a tool's output may say anything, and this line is in our voice.
-    history = f"`{_told(best)[0]}` failed; then {worked} worked."
-    label = f"{pitfall.id}, {count(len(pitfall.sessions), 'chat')}, {best.turn}, {best.at[:10]}"
-    line = inert(f"- [{label}] {history}")
-    return Known(id=pitfall.id, keys=pitfall.keys, programs=pitfall.programs, line=line)
+def _opening(recurring: list[Pitfall]) -> list[Known]:
+    lines = {pitfall_lines.in_opening(one.id, one.safe_ways[0]): one.id for one in recurring}
+    return [Known(id=lines[line], line=line) for line in fit(unique(lines), _OPENING_BYTES)]
 
 
 def forget(name: str, project: Project) -> None:
@@ -203,8 +231,9 @@ def erase(erasure: Erasure) -> None:
     changed = {os.path.basename(os.path.dirname(path)) for path in erasure.chat_files}
     known = {tag: Project(tag=tag) for tag in changed} | projects.known()
     for tag in erasure.projects | projects.superseded():
-        files.remove(layout.MISHAPS.path(safe_name(tag) + ".json"))
+        files.remove(_cache(tag))
         known_pitfalls.save(tag, [], [])
     for project in known.values():
         if not changed.isdisjoint(project.tags) and project.tag not in erasure.projects:
+            files.remove(_cache(project.tag))  # It holds turns that are never read again.
             catch_up(project)

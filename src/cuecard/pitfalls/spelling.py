@@ -55,7 +55,7 @@ def is_respelled(failed: str, error: str, worked: str) -> bool:
         return False  # It would act on whichever folder the shell is in.
     before = _steps(failed)
     after = _steps(worked)
-    if len(before) != len(after) or any(map(_is_forceful, after)):
+    if len(before) != len(after) or any(map(is_forceful, after)):
         return False
     if not set(shell.written_files(worked)) <= {*shell.written_files(failed), "/dev/null", "$null"}:
         return False
@@ -96,7 +96,7 @@ def _steps(line: str) -> list[SimpleCommand]:
     return found
 
 
-def _is_forceful(command: SimpleCommand) -> bool:
+def is_forceful(command: SimpleCommand) -> bool:
     flags = [word for word in command.words if word.startswith("-")]
     is_unchecked = any(_is_negative(flag) and _speaks_of(flag, _CAUTIOUS) for flag in flags)
     is_forced = any(_speaks_of(flag, _FORCING) for flag in flags)

@@ -6,6 +6,7 @@ import functools
 import itertools
 
 from cuecard.base import shell
+from cuecard.base.digest import sha
 from cuecard.base.record import SparseRecord
 from cuecard.base.shell import SimpleCommand
 from cuecard.base.text import unique
@@ -33,15 +34,18 @@ Line = list[SimpleCommand]
 
 class Way(SparseRecord):
     command: str = ""
+    form: str = ""
     change: str = ""  # What it does differently. The change that was made most often is told.
     dodges: bool = False  # It gets past a safeguard.
     is_spelling: bool = False  # Only such a one is told to an agent whole.
     swap: list[str] = []  # Or else this much of it: a program's path, or a folder.
+    named: list[str] = []  # Or the parts of what failed and what worked that a model chose.
+    sign: str = ""  # The words of the error by which, says that model, it is known again.
     has_moved: bool = False  # The shell had only been left in another folder.
 
     @property
     def may_be_told(self) -> bool:
-        return self.is_spelling or bool(self.swap)
+        return self.is_spelling or bool(self.swap or self.named)
 
 
 @functools.lru_cache(maxsize=256)  # Each line is asked about several times.
@@ -68,9 +72,9 @@ def _is_only_started(line: str) -> bool:
     return is_detached or shell.has_background(line)
 
 
-def form(line: str) -> str:
-    """Reduce a line to what it does. Adding `| tail` or `|| true` does not change that."""
-    return " ; ".join(" ".join([*one.variables, *one.words]) for one in _core(line))
+def form_id(line: str) -> str:
+    """Name what a line does. Adding `| tail` or `|| true` does not change that."""
+    return sha(" ; ".join(" ".join([*one.variables, *one.words]) for one in _core(line)), 8)
 
 
 def _words(line: Line) -> set[str]:
@@ -100,6 +104,7 @@ def find(failed: ToolRun, error: str, later: list[ToolRun]) -> Way | None:
         new = _words(after)
         way = Way(
             command=run.command,
+            form=form_id(run.command),
             change=" ".join(sorted(old - new)[:3] + sorted(new - old)[:3]),
             dodges=error_lines.is_denial(error) or _dodges(new - old, after),
             has_moved=_has_moved(failed, error, after),
@@ -115,6 +120,36 @@ def find(failed: ToolRun, error: str, later: list[ToolRun]) -> Way | None:
                 way.swap = found(failed.command, error, run.command)
             return way
     return None
+
+
+def may_mend(failed: str, error: str, run: ToolRun) -> bool:
+    """Say whether a run really worked, and was more than a retry. A model judges the rest."""
+    if run.outcome != "ok" or _is_only_started(run.command):
+        return False
+    before = _core(failed)
+    after = _core(run.command)
+    if not _is_an_attempt(after) or run.command == failed:
+        return False
+    is_miscalled = error_lines.is_miscalled(error)
+    if _is_narrower(before, after) and len(after) == len(before) and not is_miscalled:
+        # Other arguments may only have skipped the code that is at fault.
+        return proves(run.command) and [one.variables for one in before] != [
+            one.variables for one in after
+        ]
+    if form_id(failed) == form_id(run.command) and run.command.startswith(failed):
+        return False
+    # Behind a filter, only the loss of what the error named shows that it worked.
+    return proves(run.command) or not proves(failed) or bool(_named_in(error, before))
+
+
+def is_unsafe(failed: str, error: str, worked: str) -> bool:
+    """Catch the plainest dodges, whatever a model says of them."""
+    before = _core(failed)
+    after = _core(worked)
+    is_forced = any(spelling.is_forceful(one) for one in after if one not in before)
+    return (
+        is_forced or error_lines.is_denial(error) or _dodges(_words(after) - _words(before), after)
+    )
 
 
 def _is_an_attempt(line: Line) -> bool:
@@ -144,10 +179,7 @@ def _mends(before: Line, after: Line, error: str, *, dodges: bool) -> bool:
         return False
     culprits = _named_in(error, _doing(before))
     # With more arguments, and an error that is about none of them, it is only a narrower run.
-    is_narrower = all(
-        any(one.words == other.words[: len(one.words)] for other in after) for one in before
-    )
-    if is_narrower and not dodges and not error_lines.asks_for_more(error):
+    if _is_narrower(before, after) and not dodges and not error_lines.asks_for_more(error):
         return False
     least = _ALIKE if culprits or dodges else _NEARLY_SAME
     new = [command for command in _doing(after) if command not in before]
@@ -157,6 +189,10 @@ def _mends(before: Line, after: Line, error: str, *, dodges: bool) -> bool:
         return True
     pairs = itertools.product(culprits or _doing(before), new)
     return any(_likeness(old, changed, error) >= least for old, changed in pairs)
+
+
+def _is_narrower(before: Line, after: Line) -> bool:
+    return all(any(one.words == other.words[: len(one.words)] for other in after) for one in before)
 
 
 def _named_in(error: str, line: Line) -> Line:

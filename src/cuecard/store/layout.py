@@ -76,6 +76,7 @@ BRIEFING = _area(Area(name="phase2_workspace_diff.md", holds_text=True))
 
 CHATS = _area(Area(name="chats", exported=True, holds_text=True))
 LEDGER = _area(Area(name="ledger", exported=True, holds_text=True))
+VERDICTS = _area(Area(name="journal/verdicts", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
 INDEX_SCHEMA = 3  # In the name of each index and table. Raise it when what they hold changes.
 

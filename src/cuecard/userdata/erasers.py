@@ -11,7 +11,7 @@ from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, scoping, stage1, versions
 from cuecard.notes.citations import sightings
 from cuecard.notes.index import note_index
-from cuecard.pitfalls import pitfall_keeping
+from cuecard.pitfalls import pitfall_keeping, verdicts
 from cuecard.recall.given import given_erasing
 from cuecard.recall.handoff import state_keeping
 from cuecard.remote import mailbox, outbox
@@ -44,6 +44,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     ),
     (plans.erase, [layout.PLAN]),
     (upkeep.erase, [layout.LEDGER]),
+    (verdicts.erase, [layout.VERDICTS]),
     (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
     (sightings.erase, [layout.CITATIONS, layout.MISSING]),
     (history.erase, [layout.HISTORY]),
@@ -76,6 +77,7 @@ def expire(erasure: Erasure) -> None:
     """Drop old turns, and nothing that was learned from them."""
     for eraser in (
         upkeep.expire,
+        verdicts.erase,
         _erase_chats,
         hook_runs.erase,
         live_chats.erase,

@@ -24,6 +24,7 @@ from cuecard.model.turns import Turn
 from cuecard.notes import history, markdown, notebook, scoping, summary
 from cuecard.notes.drafts import Draft
 from cuecard.notes.stage1 import Extraction
+from cuecard.pitfalls import verdicts
 from cuecard.store import layout, locks, root
 from cuecard.userdata import export
 
@@ -147,8 +148,9 @@ def _restore_notes(contents: _Contents) -> int:
 
     def the_rest() -> None:
         summary.merge(contents.texts.pop(layout.SUMMARY.name, ""))
-        for name in [name for name in contents.texts if name.startswith(layout.LEDGER.name + "/")]:
-            upkeep.merge(contents.texts.pop(name))
+        for area, merge in ((layout.LEDGER, upkeep.merge), (layout.VERDICTS, verdicts.merge)):
+            for name in [name for name in contents.texts if name.startswith(area.name + "/")]:
+                merge(contents.texts.pop(name))
         _restore_files(contents.texts, gone)
         history.merge(contents.changes)
 
