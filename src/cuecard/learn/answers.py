@@ -48,8 +48,8 @@ def _plain(text: str) -> str:
 
 def is_quote_of(quote: str, source: str) -> bool:
     """Only its words must match, and it may have gaps. A word or two would match anything."""
-    is_telling = len(_plain(quote)) >= _SHORTEST_QUOTE or not quote.isascii()
     words = _plain(source)
+    is_telling = len(_plain(quote)) >= min(_SHORTEST_QUOTE, len(words)) or not quote.isascii()
     parts = [_plain(part) for part in re.split(r"…|\.\.\.", quote)]
     return is_telling and any(parts) and all(part in words for part in parts)
 

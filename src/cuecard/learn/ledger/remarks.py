@@ -20,10 +20,10 @@ from cuecard.search import terms
 _QUOTE_CHARS = 240
 _TEXT_CHARS = 300
 _MOST_CUES = 5
-_GROUNDED = 0.3  # The share of a text's words that its evidence must hold.
+_GROUNDED = 0.2  # The share of a text's words that its evidence must hold.
 _ADDRESS = re.compile(r"https?://[^\s`'\")]*\w")
 # People make a new remark in about one prompt of five. Far more means that the model can't tell.
-_FLOOD_SHARE = 0.4
+_FLOOD_SHARE = 0.6
 _FLOOD_FLOOR = 3
 _ANY_REMARK_SHARE = 0.85  # Of the prompts, counting repeats too.
 _ANY_REMARK_FLOOR = 12
