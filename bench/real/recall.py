@@ -8,10 +8,24 @@ from bench import quality, stores
 from bench.real import stage
 from cuecard.chats import chat_files
 
-ITEM = re.compile(r"(?m)^- \[(?:note|past turn) (\w+)")
+ID = re.compile(r"\b[nt][0-9a-f]{10,11}\b")
+HINT = re.compile(r"(?s)<cuecard-hint>.*?</cuecard-hint>")
+WHOLE_STATE = 320  # A line on a chat that is this long says where it stands, and is no mere title.
 
 
-def mark(wanted, given, had, *, with_notes):
+def items_in(context, sources):
+    """Return the note or chat behind each line with an id. Text with no id is one idle item."""
+    context = HINT.sub("", context).strip()
+    names = dict.fromkeys(found[0] for line in context.splitlines() if (found := ID.search(line)))
+    return [sources.get(name) for name in names] or [None] * bool(context)
+
+
+def handed_off(opening, sources):
+    whole = [line for line in opening.splitlines() if len(line) >= WHOLE_STATE and "[t" in line]
+    return set(items_in("\n".join(whole), sources))
+
+
+def mark(wanted, given, had, *, with_notes, opened_with=()):
     """Count one prompt. `given` and `had` hold the labels' notes, and chats by their number."""
     needed = {*wanted.get("notes", []), *wanted.get("chats", []), *wanted.get("continues", [])}
     fair = needed.union(wanted.get("fair_notes", []), wanted.get("fair_chats", []))
@@ -19,7 +33,8 @@ def mark(wanted, given, had, *, with_notes):
     if wanted.get("needs") and (with_notes or wanted["chats"]):
         counts.update(needs=1, hits=not needed.isdisjoint(had))
     if "continues" in wanted:
-        counts.update(carries_on=1, continued=not set(given).isdisjoint(wanted["continues"]))
+        is_continued = not {*given, *opened_with}.isdisjoint(wanted["continues"])
+        counts.update(carries_on=1, continued=is_continued)
     if not fair:
         counts.update(quiet=1, silent=not given)
     return counts
@@ -39,14 +54,20 @@ def play(project, *, with_notes, cues=True, watch=None):
         for number, turns in scored_chats(project):
             if with_notes and number == project["recall"]["first_chat"]:
                 sources |= stores.add_notes(world, project["recall"]["notes"], cues=cues)
-            chat, had = world.chat(), set()
-            counts.update(chats=1, opening=len(chat.start().encode()))
+            is_scored = number >= project["recall"]["first_chat"]
+            chat = world.chat()
+            opening = chat.start()
+            opened_with = handed_off(opening, sources)
+            had = set(opened_with)
+            counts.update(chats=is_scored, opening=is_scored * len(opening.encode()))
             for turn in turns:
                 context = chat.prompt(turn["user"] or "Go ahead.")
-                given = [sources.get(name) for name in ITEM.findall(context)]
+                given = items_in(context, sources)
                 had.update(given)
-                if turn["user"] and "wanted" in turn:
-                    counts += mark(turn["wanted"], given, had, with_notes=with_notes)
+                if is_scored and turn["user"] and "wanted" in turn:
+                    counts += mark(
+                        turn["wanted"], given, had, with_notes=with_notes, opened_with=opened_with
+                    )
                     counts.update(bytes=len(context.encode()))
                     if watch and given:
                         watch(turn, given, context)

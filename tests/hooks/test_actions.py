@@ -119,15 +119,27 @@ def test_the_agent_may_propose_guards(world):
     assert "standing rule" in world.run("remember", "x", "--guard", "y", status=1).stderr
 
 
-def test_a_note_on_a_file_or_its_folder_comes_once(world):
-    world.run("remember", "src/cart/total.py rounds half to even.")
-    world.run("remember", "Everything in db/seeds/ is generated.")
+def test_a_note_comes_once_with_a_file_that_a_cue_names(world):
+    world.run("remember", "Totals round half to even.", "--cues", "src/cart/total.py")
+    world.run("remember", "Seeds are generated.", "--cues", "db/seeds/")
+    world.run("remember", "Schemas need a version.", "--cues", "*.proto")
+    world.run("remember", "We once moved src/cart/other.py.")
     chat = world.chat()
     chat.start()
-    assert chat.ran("read src/cart/other.py") + chat.ran("read lib/total.py") == ""
+    assert chat.ran("read src/cart/other.py") == ""
+    assert chat.ran("read lib/total.py") == ""
     assert "half to even" in chat.ran("read src/cart/total.py")
     assert "generated" in chat.ran("edit db/seeds/users.sql")
-    assert chat.ran("edit src/cart/total.py") + chat.ran("read db/seeds/b.sql") == ""
+    assert "need a version" in chat.ran("edit api/cart.proto")
+    assert chat.ran("edit src/cart/total.py") == ""
+    assert chat.prompt("do totals round half to even?") == ""
+
+
+def test_a_note_given_at_a_prompt_does_not_come_with_its_file(world):
+    world.run("remember", "Totals round half to even.", "--cues", "total.py,round,totals")
+    chat = world.chat()
+    assert "half to even" in chat.prompt("how do totals round?")
+    assert chat.ran("read src/total.py") == ""
 
 
 @pytest.mark.parametrize(

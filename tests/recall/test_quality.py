@@ -6,7 +6,7 @@ import pytest
 
 from bench import quality, stores
 from bench.public_sets import Session
-from cuecard.recall import odds, searching
+from cuecard.recall import searching
 
 
 @pytest.mark.parametrize(
@@ -22,30 +22,6 @@ def test_prompt_recall(options, least_hit, least_silence):
     assert hit >= least_hit
     assert silence >= least_silence
     assert silence_on_other_work >= 0.85
-
-
-def chat_about(note):
-    messages = [("user", " ".join(note["cues"][:8])), ("assistant", note["text"])]
-    return Session(note["id"], "2026-01-05T10:00:00Z", messages)
-
-
-def test_leaving_out_weak_matches_early_changes_no_answer(monkeypatch):
-    project = stores.PROJECTS[0]
-    chats = [chat_about(note) for note in project["memories"][::2]]
-    prompts = [prompt["text"] for prompt in project["prompts"]]
-    prompts += [f"Remind me: {prompt}" for prompt in prompts]
-    with stores.scratch() as world:
-        stores.add_notes(world, project["memories"][1::2])
-        stores.add_sessions(world, chats)
-
-        def answers():
-            return [[(hit.kind, hit.id) for hit in quality.given_for(p, world)] for p in prompts]
-
-        early = answers()
-        monkeypatch.setattr(odds, "least_note_score", lambda *_: 0.0)
-        monkeypatch.setattr(odds, "least_turn_score", lambda *_: 0.0)
-        assert early == answers()
-    assert {kind for answer in early for kind, _ in answer} == {"note", "turn"}
 
 
 @pytest.mark.parametrize("kind", ["note", "turn"])

@@ -47,10 +47,43 @@ def test_in_mid_chat_continue_means_this_chat(world):
 
 def test_after_a_compaction_a_chats_own_turns_are_recalled(world):
     chat = finished(world, "Why is the importer slow?", "The importer lacked an index on sku.")
-    question = "what made the importer slow?"
+    question = "remind me, what made the importer slow?"
     assert chat.turn(question) == ""
     chat.start(source="compact")
     assert "index on sku" in chat.prompt(question)
+
+
+@pytest.mark.parametrize(
+    "name", ["parse_sku_rows", "parseSkuRows", "lib/sku.py", "SHOP-412", "#412"]
+)
+def test_a_rare_name_alone_brings_the_outcome(world, name):
+    outcome = f"It was {name}, which skipped the last line."
+    finished(world, "Why is one product missing?", outcome)
+    chat = world.chat()
+    chat.turn("Make the footer logo smaller")
+    assert f"Agent: {outcome}\n" in chat.prompt(f"Tomorrow I demo the wishlist, so look at {name}")
+
+
+def test_words_in_common_bring_a_turn_only_when_asked_for(world):
+    finished(world, "Why is the importer slow?", "The importer lacked an index on sku.")
+    assert "index on sku" not in world.chat().prompt("the importer is slow")
+    assert "index on sku" in world.chat().prompt("why did we find the importer slow?")
+
+
+def test_a_name_that_several_chats_used_brings_none(world):
+    finished(world, "Add a linter", "I added it to package.json, with a script.")
+    finished(world, "Bump the version", "The version in package.json is two.")
+    assert "past turn" not in world.chat().prompt("Sort the keys of package.json")
+
+
+def test_a_rare_name_alone_brings_a_note_and_no_turn_that_repeats_it(world):
+    fact = "The job sweep_carts must never run twice at once."
+    finished(world, "What should I know of the jobs?", fact)
+    world.run("remember", fact)
+    prompt = "Write a page for new staff on holidays, desks, lunch, parking, badges and sweep_carts"
+    given = world.chat().prompt(prompt)
+    assert "[note" in given
+    assert "past turn" not in given
 
 
 def test_a_returning_error_brings_the_turn_that_fixed_it(world):
@@ -85,7 +118,7 @@ def test_a_routine_request_brings_no_old_one(world, prompt):
 
 def test_an_excerpt_names_another_branch_and_files_that_are_gone(world):
     switch(world, "uuids"), half_done(world), switch(world, "main")
-    given = world.chat().prompt("how far is the uuid change of the orders table?")
+    given = world.chat().prompt("remind me how far the uuid change of the orders table is")
     assert ("on branch uuids" in given, "no longer exists: db/orders.sql" in given) == (True, True)
 
 

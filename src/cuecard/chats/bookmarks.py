@@ -15,6 +15,7 @@ class Bookmark(Record):
     offset: int = 0
     anchor: str = ""
     counts: dict[str, int] = {}  # How often each prompt came before that place.
+    last: str = ""  # The id of the turn at that place.
 
 
 def _path(host: str, session: str) -> str:

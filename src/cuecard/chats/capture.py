@@ -58,6 +58,7 @@ class Reading:
         self._bookmark = bookmarks.read(chat.host, chat.session)
         self._was_hooked = bool(self._bookmark.path)
         self._split: set[str] = set()  # The rest of these turns was stored or erased on its own.
+        self._fates: dict[str, bool] = {}  # By id, whether a turn was rewound.
         # Taken first, so that what is written during the pass shows as a change.
         self._bookmark.stamp = self._transcripts.stamp(source)
 
@@ -105,6 +106,17 @@ class Reading:
         runs = [run.replace(id=f"{sent.id}-{run.id}") for run in sent.runs]
         return [*others, Turn(id=known[-1], replies=sent.replies, runs=runs)]
 
+    def store_rewinds(self) -> None:
+        """Mark the stored turns that the user took back. Call it once the new ones are stored."""
+        self._stored = self._chat.raw_lines_by_id() if any(self._fates.values()) else self._stored
+        marks = []
+        for turn_id, is_rewound in self._fates.items():
+            stored = self._stored_turn(turn_id)
+            if stored and stored.is_rewound != is_rewound:
+                marks.append(Turn(id=turn_id, fate="rewound" if is_rewound else "retyped"))
+        if marks:
+            self._chat.append(marks)
+
     def save_bookmark(self) -> None:
         bookmarks.save(self._chat.host, self._chat.session, self._bookmark)
 
@@ -113,7 +125,11 @@ class Reading:
         if not self._bookmark.stamp:
             return
         mark = self._bookmark
-        if not self._can_resume():
+        can_resume = self._can_resume()
+        if not can_resume and self._transcripts.deletes_rewound and mark.path == self._source:
+            self._fates = dict.fromkeys(self._ids_read(), True)  # Until they are met again.
+        rewound = self._transcripts.rewound(self._source, mark.offset if can_resume else 0)
+        if rewound or not can_resume:
             mark.path = self._source
             mark.offset = 0
             mark.counts = {}
@@ -124,6 +140,8 @@ class Reading:
         )
         for turn, prompts in self._named_turns(before):
             self.has_found_turns = True
+            if rewound or self._transcripts.deletes_rewound:
+                self._fates[turn.id] = any(turn.offset in part for part in rewound)
             if turn.id not in self._stored and copies.holds(turn, prompts):
                 self._copied.add(turn.id)
             else:
@@ -135,6 +153,14 @@ class Reading:
                 turn.runs = []
             yield turn
         mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+
+    def _ids_read(self) -> list[str]:
+        """Return the ids of the turns that the transcript held at the last pass."""
+        counts = self._bookmark.counts
+        earlier = [
+            self._id(prompt, repeat) for prompt in counts for repeat in range(counts[prompt])
+        ]
+        return [*earlier, self._bookmark.last]
 
     def _named_turns(self, before: int | None) -> Iterator[tuple[Turn, list[str]]]:
         """Yield each turn with its id, and the forms that its prompt may have been stored in."""
@@ -156,6 +182,7 @@ class Reading:
             turn.id = self._id(prompt_hash, counts[prompt_hash])
             counts[prompt_hash] += 1
             mark.offset = turn.offset
+            mark.last = turn.id
             if self._was_split(turn, counts):
                 self._split.add(turn.id)
             last = turn

@@ -104,6 +104,7 @@ def merge(lines: Iterable[Turn]) -> list[Turn]:
 def _absorb(turn: Turn, line: Turn) -> None:
     turn.user = turn.user or line.user
     turn.at = turn.at or line.at
+    turn.fate = line.fate or turn.fate
     turn.replies += line.replies
     turn.trace += [step for step in line.trace if step not in turn.trace]
     # A run comes again once its outcome is known.

@@ -31,7 +31,7 @@ _TABLES = (
     "TABLE IF NOT EXISTS chats(number INTEGER PRIMARY KEY, file UNIQUE, inode, offset, session,"
     " host, turns, at)",
     "TABLE IF NOT EXISTS turns(key INTEGER PRIMARY KEY, id UNIQUE, date, branch, passages,"
-    " user, reply, trace, ending)",
+    " user, reply, trace, ending, is_rewound)",
     "TABLE IF NOT EXISTS totals(chats, turns)",
     f"VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, content='', columnsize=0, {db.TOKENIZER})",
 )
@@ -250,7 +250,9 @@ def _add_line(connection: Connection, line: Turn, next_key: int) -> bool:
     else:
         facts = (key, line.id, line.at, line.branch, len(passages))
         texts = (line.user, earlier, trace, ending)
-        run("INSERT INTO turns VALUES(?,?,?,?,?,?,?,?,?)", (*facts, *texts))
+        run("INSERT INTO turns VALUES(?,?,?,?,?,?,?,?,?,0)", (*facts, *texts))
+    if line.fate:
+        run("UPDATE turns SET is_rewound=? WHERE key=?", (line.is_rewound, key))
     return not found
 
 

@@ -29,6 +29,8 @@ DATE_WEIGHT = 2.0  # For a turn from the time that the query names.
 OPENING_WEIGHT = 0.15  # A chat's first turn says what all of it is about.
 TIE_WEIGHT = 0.02  # For the same branch, and for the same package.
 _RESCORED = 25  # Turns beyond the limit that may still rise into it.
+_MOST_USES = 100  # Of something rare.
+REWOUND = "rewound"  # The remark on a turn that the user took back.
 
 
 class _Uses:
@@ -75,10 +77,6 @@ class _Scores:
             scores[turn] = self._blend(turn, own, of_passage[turn])
         return scores
 
-    def at_most(self, turn: int) -> float:
-        """Return the most that `in_context` can give it, without reading its passages or length."""
-        return self._blend(turn, self.turns[turn], self.turns[turn] / AGENT_WEIGHT)
-
     def _blend(self, turn: int, own: float, of_passage: float) -> float:
         chat, position = turn_keys.split_turn(turn)
         if chat not in self._of_chats:
@@ -112,28 +110,46 @@ class _Scores:
 
 
 def read_text(connection: Connection, hit: TurnHit) -> None:
-    asked = "SELECT user, reply, trace, ending FROM turns WHERE key=?"
-    hit.user, hit.reply, hit.trace, hit.ending = connection.execute(asked, (hit.key,)).fetchone()
+    asked = "SELECT user, reply, trace, ending, is_rewound FROM turns WHERE key=?"
+    row = connection.execute(asked, (hit.key,)).fetchone()
+    hit.user, hit.reply, hit.trace, hit.ending, is_rewound = row
+    hit.remark = REWOUND if is_rewound else ""
 
 
 def following(connection: Connection, hit: TurnHit) -> TurnHit | None:
-    """Return the next turn of the same chat, with its text."""
-    asked = "SELECT id, date, branch FROM turns WHERE key=?"
-    if not (row := connection.execute(asked, (hit.key + 1,)).fetchone()):
+    """Return the next turn of the same chat that was not rewound, with its text."""
+    chat, _ = turn_keys.split_turn(hit.key)
+    asked = "SELECT key, id, date, branch FROM turns WHERE key > ? AND key < ? AND NOT is_rewound"
+    bounds = (hit.key, turn_keys.of_turn(chat + 1, 0))
+    if not (row := connection.execute(asked + " ORDER BY key LIMIT 1", bounds).fetchone()):
         return None
-    later = hit.replace(key=hit.key + 1, id=row[0], date=row[1], branch=row[2])
+    later = hit.replace(key=row[0], id=row[1], date=row[2], branch=row[3])
     read_text(connection, later)
     return later
 
 
-def rank(
-    connection: Connection, query: Query, limit: int, branch: str, package: str, *, least: float
-) -> Iterator[TurnHit]:
-    """Return the best turns, less their text, which may be huge. The place in hand breaks ties.
+def holding(connection: Connection, words: list[str], most_chats: int) -> list[TurnHit]:
+    """Return the turns with these words in a row, latest first, if few enough chats have them."""
+    if not db.has_table(connection, "totals"):
+        return []
+    rows = postings.newest_rows(connection, f'"{" ".join(words)}"', "", _MOST_USES)
+    keys, numbers = turn_keys.tally(rows, AGENT_WEIGHT)
+    if not rows or len(rows) == _MOST_USES or len(numbers) > most_chats:
+        return []
+    turns = _by_key(connection, "SELECT key, id, date, branch FROM turns WHERE key", keys)
+    chats = _by_key(connection, "SELECT number, session, host FROM chats WHERE number", numbers)
+    hits = []
+    for key, (turn_id, date, branch) in turns.items():
+        hit = TurnHit(kind="turn", key=key, id=turn_id, date=date, branch=branch, score=1.0)
+        hit.session, hit.host = chats[turn_keys.split_turn(key)[0]]
+        hits.append(hit)
+    return sorted(hits, key=lambda hit: (hit.date, hit.key), reverse=True)
 
-    Those that cannot score `least` are left out. Each of the others is made only when it is asked
-    for, which needs no connection: a prompt takes a few.
-    """
+
+def rank(
+    connection: Connection, query: Query, limit: int, branch: str, package: str
+) -> Iterator[TurnHit]:
+    """Return the best turns, less their text, which may be huge. The place in hand breaks ties."""
     if not db.has_table(connection, "totals"):
         return iter(())
     totals = connection.execute("SELECT chats, turns FROM totals").fetchone()
@@ -146,8 +162,6 @@ def rank(
         scores.add_rows(term, rows)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]
     period = dates.period_in(query.text)
-    most_gain = (1 + TIE_WEIGHT) ** 2 * (1 + DATE_WEIGHT if period else 1)
-    keys = [key for key in keys if scores.at_most(key) * most_gain >= least]
     if not keys:
         return iter(())
     turns = _by_key(connection, "SELECT key, passages, id, date, branch FROM turns WHERE key", keys)

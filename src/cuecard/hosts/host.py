@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     class Transcripts(Protocol):
         """Its record of past chats. A source, an offset and an anchor mean what it likes."""
 
+        deletes_rewound: bool  # A rewind leaves no mark: the turns are just gone.
+
         def find(self, session: str = "") -> list[str]:
             """List the sources of one chat, or of all."""
 
@@ -55,6 +57,9 @@ if TYPE_CHECKING:
 
         def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
             """Yield the turns from an offset on, not yet redacted."""
+
+        def rewound(self, source: str, offset: int = 0) -> list[range]:
+            """Return all the offsets that the user took back, if they did so from `offset` on."""
 
     class Wiring(Protocol):
         def hooks_path(self) -> str: ...

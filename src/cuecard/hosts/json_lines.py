@@ -25,6 +25,7 @@ class JsonLines(ABC):
     patterns: tuple[str, ...]  # Where its files are in the host's folder, `{id}` for the chat.
     unread_patterns: tuple[str, ...] = ()  # Where it kept chats in a form that we cannot read.
     row_marks: tuple[bytes, ...]  # A line without any of these is skipped unparsed.
+    deletes_rewound = False
 
     @abstractmethod
     def wrote(self, row: Json) -> bool:
@@ -94,11 +95,20 @@ class JsonLines(ABC):
             return sha(head + file.read(min(offset, 2048) + 64), 16)
 
     def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
-        return turn_building.build(self._marked_rows(source, offset), self.read, self.facts)
+        found = self.marked_rows(source, offset, self.row_marks)
+        return turn_building.build(found, self.read, self.facts)
 
-    def _marked_rows(self, source: str, offset: int) -> Iterator[tuple[int, Json]]:
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        return []
+
+    def has_mark(self, source: str, offset: int, mark: bytes) -> bool:
+        return any(self.marked_rows(source, offset, (mark,)))
+
+    def marked_rows(
+        self, source: str, offset: int, marks: tuple[bytes, ...]
+    ) -> Iterator[tuple[int, Json]]:
         with self.open(source) as file:
             file.seek(offset)
             for start, line in rows.lines(file):
-                if any(map(line.__contains__, self.row_marks)):
+                if any(map(line.__contains__, marks)):
                     yield start, rows.parse(line)

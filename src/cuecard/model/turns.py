@@ -33,6 +33,8 @@ class Turn(
     trace: list[str] = []
     learn: str = ""  # Which model may read it: see `learn/readers.py`.
     model: str = ""  # The one that answered, on hosts where its name picks the provider.
+    # "rewound" once the user has taken it back, and "retyped" if it came again. The last holds.
+    fate: str = ""
     # Known only while it is being captured.
     offset: int = 0  # Where it starts in its transcript.
     row: str = ""  # The host's id for its first row.
@@ -44,3 +46,7 @@ class Turn(
     # Earlier releases made ids from these, which may still be stored or erased.
     prods: dict[str, list[str]] = {}  # The host's prompts within it, each with its times.
     sent_as: str = ""  # The prompt with the host's words round it.
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.fate == "rewound"

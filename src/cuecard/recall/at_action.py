@@ -29,10 +29,6 @@ class Found(Record):
     line: str
     scope: str
 
-    @property
-    def mark(self) -> str:
-        return f"{self.kind} {self.id}"
-
 
 def look_up(run: ToolRun, chat: LiveChat) -> list[Found]:
     """It is quick, as most tool events have nothing. `offer` asks the policy afterwards."""
@@ -46,7 +42,8 @@ def look_up(run: ToolRun, chat: LiveChat) -> list[Found]:
             found += _of_notes(
                 "file", triggers.naming(paths.inside(chat.root, chat.workspace, path))
             )
-    found = [one for one in found if one.scope in chat.scopes and one.mark not in chat.shown]
+    had = {*chat.shown, *(hit.id for hit in chat.hits)}
+    found = [one for one in found if one.scope in chat.scopes and one.id not in had]
     muted = muting.among(chat.project, [one.id for one in found])
     return [one for one in found if one.id not in muted]
 
@@ -72,7 +69,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
 
     def mark_given() -> None:
         for one in found:
-            chat.shown.append(one.mark)
+            chat.shown.append(one.id)
             tally.add(chat, one.kind, [one.id])
 
     header = known_pitfalls.HEADER if found[0].kind == "pitfall" else _NOTES_HEADER

@@ -68,6 +68,16 @@ def of_turn(turn: TurnHit, query: Query, width: int) -> str:
     return " | ".join(parts)
 
 
+def outcome(turn: TurnHit, subject: str, width: int) -> str:
+    """Return whole sentences of a turn's last message on a subject, or nothing if none fits."""
+    said = conclusions.about(terms.stems(subject), turn.ending, "", width)
+    return "" if said.endswith("…") else said
+
+
+def with_question(turn: TurnHit, said: str, width: int) -> str:
+    return f"User: {clip(one_line(turn.user[: 2 * width]), width)} | Agent: {said}"
+
+
 def missing_changes(turn: TurnHit, project: Project) -> list[str]:
     """List the files that a turn changed and the project does not have."""
     steps = [step for step in turn.trace.split("\n") if step.startswith("file: ")]

@@ -25,21 +25,28 @@ if TYPE_CHECKING:
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
-def turns(query: Query, project: Project, limit: int, *, least: float = 0.0) -> Iterator[TurnHit]:
+def turns(query: Query, project: Project, limit: int) -> Iterator[TurnHit]:
     """Yield the best turns, less their text."""
     if not db.exists(project.tag):
         return
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
-        hits = turn_search.rank(
-            connection, query, limit + _SPARE_TURNS, project.branch, package, least=least
-        )
+        hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
     hidden = opening_table.hidden_turns()
     for hit in hits:
         hit.scope = project.tag
         if limit and (hit.id not in hidden or _still_matches(hit)):
             limit -= 1
             yield hit
+
+
+def turns_holding(text: str, project: Project, most_chats: int) -> list[TurnHit]:
+    """Return the turns with a text's words in a row, less their text. None, if it is not rare."""
+    if not db.exists(project.tag):
+        return []
+    with db.Open(project.tag) as connection:
+        hits = turn_search.holding(connection, terms.words(text), most_chats)
+    return [hit.replace(scope=project.tag) for hit in hits]
 
 
 def _still_matches(hit: TurnHit) -> bool:
@@ -57,7 +64,7 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
 
     with db.Open(hit.scope) as connection:
         turn_search.read_text(connection, hit)
-        found = fixes.settled(connection, hit) if settled else hit
+        found = fixes.settled(connection, hit) if settled and not hit.remark else hit
     said = [
         text for texts in opening_table.hidden_among([hit.id, found.id]).values() for text in texts
     ]
@@ -68,15 +75,15 @@ def with_text(hit: TurnHit, *, settled: bool) -> TurnHit:
     return found.replace(**texts)
 
 
-def worded(hit: Hit, query: Query, project: Project | None, width: int) -> Hit:
+def labelled(hit: Hit, project: Project | None) -> Hit:
+    """Add what the reader must know of a hit: another branch, and files that are gone."""
     from cuecard.recall import excerpts
 
     if isinstance(hit, TurnHit):
-        hit.text = excerpts.of_turn(hit, query, width)
         if project:
             hit.missing = excerpts.missing_changes(hit, project)
         if project and hit.branch not in ("", project.branch):
-            hit.remark = f"on branch {hit.branch}"
+            hit.remark = hit.remark or f"on branch {hit.branch}"
     elif project and hit.scope != GLOBAL:
         hit.scope = project.tag
     if hit.kind == "note":

@@ -13,8 +13,6 @@ from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import queries
 from cuecard.store import layout, log
 
-_REMEMBERED_HITS = 500
-
 
 def look_up(occasion: Occasion) -> None:
     """Search at the prompt. The hits wait in the chat's state until a route carries them."""
@@ -62,12 +60,15 @@ def _search(occasion: Occasion, query: queries.Query, asking: LiveChat) -> list[
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
     chat = occasion.chat
-    if not chat.hits:
+    waiting = [hit for hit in chat.hits if hit.id not in chat.shown]
+    if not waiting:
         return None
-    hits = wording.fitting(chat.hits, room)
+    hits = wording.fitting(waiting, room)
 
     def mark_given() -> None:
-        chat.shown = chat.shown[-_REMEMBERED_HITS:] + [hit.id for hit in hits]
+        chat.shown += [hit.id for hit in hits]
+        for hit in hits:
+            topics.add(chat, hit.text)  # So that another which says the same is not given.
         tally.add(chat, "recall", [hit.id for hit in hits])
         chat.shown += [hit.session for hit in hits if hit.kind == "turn"]
         # What did not fit beside an opening gets one more chance, after the first tool.

@@ -6,9 +6,9 @@ from cuecard.base.errors import CuecardError
 from cuecard.chats import chat_files, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
-from cuecard.model.hits import Hit
+from cuecard.model.hits import Hit, TurnHit
 from cuecard.notes.index import note_index, note_search
-from cuecard.recall import finder
+from cuecard.recall import excerpts, finder
 from cuecard.recall.handoff import state_keeping
 from cuecard.search import db
 from cuecard.search.queries import Query
@@ -43,7 +43,10 @@ def search(text: str, project: Project | None, limit: int) -> list[Hit]:
         hits = _find(query, project, limit)  # A damaged index has now been deleted.
     hits.sort(key=lambda hit: -hit.score)
     distinct = list({hit.id: hit for hit in hits}.values())
-    return [finder.worded(hit, query, project, _SEARCH_CHARS) for hit in distinct[:limit]]
+    for hit in distinct[:limit]:
+        if isinstance(hit, TurnHit):
+            hit.text = excerpts.of_turn(hit, query, _SEARCH_CHARS)
+    return [finder.labelled(hit, project) for hit in distinct[:limit]]
 
 
 def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:

@@ -1,14 +1,20 @@
-"""The exact names in a text: identifiers, paths and tickets. They are told by shape alone."""
+"""The exact names in a text: identifiers, paths, tickets and errors, told by their shape."""
 
 from __future__ import annotations
 
 from cuecard.base.text import unique
 from cuecard.search import terms
+from cuecard.search.queries import ERROR_MARKS
 
 _JOINERS = "_-./#"
 _SHORTEST = 4
 _LONGEST = 200
-_OTHERS_AS_SPACES = bytes(b if bytes([b]).isalnum() or chr(b) in _JOINERS else 32 for b in range(256))
+_FEWEST_ERROR_WORDS = 4
+_MOST_ERROR_WORDS = 16
+_ERROR_WITHIN_CHARS = 10_000
+_OTHERS_AS_SPACES = bytes(
+    b if bytes([b]).isalnum() or chr(b) in _JOINERS else 32 for b in range(256)
+)
 
 
 def _tokens(text: str) -> list[str]:
@@ -34,6 +40,22 @@ def _is_name(token: str) -> bool:
 
 def found_in(text: str) -> list[str]:
     return unique(list(filter(_is_name, _tokens(text))))
+
+
+def error_in(text: str) -> str:
+    """Return the start of the first error message that a program printed, if it says enough."""
+    for line in text[:_ERROR_WITHIN_CHARS].split("\n"):
+        words = terms.words(line)
+        for mark in ERROR_MARKS:
+            if mark in line:
+                start = len(terms.words(line.partition(mark)[0] + mark)) - 1
+                if len(words) - start >= _FEWEST_ERROR_WORDS:
+                    return " ".join(words[start : start + _MOST_ERROR_WORDS])
+    return ""
+
+
+def holds_error(text: str, error: str) -> bool:
+    return f" {error} " in f" {' '.join(terms.words(text))} "
 
 
 def holds(text: str, name: str) -> bool:

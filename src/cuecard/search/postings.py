@@ -35,7 +35,7 @@ class Term:
         self.spread = total / len(rows) if rows else 1.0
 
 
-def _rows(connection: Connection, match: str, where: str, limit: int) -> list[int]:
+def newest_rows(connection: Connection, match: str, where: str, limit: int) -> list[int]:
     inner = f"SELECT rowid AS r FROM words WHERE words MATCH ? {where} ORDER BY rowid DESC LIMIT ?"
     # One string is quicker to fetch than many rows.
     (found,) = connection.execute(
@@ -58,7 +58,7 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
     limit = max(_FEWEST_ROWS, _ROW_BUDGET // max(4, len(query.words)))
     found: dict[str, Term] = {}
     for word, weight in query.words.items():
-        rows = _rows(connection, f'"{word}"', where, limit)
+        rows = newest_rows(connection, f'"{word}"', where, limit)
         total = len(rows)
         if total == limit:
             total = _count(connection, f'"{word}"', where, rows)
@@ -68,7 +68,7 @@ def gather(connection: Connection, query: Query, where: str = "") -> list[Term]:
         # A phrase of two frequent words is slow to look up.
         if first.rows and second.rows and min(first.spread, second.spread) < 2:
             phrase = " ".join(pair)
-            rows = _rows(connection, f'"{phrase}"', where, limit)
+            rows = newest_rows(connection, f'"{phrase}"', where, limit)
             weight = _PHRASE_WEIGHT * (first.weight + second.weight) / 2
             found[phrase] = Term(phrase, weight, rows, len(rows))
     return list(found.values())
@@ -91,7 +91,7 @@ def missing_rows(
     items = set(sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_COMPLETED_ITEMS])
     if len(frequent) > 1:
         together = " ".join(f'"{term.text}"' for term in frequent[:3])
-        items |= {row >> item_bits for row in _rows(connection, together, where, 4)}
+        items |= {row >> item_bits for row in newest_rows(connection, together, where, 4)}
     return {
         term: _older_rows(connection, term, items, item_bits)
         for term in frequent[:_MOST_COMPLETED_WORDS]

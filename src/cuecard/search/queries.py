@@ -13,7 +13,7 @@ _MOST_LINE_CHARS = 200
 _MOST_WORDS = 24
 _MOST_WORDS_IF_LONG = 12
 _MOST_PAIRS = 8
-_ERROR_MARKS = ("Error: ", "error: ", "Exception: ", "panic: ")
+ERROR_MARKS = ("Error: ", "error: ", "Exception: ", "panic: ", "fatal: ", "ERROR: ")
 _ERROR_WITHIN_CHARS = 10_000
 _COMMON_WEIGHT = 0.7  # An everyday word says less, even where a small store holds it once.
 
@@ -37,6 +37,11 @@ class Query:
                     self.pairs.append(pair)
         del self.pairs[_MOST_PAIRS:]
 
+    def leave_out(self, stems: set[str]) -> None:
+        kept = [word for word in self.words if terms.stem(word) not in stems]
+        self.words = {word: self.words[word] for word in kept}
+        self.pairs = [pair for pair in self.pairs if self.words.keys() >= set(pair)]
+
 
 def _by_promise(sequences: list[list[str]]) -> list[str]:
     """Order distinct words: those near either end of a part, and not everyday ones, first."""
@@ -58,7 +63,7 @@ def _telling_lines(text: str) -> list[str]:
         head[:least] + head[least:].partition("\n")[0],
         tail[:-least].rpartition("\n")[2] + tail[-least:],
     ]
-    places = {text.find(mark, 0, _ERROR_WITHIN_CHARS) for mark in _ERROR_MARKS} - {-1}
+    places = {text.find(mark, 0, _ERROR_WITHIN_CHARS) for mark in ERROR_MARKS} - {-1}
     if places:
         at = min(places)
         name = text[max(0, at - least) : at].rpartition("\n")[2].rpartition(" ")[2]

@@ -78,7 +78,7 @@ CHATS = _area(Area(name="chats", exported=True, holds_text=True))
 LEDGER = _area(Area(name="ledger", exported=True, holds_text=True))
 VERDICTS = _area(Area(name="journal/verdicts", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
-INDEX_SCHEMA = 3  # In the name of each index and table. Raise it when what they hold changes.
+INDEX_SCHEMA = 4  # In the name of each index and table. Raise it when what they hold changes.
 
 # Empty files that installed hook commands test for: see `hosts/gates.py`.
 NO_GUARDS = _area(Area(name="index/no-guards"))

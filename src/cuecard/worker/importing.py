@@ -134,6 +134,7 @@ def take(
         while batch := list(itertools.islice(turns, _BATCH_TURNS)):
             chat.append(batch, durable=False)
             added += sum(bool(turn.user) for turn in batch)
+        reading.store_rewinds()
     return Taken(chat=chat, added=added, is_empty=not reading.has_found_turns)
 
 

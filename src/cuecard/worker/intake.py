@@ -164,6 +164,7 @@ def _store(name: str, job: CaptureJob, project: Project, *, is_bounded: bool) ->
     if new:
         chat.append(new)
         log.write("capture", f"event={job.moment} session={chat.session} turns={len(new)}")
+    reading.store_rewinds()
     outbox.commit(name, job)
     if not overrun:
         reading.save_bookmark()

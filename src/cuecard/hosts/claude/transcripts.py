@@ -14,6 +14,8 @@ from cuecard.model.runs import ToolRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from cuecard.base.jsontext import Json
     from cuecard.hosts.host import Transcripts
 
@@ -66,6 +68,36 @@ class _Reader(JsonLines):
 
     def locate(self, path: str) -> Origin:
         return Origin(session=os.path.splitext(os.path.basename(path))[0])
+
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        if offset and not any(True for _ in self._forks(source, offset)):
+            return []
+        return list(self._forks(source, 0))
+
+    def _forks(self, source: str, offset: int) -> Iterator[range]:
+        """Yield what lies between two prompts that follow one message: the first was taken back.
+
+        A prompt that follows a message from before `offset` yields an empty range.
+        """
+        message_at: dict[str, str] = {}  # By row: itself, or the last message above it.
+        prompt_after: dict[str, int] = {}  # By message.
+        is_linked = False  # Where no row names a parent, every prompt would seem the first.
+        for start, row in self.marked_rows(source, offset, (b'"parentUuid"',)):
+            own = first_str(row, "uuid")
+            if not own or own in message_at or row.get("isSidechain"):
+                continue
+            parent = first_str(row, "parentUuid")
+            is_linked = is_linked or bool(parent)
+            above = message_at.get(parent, parent)
+            is_message = self.wrote(row) and not row.get("isMeta")
+            message_at[own] = own if is_message or row.get("logicalParentUuid") else above
+            if row.get("type") != "user" or not self.read(row).prompt:
+                continue
+            if above in prompt_after and is_linked:
+                yield range(prompt_after[above], start)
+            elif offset and prompt_after and above not in message_at:
+                yield range(0)
+            prompt_after[above] = start
 
 
 def _is_machines(row: Json) -> bool:

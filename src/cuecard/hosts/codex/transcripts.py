@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 _ID_LENGTH = 36  # A file's name ends in the chat's UUID.
+_ROLLED_BACK = b'"thread_rolled_back"'
 
 
 class _Reader(JsonLines):
@@ -59,6 +60,19 @@ class _Reader(JsonLines):
     def locate(self, path: str) -> Origin:
         name = os.path.basename(path).partition(".jsonl")[0]
         return Origin(session=name[-_ID_LENGTH:])
+
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        if not self.has_mark(source, offset, _ROLLED_BACK):
+            return []
+        standing = [turn.offset for turn in self.turns(source)]
+        found = []
+        for start, row in self.marked_rows(source, 0, (_ROLLED_BACK,)):
+            count = as_dict(row.get("payload")).get("num_turns")
+            if isinstance(count, int) and count > 0:
+                undone = [begun for begun in standing if begun < start][-count:]
+                standing = [begun for begun in standing if begun not in undone]
+                found.append(range(min(undone, default=start), start))
+        return found
 
 
 def _item(item: Json) -> Row:

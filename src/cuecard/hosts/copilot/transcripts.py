@@ -22,6 +22,7 @@ class _Reader(JsonLines):
     host = HOST
     patterns = ("session-state/{id}/events.jsonl", "session-state/{id}.jsonl")
     unread_patterns = ("history-session-state/*.json",)
+    deletes_rewound = True
     row_marks = (
         b'"session.start"',
         b'"user.message"',

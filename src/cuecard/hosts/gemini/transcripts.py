@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from cuecard.hosts.host import Transcripts
 
 _ID_IN_NAME = 8
+_REWIND = b'"$rewindTo"'
 _AFTER_SUMMARY = "Got it. Thanks for the additional context!"  # The host writes it.
 _GO_ON = "Please continue."  # And this, when the model stops midway.
 
@@ -61,6 +62,18 @@ class _Reader(JsonLines):
         project = os.path.dirname(os.path.dirname(path))
         named = files.read_text(os.path.join(project, ".project_root")).strip()
         return Origin(workspace=named or _folder_hashed_as(os.path.basename(project)))
+
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        if not self.has_mark(source, offset, _REWIND):
+            return []
+        written: dict[str, int] = {}
+        found = []
+        for start, row in self.marked_rows(source, 0, (b'"id"', _REWIND)):
+            if first := first_str(row, "$rewindTo"):
+                found.append(range(written.get(first, start), start))
+            else:
+                written.setdefault(first_str(row, "id"), start)
+        return found
 
 
 def _folder_hashed_as(name: str) -> str:

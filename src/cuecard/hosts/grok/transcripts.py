@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from cuecard.hosts.host import Transcripts
     from cuecard.model.turns import Turn
 
+_REWIND = b'"rewind_marker"'
+
 
 class _Reader(JsonLines):
     host = HOST
@@ -70,6 +72,22 @@ class _Reader(JsonLines):
         above, session = os.path.split(os.path.dirname(path))
         workspace = unquote(os.path.basename(above))
         return Origin(session=session, workspace=workspace if os.path.isabs(workspace) else "")
+
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        if not self.has_mark(source, offset, _REWIND):
+            return []
+        standing: dict[int, int] = {}  # Where each prompt starts, by its number.
+        found = []
+        for start, row in self.marked_rows(source, 0, (b'"promptIndex"', _REWIND)):
+            update = as_dict(as_dict(row.get("params")).get("update"))
+            number = as_dict(update.get("_meta")).get("promptIndex")
+            first = update.get("target_prompt_index")
+            if update.get("sessionUpdate") == "rewind_marker" and isinstance(first, int):
+                undone = [standing.pop(later) for later in list(standing) if later >= first]
+                found.append(range(min(undone, default=start), start))
+            elif isinstance(number, int):
+                standing.setdefault(number, start)
+        return found
 
 
 def _prompt(update: Json) -> Row:

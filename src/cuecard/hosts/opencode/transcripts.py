@@ -64,6 +64,8 @@ def _sources(path: str, session: str = "") -> list[str]:
 
 
 class _Reader:
+    deletes_rewound = True
+
     def find(self, session: str = "") -> list[str]:
         # Builds from outside its release channels each have a database of their own.
         others = glob.glob(os.path.join(glob.escape(opencode.data_folder()), "opencode*.db"))
@@ -96,6 +98,9 @@ class _Reader:
         # Built from the start, as a turn that an answer began needs the question before it.
         built = turn_building.build(_rows(source), _read, _facts)
         return (turn for turn in built if turn.offset >= offset)
+
+    def rewound(self, source: str, offset: int = 0) -> list[range]:
+        return []
 
 
 def _rows(source: str) -> Iterator[tuple[int, Json]]:

@@ -21,19 +21,13 @@ LENGTH_POWER = 0.3  # and loses some of its score.
 _RESCORED = 10  # Notes beyond the limit that may still rise into it.
 
 
-def rank(
-    query: Query, scopes: list[str] | None, limit: int, *, least: float = 0.0
-) -> list[NoteHit]:
-    """Return the best notes. A `score` is about the number of telling words that matched.
-
-    Those that cannot score `least` are left out.
-    """
+def rank(query: Query, scopes: list[str] | None, limit: int) -> list[NoteHit]:
+    """Return the best notes. A `score` is about the number of telling words that matched."""
     if not db.exists(note_index.NAME):
         return []
     with db.Open(note_index.NAME) as connection:
         scores = _scores(connection, query, scopes)
-        keys = [key for key, score in scores.items() if score >= least]
-        best = sorted(keys, key=lambda key: (scores[key], key), reverse=True)
+        best = sorted(scores, key=lambda key: (scores[key], key), reverse=True)
         hits = [_hit(connection, key, scores[key]) for key in best[: limit + _RESCORED]]
     return sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
 

@@ -9,14 +9,12 @@ from cuecard.base.redact import redact
 from cuecard.base.text import clip, one_line, unique
 from cuecard.model.notes import Note
 from cuecard.notes.index import tables
-from cuecard.notes.index.triggers import Trigger
+from cuecard.notes.index.triggers import PATTERN, Trigger
 from cuecard.pitfalls import error_lines
 
 _TEXT_CHARS = 600
-_FILE = re.compile(
-    r"(?<![\w:/.@-])(?:\./)?((?:[\w.@-]+/)+[\w.@-]*|[\w.-]*\w\.[a-z]{1,6}|\w+file)(?![\w/])"
-)
-_FOLDER = re.compile(r"(?i)\b([\w.-]+)`? (?:folder|directory)\b")
+# A cue with no space that has a slash, a star or a file's ending.
+_PATH = re.compile(r"\S*[/*]\S*|\S*\.[A-Za-z]\w*")
 _TELLS_OF_ERROR = re.compile(
     r"""(?i)error|fail|fatal|exception|cannot|not found|denied|refused|["`“]"""
 )
@@ -27,11 +25,10 @@ def _row(key: str, note: Note) -> str:
     return f"\n{key}\t{record_files.line_of(trigger)}"
 
 
-def _names(text: str) -> list[str]:
-    names = [name.rstrip(".") for name in _FILE.findall(text)]
-    # `packages/web` may be a folder, though it has no slash at its end.
-    folders = [name for name in names if "/" in name and "." not in name.rpartition("/")[2]]
-    return unique(names + [name.rstrip("/") + "/" for name in folders + _FOLDER.findall(text)])
+def _file_keys(note: Note) -> list[str]:
+    cues = [redact(cue) for cue in note.cues if _PATH.fullmatch(cue)]
+    named = unique(cue.lower().removeprefix("./").strip("/") for cue in cues)
+    return [PATTERN + name if "*" in name else name for name in named]
 
 
 def write(notes: list[Note], stamp: str) -> None:
@@ -40,8 +37,8 @@ def write(notes: list[Note], stamp: str) -> None:
         if note.is_rule:
             rows["guards"] += [_row(f"shell {one_line(guard)}", note) for guard in note.guards]
             rows["guards"] += [_row(f"edit {one_line(guard)}", note) for guard in note.guard_paths]
-        if _names(note.text):  # Most name none, and are spared the redaction.
-            rows["files"] += [_row(name, note) for name in _names(redact(note.text))]
+        else:  # A rule has routes of its own.
+            rows["files"] += [_row(key, note) for key in _file_keys(note)]
         if _TELLS_OF_ERROR.search(note.text):
             rows["errors"].append(_row(f" {error_lines.plain(redact(note.text))} ", note))
     for kind, found in rows.items():

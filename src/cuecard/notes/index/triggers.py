@@ -5,13 +5,14 @@ Each line of their tables is a key, a tab and a note. `trigger_writing.py` write
 
 from __future__ import annotations
 
-from cuecard.base import files, jsontext
+from cuecard.base import files, jsontext, paths
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.notes.index import tables
 
 _FEWEST_WORDS = 3  # In a row, that a note and an error have in common.
 _MOST_FOUND = 20
+PATTERN = "like "  # Before a key of the files' table that has a wildcard.
 
 
 class Trigger(Record):
@@ -48,16 +49,19 @@ def _holding(table: str, text: str) -> list[str]:
 
 
 def naming(file: str) -> list[Trigger]:
-    """Return the notes that name a file of the project, or else its folder."""
+    """Return the notes with a cue that is this file, a folder above it, or a pattern for it."""
     if not (file and (table := _table("files"))):
         return []
-    parts = file.split("/")
-    names = ["/".join(parts[start:]) for start in range(len(parts))]
-    # A note on `src/` is not about everything beneath it.
-    depths = [depth for depth in range(len(parts) - 1, 0, -1) if depth > 1 or len(parts) == 2]
-    names += ["/".join(parts[:depth]) + "/" for depth in depths]
-    names += [folder + "/" for folder in parts[-2:-1]]
-    return [trigger_in(row) for name in names for row in _holding(table, f"\n{name}\t")]
+    parts = file.lower().split("/")
+    ends = range(len(parts), 0, -1)
+    names = ["/".join(parts[start:end]) for end in ends for start in range(end)]
+    found = [row for name in names for row in _holding(table, f"\n{name}\t")]
+    for rest in table.split("\n" + PATTERN)[1:]:
+        row = rest.partition("\n")[0]
+        pattern = row.partition("\t")[0]
+        if paths.matches(pattern, file.lower()) or paths.matches(f"*/{pattern}", file.lower()):
+            found.append(row)
+    return list(map(trigger_in, found))
 
 
 def quoting(output: str) -> list[Trigger]:
