@@ -83,13 +83,14 @@ def copilot(folder):
 @pytest.mark.parametrize("host", [claude, codex, gemini, grok, copilot])
 def test_a_rewound_turn_is_not_given(world, host):
     name, before, after = host(str(world.project))
-    chat = world.chat(host.__name__)
+    # The last two are known by their transcripts' paths.
+    chat = world.chat("claude" if host in (gemini, copilot) else host.__name__)
     chat.session = SESSION
     chat.transcript = world.home / name
 
     def end_turn(rows):
         write(chat.transcript, "".join(json.dumps(row) + "\n" for row in rows))
-        chat.send("Stop")
+        chat.send("AfterAgent" if host is gemini else "Stop", timestamp="2026-01-05T10:00:00Z")
         world.run("sync")
 
     end_turn(before)

@@ -88,6 +88,7 @@ def test_what_the_repository_never_had_is_not_stale(world):
 
 def test_a_note_says_so_wherever_it_is_given(world):
     stale(world, "Seed the database in db.py with scripts/seed.py")
+    world.run("remember", "Seed the database in db.py with scripts/seed.py", "--cues", "db.py,seed")
     assert MARK in world.chat().prompt("how do I seed the database with scripts/seed.py?")
     chat = world.chat()
     chat.start()

@@ -66,8 +66,10 @@ def test_a_rare_name_alone_brings_the_outcome(world, name):
 
 def test_words_in_common_bring_a_turn_only_when_asked_for(world):
     finished(world, "Why is the importer slow?", "The importer lacked an index on sku.")
-    assert "index on sku" not in world.chat().prompt("the importer is slow")
-    assert "index on sku" in world.chat().prompt("why did we find the importer slow?")
+    chat = world.chat()
+    chat.start()
+    assert chat.prompt("the importer is slow") == ""
+    assert "index on sku" in chat.prompt("why did we find the importer slow?")
 
 
 def test_a_name_that_several_chats_used_brings_none(world):

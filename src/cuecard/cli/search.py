@@ -31,7 +31,7 @@ def search(args: Namespace) -> None:
 def _show(hit: Hit, *, with_scope: bool) -> None:
     facts = [hit.date[:10]]
     if isinstance(hit, TurnHit):
-        facts.append(hit.host)
+        facts += [hit.host, hit.remark]
     if with_scope:
         facts.append(hit.scope)
     output.say(", ".join(unique(facts)), label=f"{hit.kind} {hit.id}")

@@ -25,7 +25,7 @@ FIELDS = (
         name="cues",
         kind="words",
         flag="--cues",
-        for_users="words that should bring it up, separated by commas; a path brings it with that file",
+        for_users="words, and paths of files, that should bring it up, separated by commas",
         for_agents="5 to 8 words and phrases that someone would type when this matters."
         " A path or glob among them brings it up with that file.",
     ),

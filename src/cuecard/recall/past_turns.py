@@ -24,6 +24,7 @@ _MOST_READ = 4
 _RANKED = 10
 _MOST_ASKED_FOR = 2
 _MOST_OF_IT = 0.5  # The share of a question's words, or an error's, that an answer holds.
+_SOME_OF_IT = 0.25  # With less, a turn is on another subject.
 
 
 def is_in_context(hit: Hit, chat: LiveChat) -> bool:
@@ -56,13 +57,18 @@ def asked_for(
     best: dict[str, TurnHit] = {}
     for hit in finder.turns(subject, project, _RANKED) if subject.words else ():
         best.setdefault(hit.session, hit)
-    close = [hit for hit in list(best.values())[:_MOST_ASKED_FOR] if hit.coverage >= _MOST_OF_IT]
+    close = [hit for hit in list(best.values())[:_MOST_ASKED_FOR] if hit.coverage >= _SOME_OF_IT]
     read = [finder.with_text(hit, settled=True) for hit in close if not is_in_context(hit, chat)]
-    words = " ".join(subject.words)
-    # A long turn holds any words somewhere, so it is what would be given that must hold them.
-    return [
-        hit for hit in read if _word(hit, words) and terms.share(words, hit.text) >= _MOST_OF_IT
-    ]
+    worded = [hit for hit in read if _word(hit, " ".join(subject.words))]
+    # Once a chat is under way, the question is as often about that chat itself.
+    return list(filter(_answers, worded)) if chat.depth else worded
+
+
+def _answers(hit: TurnHit) -> bool:
+    """A long turn holds any words somewhere, so it is what would be given that must hold them."""
+    given = terms.stems(hit.text)
+    held = sum(worth for word, worth in hit.words.items() if terms.stem(word) in given)
+    return hit.coverage * held >= _MOST_OF_IT * sum(hit.words.values())
 
 
 def _is_about(hit: TurnHit, name: str) -> bool:
