@@ -54,8 +54,10 @@ def asked_for(
     asking = terms.stems(" ".join(phrase for phrase in openers if f" {phrase} " in query.outline))
     subject = Query(query.whole)
     subject.leave_out(asking)
+    if not subject.words:
+        return []
     best: dict[str, TurnHit] = {}
-    for hit in finder.turns(subject, project, _RANKED) if subject.words else ():
+    for hit in finder.turns(subject, project, _RANKED):
         best.setdefault(hit.session, hit)
     close = [hit for hit in list(best.values())[:_MOST_ASKED_FOR] if hit.coverage >= _SOME_OF_IT]
     read = [finder.with_text(hit, settled=True) for hit in close if not is_in_context(hit, chat)]

@@ -34,9 +34,11 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     del named[_MOST_NAMES:]
     error = names.error_in(query.whole)
     found: list[Hit] = [*_likely_notes(query, chat, asks_back), *_exact_notes(named, error, chat)]
+    # The host attaches a file after an `@`, so the agent sees how it stands now.
+    unattached = [name for name in named if not names.is_attached(query.text, name)]
     if project.tag != NOWHERE:
         try:
-            found += past_turns.exact(named, error, project, chat)
+            found += past_turns.exact(unattached, error, project, chat)
             if asks_back:
                 found += past_turns.asked_for(query, _ASKS_BACK, project, chat)
         except db.IndexFault as fault:

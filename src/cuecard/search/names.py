@@ -42,6 +42,10 @@ def found_in(text: str) -> list[str]:
     return unique(list(filter(_is_name, _tokens(text))))
 
 
+def is_attached(text: str, name: str) -> bool:
+    return any(word.startswith("@") and name in word for word in text.split())
+
+
 def error_in(text: str) -> str:
     """Return the start of the first error message that a program printed, if it says enough."""
     for line in text[:_ERROR_WITHIN_CHARS].split("\n"):
