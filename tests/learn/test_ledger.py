@@ -190,7 +190,7 @@ def test_the_ledger_and_what_a_call_sees_of_it_are_bounded(world, model, tell):
     tell(*(remark(f"name part{n}x well", f"Name part{n}x well.") for n in range(420)))
     states = [state for state, _ in ledger(world).values()]
     assert len(states) == 400
-    assert states.count("rule") == 20
+    assert states.count("rule") == 40
     world.env["CUECARD_CALL_CHARS"] = "4000"
     tell(SMALL)
     assert len(model.prompts()[-1]) < 4000

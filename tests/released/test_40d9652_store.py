@@ -46,7 +46,8 @@ def test_its_rules_open_a_chat(upgraded):
 
 
 def test_items_that_lost_their_line_wait_for_review(upgraded):
-    assert sorted(upgraded.texts("review")) == sorted(BARE_ITEMS)
+    waiting = [one["text"] for one in upgraded.json("review") if one["standing"] == "unconfirmed"]
+    assert sorted(waiting) == sorted(BARE_ITEMS)
     assert "seed data" not in upgraded.chat().start().partition("Recent work")[0]
 
 

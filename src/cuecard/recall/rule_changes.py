@@ -42,7 +42,7 @@ def look_up(chat: LiveChat) -> None:
     added = [name for name in now if name not in known and name not in chat.shown]
     reworded = [name for name in now if known.get(name, now[name]) != now[name]]
     dropped = sorted(known.keys() - {rule.id for rule in rules})
-    said_in = _chats_of(added)
+    said_in = {rule.id: rule.session for rule in rules}
     own = [name for name in added if said_in.get(name) == chat.session] + chat.rules_made
     # One that waits for its step has not been given yet.
     untold = {*own, *chat.rules_owed}
@@ -53,14 +53,6 @@ def look_up(chat: LiveChat) -> None:
     chat.shown = [name for name in chat.shown if name not in dropped]
     chat.rules_known = now
     chat.rules_made = []
-
-
-def _chats_of(ids: list[str]) -> dict[str, str]:
-    if not ids:
-        return {}
-    from cuecard.notes import notebook
-
-    return {note.id: note.session for note in notebook.load() if note.id in ids}
 
 
 def _text(dropped: list[str], rules: list[Note], more: int) -> str:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cuecard.notes.sayings import Hidden
 
 _TABLE = "opening"
-_RULE_FIELDS = ("id", "text", "date", "source", "times", "cues")
+_RULE_FIELDS = ("id", "text", "date", "source", "session", "times", "cues")
 LEARNED_BYTES = 1300  # Rules always have this much of the opening.
 _LABEL_BYTES = 28
 
