@@ -27,8 +27,8 @@ def drift() -> list[str]:
         f"changed: {name}" for name in members if found.get(name, members[name]) != members[name]
     ]
     data = path.read_bytes()
-    is_framed = data[:start] == b"#!/usr/bin/env python3\n" and data[-38:-34] == b"PK\5\6"
-    if not is_framed or not (problems or data.endswith(build.build_id(members))):
+    is_framed = data[:start] == b"#!/usr/bin/env python3\n" and data[-22:-18] == b"PK\5\6"
+    if not is_framed or not (problems or data[:-22].endswith(build.build_id(members))):
         problems.append(f"changed: the bytes of {build.BUNDLE} around its members")
     for name, text in generated.items():
         if not (build.ROOT / name).is_file() or (build.ROOT / name).read_bytes() != text.encode():

@@ -131,11 +131,12 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
 
 
 def pieces_of(chat: Chat, hidden: Hidden, more: Sequence[Turn] = ()) -> list[Piece]:
-    """Return its turns, and `more` that are not stored, less what was forgotten."""
+    """Return its turns, and `more` that are not stored, less what was forgotten or rewound."""
     found = []
     answered = ""
     for turn in [*chat.turns(), *more]:
-        if left := sayings.turn_without(turn, hidden.get(turn.id, [])):
+        left = sayings.turn_without(turn, hidden.get(turn.id, []))
+        if left and not turn.is_rewound:
             marked = left.replace(learn=readers.with_model(turn.learn, turn.model))
             found.append(Piece(chat=chat, turn=marked, answered=answered))
             answered = "".join(left.replies[-1:])

@@ -87,7 +87,9 @@ def search_other_projects(arguments: Json, permits: Policy) -> str:
         if is_wanted and project.tag != permits.project.tag and policy.may_cross_over(project):
             found = searching.search(text, project, _limit(arguments))
             hits += [
-                hit.replace(remark=f"in {project.name}") for hit in found if hit.scope != GLOBAL
+                hit.replace(remark=f"{hit.remark} in {project.name}".strip())
+                for hit in found
+                if hit.scope != GLOBAL
             ]
     hits.sort(key=lambda hit: -hit.score)
     return wording.recalled(hits[: _limit(arguments)]) or "Nothing in other projects matches."

@@ -103,7 +103,7 @@ def _messages(work: list[Turn], reading: Reading) -> dict[str, str]:
 
 def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
     state = ChatState(session=chat.session, host=chat.host, stamp=_stamp(chat.path))
-    turns = evidence.visible_turns(chat)
+    turns = [turn for turn in evidence.visible_turns(chat) if not turn.is_rewound]
     work = list(filter(_is_work, turns))
     if not work:
         return state
