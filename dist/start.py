@@ -9,10 +9,10 @@ import sys
 
 
 def cache_folder(bundle):
-    """Each build has its own, named by the zip's comment."""
+    """Each build has its own, named by the comment on the zip's last member."""
     with open(bundle, "rb") as file:
-        file.seek(-16, os.SEEK_END)
-        build = file.read().decode()
+        file.seek(-16 - 22, os.SEEK_END)  # The zip's closing record takes 22 bytes.
+        build = file.read(16).decode()
     if sys.platform == "win32":
         return os.path.join(os.environ.get("LOCALAPPDATA", ""), "cuecard", "Cache", build)
     default = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
@@ -25,7 +25,7 @@ def is_hook():
 
 
 def code_file(folder):
-    return os.path.join(folder, f"hooks.{sys.implementation.name}-{sys.hexversion:x}")
+    return os.path.join(folder, "hooks." + sys.implementation.name + "-" + hex(sys.hexversion)[2:])
 
 
 def run_cached_hook(bundle):
@@ -62,6 +62,7 @@ def newest(bundles):
     chosen = __import__("_newest").among(bundles) if bundles[1:] else bundles[0]
     ours = [*bundles, *map(os.path.dirname, bundles)]
     sys.path[:] = [entry for entry in sys.path if entry not in ours]
+    del sys.modules["start"]  # The chosen copy imports its own.
     main(chosen)
 
 
