@@ -38,8 +38,8 @@ the part that teaches, in 70 characters, with … for gaps. Copy as "sign" the f
 error that would recur, and mean only this mistake."""
 _VERDICTS = ("way", "unsafe", "none")
 _SHARE_OF_CALL = 0.2
-_LEAST_CHARS = 2400  # A batch may ask this much, or so much for each of its turns.
-_CHARS_PER_TURN = 120
+_LEAST_CHARS = 4800  # A batch may ask this much, or so much for each of its turns.
+_CHARS_PER_TURN = 200
 _MOST_ASKINGS = 3  # Of one error.
 _MOST_RUNS = 4
 _COMMAND_CHARS = 160
@@ -119,10 +119,13 @@ def _without(piece: Piece, keys: set[str]) -> Piece:
 
 
 def _short(command: str, other: str) -> str:
-    whole = command_text.flat(command)
-    if len(whole) <= _COMMAND_CHARS:
-        return whole
-    return ends(command_text.apart_from(command, other, context=3), _COMMAND_CHARS)
+    move = command.partition(" && ")[0] + " && "
+    if move.startswith("cd ") and other.startswith(move):
+        command = command.removeprefix(move)
+    short = command_text.squeezed(command)
+    if len(short) <= _COMMAND_CHARS:
+        return short
+    return ends(command_text.apart_from(short, other, context=3), _COMMAND_CHARS)
 
 
 def room_for_turns(pieces: list[Piece], room: int) -> int:

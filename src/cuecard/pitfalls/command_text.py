@@ -18,11 +18,16 @@ def flat(command: str) -> str:
     return one_line(command.replace(" 2>&1", "")).replace("`", "'")
 
 
-def brief(command: str) -> str:
+def squeezed(command: str) -> str:
+    """Leave out here-documents and, if it is still long, most of its strings and paths."""
     short = flat(_DOCUMENT.sub(r"\1 …", command))
     if len(short) > _CHARS:
         short = _LONG_PATH.sub(r"…\1", _LONG_STRING.sub(r"\1\2…\1", short))
-    return clip(short, _CHARS)
+    return short
+
+
+def brief(command: str) -> str:
+    return clip(squeezed(command), _CHARS)
 
 
 def apart_from(command: str, other: str, context: int = 2) -> str:
