@@ -30,7 +30,7 @@ def brief(command: str) -> str:
     return clip(squeezed(command), _CHARS)
 
 
-def apart_from(command: str, other: str, context: int = 2) -> str:
+def apart_from(command: str, other: str, context: int) -> str:
     """Keep its first words, and those in and round the places where it differs from the other."""
     words = flat(command).split()
     kept = set(range(context))

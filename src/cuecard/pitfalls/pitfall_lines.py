@@ -42,8 +42,9 @@ def in_opening(name: str, best: Mishap) -> str:
     failed, worked = _pair(best)
     lines = [_line(label, failed, [worked])]
     if best.way and best.way.is_spelling and not best.way.named:
-        failed = command_text.apart_from(best.command, best.way.command)
-        worked = command_text.apart_from(best.way.command, best.command)
-        lines.append(_line(label, failed, [worked]))
+        for context in (2, 1):
+            failed = command_text.apart_from(best.command, best.way.command, context)
+            worked = command_text.apart_from(best.way.command, best.command, context)
+            lines.append(_line(label, failed, [worked]))
     lines.append(_line(label, clip(failed, _LEAST_FAILED_CHARS), [worked]))
     return next((line for line in lines if line_bytes(line) <= _OPENING_LINE_BYTES), "")
