@@ -12,7 +12,8 @@ from cuecard.recall.hints import lasting
 from cuecard.search import terms
 
 _USER_CHARS = 300
-_REPLY_CHARS = 420
+_OUTCOME_CHARS = 320  # Of a turn that changed something, met an error, or is the last so far.
+_ANSWER_CHARS = 150  # Of any other.
 _MOST_FAILURES = 2
 _RUN_CHARS = 120
 _PASTE_CHARS = 100
@@ -20,25 +21,28 @@ _READ_CHARS = 20_000
 _MACHINE_LINES = 2  # Of each stretch of pasted log or code.
 
 
-def shown(turn: Turn) -> str:
+def shown(turn: Turn, *, is_last: bool) -> str:
+    has_worked = any(run.has_failed or run.kind == "edit" for run in turn.runs)
+    width = _OUTCOME_CHARS if has_worked or is_last else _ANSWER_CHARS
     said = [("USER", users_words(turn.user, _USER_CHARS))]
     said += [("TOOL", step) for step in _steps(turn)]
-    said += [("AGENT", _outcome(turn))] if turn.replies else []
+    said += [("AGENT", _outcome(turn, width))] if turn.replies else []
     # One line each, so that no line of the chat can pass for another speaker's.
     return "".join(f"{who}: {one_line(words)}\n" for who, words in said)
 
 
-def _outcome(turn: Turn) -> str:
+def _outcome(turn: Turn, width: int) -> str:
     """Keep prose, and not the code, tables and lines that only lead into the next step."""
     prose = "\n".join(turn.replies[-1].split("```")[::2])
     lines = [line.strip() for line in prose.replace("**", "").split("\n")]
     told = [line for line in lines if line and line[0] not in "#|" and not line.endswith(":")]
+    told = [sentence for line in told for sentence in own_words.sentences(line[:_READ_CHARS])]
     # A closing message starts with its result. One that ran along with the work ends with it.
     if len(turn.replies) == 1 and turn.runs:
-        kept = fit(told[::-1], _REPLY_CHARS)[::-1]
+        kept = fit(told[::-1], width)[::-1]
     else:
-        kept = fit(told, _REPLY_CHARS)
-    return " ".join(kept) or ends(prose, _REPLY_CHARS)
+        kept = fit(told, width)
+    return " ".join(kept) or ends(prose, width)
 
 
 def users_words(message: str, width: int) -> str:
@@ -70,10 +74,7 @@ def _steps(turn: Turn) -> list[str]:
     for place, run in enumerate(turn.runs):
         if run.kind == "shell" and run.has_failed:
             failures.setdefault(run.error, _failure(run, turn.runs[place + 1 :]))
-    steps = list(failures.values())[:_MOST_FAILURES]
-    if changed := tool_runs.changed_paths(turn.runs):
-        steps.append(clip("edited " + ", ".join(changed), _RUN_CHARS // 2))
-    return steps
+    return list(failures.values())[:_MOST_FAILURES]
 
 
 def _short(text: str) -> str:

@@ -27,6 +27,7 @@ class Piece(Record):
 
     chat: Chat
     turn: Turn
+    is_last: bool = False
     answered: str = ""  # The reply before it.
 
     @property
@@ -44,7 +45,7 @@ class Piece(Record):
 
     @functools.cached_property
     def text(self) -> str:
-        return abridging.shown(self.turn)
+        return abridging.shown(self.turn, is_last=self.is_last)
 
 
 class Progress(Record):
@@ -140,6 +141,8 @@ def pieces_of(chat: Chat, hidden: Hidden, more: Sequence[Turn] = ()) -> list[Pie
             marked = left.replace(learn=readers.with_model(turn.learn, turn.model))
             found.append(Piece(chat=chat, turn=marked, answered=answered))
             answered = "".join(left.replies[-1:])
+    if found:
+        found[-1].is_last = True
     return found
 
 

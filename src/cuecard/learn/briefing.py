@@ -94,5 +94,6 @@ def prepare(
     near = [*uncued, *ranked[: _NEAR_EACH * len(items)], *edited]
     shown = {note.id: note for note in near[: room // (2 * _NEAR_CHARS)]}
     near_ids = set(shown)
-    shown |= {note.id: note for note in ranked[: room // (4 * _FAR_CHARS)]}
+    far = [note for note in ranked if not note.is_rule]  # A rule matters only if it is near.
+    shown |= {note.id: note for note in far[: room // (4 * _FAR_CHARS)]}
     return Briefing(items=items, notes=list(shown.values()), near=near_ids, by_hand=by_hand)

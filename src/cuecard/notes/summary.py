@@ -14,7 +14,7 @@ from cuecard.model.scopes import GLOBAL
 from cuecard.notes import cursor_memory, editors, markdown
 from cuecard.store import layout
 
-_TOPICS_BYTES = 160
+_TOPICS_BYTES = 90
 _LINE_CHARS = 300
 _HEADING = "## Learned"
 _TOPICS = "Notes exist on: "

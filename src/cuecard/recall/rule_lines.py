@@ -8,9 +8,7 @@ from cuecard.notes.citations import marks
 from cuecard.notes.ownership import LEARNED, STATED
 
 OWN_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
-LEARNED_HEADER = (
-    "What they have asked for before, and in how many chats. Weigh it against today's task:"
-)
+LEARNED_HEADER = "They have asked for these before. Weigh each against today's task:"
 _QUOTED_WHOLE = "quoted whole: any one-off task in it is over"
 
 

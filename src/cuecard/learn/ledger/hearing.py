@@ -23,6 +23,8 @@ from cuecard.store import locks, log
 _PROMPTS_A_CALL = 125  # At the least, where there are that many.
 _SMALL_ROOM = 20_000  # Below this, the ledger comes out of a call's room and not on top of it.
 _NUMBER_CHARS = 12
+_LEAST_LEDGER_CHARS = 4000
+_LEDGER_CHARS_EACH = 200
 
 
 class Call(Record):
@@ -59,7 +61,10 @@ def _fitting(batch: list[Piece], room: int) -> list[Call]:
 def request(call: Call, room: int) -> tuple[list[Line], str]:
     """Return the lines that a call is shown, and its text."""
     ledger = book.read(book.project_of(call.batch[0].chat.tag))
-    shown = prompt.lines_to_show(list(ledger.lines.values()), call.batch, _ledger_room(room))
+    # A few messages can only repeat a few lines.
+    wanted = _LEAST_LEDGER_CHARS + _LEDGER_CHARS_EACH * len(call.batch)
+    lines = list(ledger.lines.values())
+    shown = prompt.lines_to_show(lines, call.batch, min(wanted, _ledger_room(room)))
     return shown, prompt.text(shown, call.batch, call.cut)
 
 

@@ -13,6 +13,7 @@ from cuecard.search import terms
 RELATIONS = ("new", "again", "narrows", "reverses", "exception")
 LASTS = ("said", "likely", "no")
 _LINE_CHARS = 300
+_SELF_CONTAINED_CHARS = 160  # A longer message seldom leans on the reply before it.
 
 INSTRUCTIONS = """\
 You keep a ledger of what a user tells their coding agent about how to work in one project, so that
@@ -66,17 +67,19 @@ CUTS = [
 def message(piece: Piece, cut: Cut) -> str:
     """It is one line for each speaker, so that no text can pass for another message."""
     words = one_line(abridging.users_words(piece.turn.user, cut.user))
-    answered = one_line(piece.answered[-2 * cut.reply :])[-cut.reply :] if cut.reply else ""
+    needs_reply = cut.reply and len(words) < _SELF_CONTAINED_CHARS
+    answered = one_line(piece.answered[-2 * cut.reply :])[-cut.reply :] if needs_reply else ""
     return f"(after: …{answered})\n USER: {words}" if answered else f"USER: {words}"
 
 
 def lines_to_show(lines: list[Line], batch: list[Piece], room: int) -> list[Line]:
-    """If not all fit: those that are in force, and then those nearest to the messages."""
+    """If not all fit: those that were stated or repeated, and then those nearest to the messages."""
     heard = terms.stems(" ".join(piece.turn.user[:2000] for piece in batch))
 
     def rank(line: Line) -> tuple[bool, float, str]:
         own = terms.stems(line.text)
-        return line.had_note, len(own & heard) / (len(own) or 1), line.last_at
+        nearness = len(own & heard) / (len(own) or 1)
+        return len(line.tellings) != 1, nearness, line.last_at
 
     ranked = sorted(lines, key=rank, reverse=True)
     kept = set(fit([_shown(line) for line in ranked], room))
