@@ -4,20 +4,11 @@ import json
 import os
 
 import pytest
+from support.past_work import ENDING, MIGRATION, half_done, switch
 
-MIGRATION = "Migrate the orders table to uuid keys"
-ENDING = "The orders column is converted. Backfilling invoices still remains."
 LIMIT = "Never touch rows from 2026."
 WORDED = "Migrate orders to uuid keys, but leave the old rows."
 SUMMARY = "The orders table has uuid keys, and invoices are left."
-
-
-def half_done(world, **options):
-    chat = world.chat(**options)
-    runs = ["edit db/orders.sql", ("make migrate", "Exit code 2\nlock timeout")]
-    chat.work(MIGRATION, runs, ENDING)
-    world.run("sync")
-    return chat
 
 
 def past(world, *prompts, reply="Done.", **options):
@@ -26,10 +17,6 @@ def past(world, *prompts, reply="Done.", **options):
         chat.turn(prompt, reply)
     world.run("sync")
     return chat
-
-
-def switch(world, branch):
-    world.git(world.project, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
 
 
 def recent(world, **options):

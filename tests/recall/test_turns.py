@@ -5,31 +5,16 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from support.past_work import half_done, switch
 from support.world import write
 
-MIGRATION = "Migrate the orders table to uuid keys"
-ENDING = (
-    "Let me check the rest. The orders column is converted. Backfilling invoices still remains."
-)
 ERROR = "TypeError: cannot read properties of undefined reading tenantSlug"
-
-
-def half_done(world, **options):
-    chat = world.chat(**options)
-    runs = ["edit db/orders.sql", ("make migrate", "Exit code 2\nlock timeout")]
-    chat.work(MIGRATION, runs, ENDING)
-    world.run("sync")
-    return chat
 
 
 def finished(world, prompt, reply, **options):
     chat = world.chat(**options)
     chat.turn(prompt, reply), world.run("sync")
     return chat
-
-
-def switch(world, branch):
-    world.git(world.project, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
 
 
 @pytest.mark.parametrize("prompt", ["Now make the footer smaller", "Add a pre-commit hook", "yes"])
