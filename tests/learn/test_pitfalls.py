@@ -6,10 +6,12 @@ import re
 
 import pytest
 
+from cuecard.chats import chat_files
 from cuecard.hosts.copilot import dialect as copilot
 from cuecard.hosts.gemini import dialect as gemini
 from cuecard.hosts.grok import dialect as grok
 from cuecard.model.runs import ToolRun
+from cuecard.model.turns import Turn
 from cuecard.pitfalls import mishaps
 
 FAILING, WORKING = "forge check --all", "forge check --workspace"
@@ -132,6 +134,26 @@ def test_of_a_line_that_changed_more_only_the_folder_is_told():
     error = "pathspec 'w/a.js' did not match any files"
     way = way_of("git add w/a.js", error, "cd /r && git add w/a.js && git push")
     assert way.swap == ["… w/a.js", "cd /r && … w/a.js"]
+
+
+@pytest.mark.parametrize("later_turns", [0, 4])
+def test_a_way_round_in_a_rewound_turn_is_not_told(world, later_turns):
+    chat = met(world)
+    for number in range(later_turns):
+        chat.turn(f"Tidy page {number}")
+    world.run("sync")
+    (path,) = world.store.rglob(f"claude-{chat.session}.jsonl")
+    stored = chat_files.at(str(path))
+    first = stored.turns()[0].id
+
+    def told_once(fate):
+        stored.append([Turn(id=first, fate=fate)])
+        chat.turn(f"Carry on, now that it is {fate}")
+        world.run("sync")
+        return started(world).ran(FAILING, ERROR)
+
+    assert told_once("rewound") == ""
+    assert WORKING in told_once("retyped")
 
 
 def test_an_error_is_not_quoted_to_later_chats(world):

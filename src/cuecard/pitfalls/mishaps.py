@@ -75,7 +75,9 @@ def of_chat(chat: Chat, known: Mishaps) -> Mishaps:
         lines.append(line)
         starts.setdefault(line.id, start)
         start = end
-    turns = chat_files.merge(lines)
+    if known.stamp and any(line.fate for line in lines):
+        return of_chat(chat, Mishaps())  # A rewind can undo what was known.
+    turns = [turn for turn in chat_files.merge(lines) if not turn.is_rewound]
     failed = {(one.turn, one.command, one.error): one for one in known.failed}
     for turn, run, later in failures(turns):
         if mishap := of_failure(run, [one for _, one in later]):

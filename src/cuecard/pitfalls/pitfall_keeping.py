@@ -28,7 +28,7 @@ from cuecard.pitfalls.verdicts import Verdict
 from cuecard.pitfalls.ways_round import Way
 from cuecard.store import layout, locks
 
-_CACHE_EDITION = 3  # Raised when a chat is read in another way.
+_CACHE_EDITION = 4  # Raised when a chat is read in another way.
 _MOST_CHATS = 300
 _MOST_MENDED = 20
 _MOST_KEYS = 30
