@@ -33,14 +33,15 @@ For each remark give:
  this once. Otherwise "new".
 "line": that line's number.
 "text": one wish or fact, in 18 words at most, in the user's own key words, names and language. For
- "again", give it only if the line must change to fit both tellings, and keep only what both ask.
- - No wider than was said: keep the limits, and the kind of task or the circumstance that it is for.
+ "again", give it only if the line must change to fit both tellings, and keep what they share.
+ - No wider than was said: keep the limits, and name the kind of task that it is for. Two wishes
+   are two remarks.
  - A step that the user calls for when they choose must not become automatic. Keep only how they
    want it done: "When asked for X, ...".
  - It must stand alone in a chat on something else: no "this fix", no one-time exception.
 "lasts": "said" if the user says that it is for good. "likely" for a principle, a taste or a fixed
- place that a colleague would still go by months later, on other features. "no" if the user's words
- are only about the work in hand, however sensible they would be as a rule.
+ place that a colleague would still go by months later, on other features. Otherwise "no", as for a
+ wish about one particular piece of work.
 "risky": true if it lets the agent, unasked, push to a shared branch, merge, deploy, publish,
  delete, spend money or skip a check.
 "when": up to 5 early signs that it is about to apply: a word that the user would type, a command
