@@ -20,7 +20,7 @@ function run(handler, payload) {
   return new Promise((resolve) => {
     const env = { ...process.env, CLAUDE_PLUGIN_ROOT: ROOT };
     const [shell, ...flags] = SHELL;
-    const child = spawn(shell, [...flags, handler.command], { env, stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    const child = spawn(shell, [...flags, handler.command], { cwd: payload.cwd, env, stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
     const chunks = [];
     const finish = () => {
       clearTimeout(timer);

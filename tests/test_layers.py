@@ -8,7 +8,8 @@ from support.world import ROOT
 SOURCE = ROOT / "src/cuecard"
 WAYS_IN = ["hooks", "mcp", "viewer"]
 BELOW = [
-    "worker", "doctor", "install", "userdata", "learn", "remote", "recall", "notes", "pitfalls",
+    "worker", "doctor", "install", "userdata", "learn", "remote", "team", "recall",
+    "notes", "pitfalls",
     "chats", "search", "hosts", "config", "store", "model", "base",
 ]  # fmt: skip
 ORDER = ["__init__", "__main__", "cli", *WAYS_IN, *BELOW]

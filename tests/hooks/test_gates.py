@@ -42,7 +42,8 @@ def fire(chat, event, command):
 def test_a_guard_or_a_file_note_typed_by_hand_works_at_the_next_hook(chat):
     assert fire(chat, "PreToolUse", "npm i") + fire(chat, "PostToolUse", "read cart.py") == []
     notes = chat.world.store / "MEMORY.md"
-    typed = "- **[always]** Use pnpm. (guard: `npm *`)\n- cart.py is generated.\n"
+    typed = "- **[always]** Use pnpm. (guard: `npm *`)\n"
+    typed += '- The cart is generated. <!-- cuecard {"cues": ["cart.py"]} -->\n'
     write(notes, notes.read_text().replace("## preferences\n", "## preferences\n" + typed))
     assert "deny" in str(fire(chat, "PreToolUse", "npm i"))
     assert "is generated" in str(fire(chat, "PostToolUse", "read cart.py"))

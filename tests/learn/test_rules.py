@@ -216,7 +216,8 @@ def test_a_shared_rule_is_not_repeated_to_a_host_that_reads_it(world):
     said(world, PNPM), world.run("remember", "--always", "--global", "Call me captain")
     own = b"# Notes\r\n\r\nNever call me captain.\r\n"
     path = write(world.project / "AGENTS.md", own)
-    world.run("share"), world.run("share", id_of(world, PNPM))
+    world.run("share", "--agents-md")
+    world.run("share", "--agents-md", id_of(world, PNPM))
     written = path.read_bytes()
     assert (written.startswith(own), written.count(b"pnpm"), written.count(b"aptain")) == (1, 1, 1)
     opening = world.chat("codex").start()

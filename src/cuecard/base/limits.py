@@ -13,6 +13,8 @@ MESSAGE_CHARS = 100_000
 HOOK_COPY_CHARS = 20_000
 # Where a transcript will hold the whole prompt, this much is enough to recognise it there.
 PROMPT_START_CHARS = 4_500
+TEAM_BYTES = 64 * 1024
+TEAM_LINES = 1_000
 NESTING = 200
 CONTEXT_BYTES = 8_900
 LOG_BYTES = 256 * 1024

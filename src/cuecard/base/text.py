@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 
+TEAM_BLOCK = "cuecard-team"
 OUR_BLOCKS = (
+    TEAM_BLOCK,
     "cuecard-memory",
     "cuecard-recall",
     "cuecard-notice",

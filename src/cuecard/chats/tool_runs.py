@@ -6,6 +6,7 @@ import os
 
 from cuecard.base.redact import clean
 from cuecard.base.text import ends, one_line, unique
+from cuecard.model.runs import TEAM_GUARD_SIGNATURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,10 +31,12 @@ def is_worth_keeping(run: ToolRun) -> bool:
 def cleaned(run: ToolRun, workspace: str) -> ToolRun:
     """Make a run fit to store."""
     inside = [path.removeprefix(workspace + os.sep) for path in run.paths[:_MOST_PATHS]]
+    # The rest quotes the team's file, which is never stored.
+    before, signature, _ = run.error.partition(TEAM_GUARD_SIGNATURE)
     return run.replace(
         id=run.id[:100],
         command=ends(clean(run.command), _COMMAND_CHARS),
-        error=ends(clean(run.error), _ERROR_CHARS),
+        error=ends(clean(before + signature), _ERROR_CHARS),
         paths=[clean(path, _TRACE_CHARS) for path in inside],
     )
 

@@ -65,7 +65,9 @@ COMMANDS = {
             _HOST,
             _DRY_RUN,
             _flag("--link", "run this checkout's zipapp rather than a copy"),
-            _flag("--project", "write this repository's hooks, for Cursor's Cloud Agents"),
+            _flag(
+                "--project", "wire this repository, for each --host or else Cursor's Cloud Agents"
+            ),
             _flag("--downgrade", "replace a newer version that is installed"),
         ),
     ),
@@ -155,10 +157,23 @@ COMMANDS = {
         (_value("id", "notes' ids", nargs="+"), _flag("--off", "make them plain notes")),
     ),
     "share": Command(
-        "rules.share",
-        "write rules into a marked section of this repository's AGENTS.md",
+        "team.share",
+        "write rules, notes and pitfalls to .cuecard/notes.md, and drop those since forgotten",
         "share n1a2b3c4d5e",
-        (_value("id", "rules' ids (default: all of this project's)", nargs="*"),),
+        (
+            _value("id", "what to share (default: this project's rules)", nargs="*"),
+            _flag("--agents-md", "write rules into AGENTS.md, for teammates without Cuecard"),
+            _DRY_RUN,
+        ),
+    ),
+    "team": Command(
+        "team.team",
+        "list the lines of this repository's .cuecard/notes.md, or mute one for yourself",
+        "team",
+        (
+            _value("--mute", "neither give nor enforce this line", metavar="ID"),
+            _value("--unmute", "put it in force again", metavar="ID"),
+        ),
     ),
     "search": Command(
         "search.search",

@@ -1,11 +1,9 @@
-"""`review`, `rule` and `share`."""
+"""`review` and `rule`."""
 
 from __future__ import annotations
 
-import os
 from argparse import Namespace
 
-from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import count, unique
@@ -14,8 +12,7 @@ from cuecard.learn.ledger import lines
 from cuecard.learn.ledger.lines import Line
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
-from cuecard.model.scopes import GLOBAL
-from cuecard.notes import agents_file, drafts, history, notebook, ownership
+from cuecard.notes import history, notebook, ownership
 from cuecard.notes.citations import marks, sightings
 from cuecard.notes.drafts import Draft
 
@@ -157,21 +154,3 @@ def rule(args: Namespace) -> None:
     notebook.change("edit", edit)
     for name in unique(args.id):
         output.say(f"{name} is now a {'note' if args.off else 'standing rule'}.")
-
-
-def share(args: Namespace) -> None:
-    notes = _notes_here()
-    for name in args.id:
-        if name not in notes:
-            raise drafts.unknown(name)
-        if not notes[name].is_rule:
-            raise CuecardError(f"{name} is no standing rule: `cuecard rule {name}` makes it one")
-    chosen = [notes[name] for name in args.id]
-    chosen = chosen or [note for note in notes.values() if note.is_rule and note.scope != GLOBAL]
-    if not chosen:
-        raise CuecardError("this project has no standing rule to share")
-    path = os.path.join(output.here().root, "AGENTS.md")
-    added = agents_file.share(path, [redact(rule.text) for rule in chosen])
-    for text in added:
-        output.say(text, label="added")
-    output.say(f"Commit {path} for your teammates." if added else f"{path} has them all already.")

@@ -17,7 +17,7 @@ from cuecard.base.version import VERSION
 from cuecard.cli import commands, learn, output
 from cuecard.config.settings import Settings
 from cuecard.hosts.host import Host
-from cuecard.install import cache, changes, mcp_files, neighbours, source, wiring
+from cuecard.install import cache, changes, mcp_files, neighbours, repository, source, wiring
 from cuecard.install.changes import Changes
 from cuecard.learn import readers
 from cuecard.remote import accounts
@@ -32,6 +32,8 @@ def _named_hosts(args: Namespace) -> list[Host]:
 
 
 def install(args: Namespace) -> int:
+    if args.project and args.host:
+        return _wire_repository(_named_hosts(args), dry_run=args.dry_run)
     if args.project:
         _install_in_project(dry_run=args.dry_run)
         return 0
@@ -70,12 +72,29 @@ def _numbers(version: str) -> list[int]:
 
 def _install_in_project(*, dry_run: bool) -> None:
     plan = Changes()
-    wiring.wire_project(plan, output.here().root)
+    repository.wire_cloud_agents(plan, output.here().root)
     _carry_out(plan, dry_run=dry_run)
     output.say(
         "Commit .cursor/hooks.json and .cursor/cuecard, and set SUPERMEMORY_API_KEY for the "
         "Cloud Agent."
     )
+
+
+def _wire_repository(wanted: list[Host], *, dry_run: bool) -> int:
+    checkout = output.here().root
+    repository.require_fit(checkout)
+    plan = Changes()
+    repository.place_bundle(plan, checkout)
+    wired = _plan_each(plan, wanted, lambda host: repository.wire(plan, checkout, host))
+    if not wired:
+        return 1
+    failed = _carry_out(plan, dry_run=dry_run)
+    wired = [host for host in wired if host.label not in failed]
+    if wired and not dry_run:
+        output.say(f"Commit those files. A clone then runs {repository.FOLDER} with its python3.")
+        for approval in unique(host.hook_approval for host in wired):
+            output.say(approval)
+    return int(wired != wanted)
 
 
 def _plan_each(plan: Changes, wanted: list[Host], step: Callable[[Host], None]) -> list[Host]:
@@ -171,10 +190,12 @@ def _next_steps(wired: list[Host]) -> None:
 
 def uninstall(args: Namespace) -> int:
     if args.project:
-        if args.purge_data or args.host:
-            raise CuecardError("--project goes with neither --purge-data nor --host")
+        if args.purge_data:
+            raise CuecardError("--project does not go with --purge-data")
         plan = Changes()
-        wiring.unwire_project(plan, output.here().root)
+        checkout = output.here().root
+        repository.require_outside_home(checkout)
+        repository.unwire(plan, checkout, _named_hosts(args) or hosts.every())
         _carry_out(plan, dry_run=args.dry_run)
         return 0
     if args.purge_data and not args.dry_run:

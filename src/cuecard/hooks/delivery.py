@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from cuecard.base import clock, files
 from cuecard.base.errors import CuecardError
+from cuecard.base.text import TEAM_BLOCK, without_blocks
 from cuecard.notes.index import tables
 from cuecard.recall import offers
 from cuecard.recall.given import given_log
 from cuecard.store import log, notices
+from cuecard.team import place
 from cuecard.userdata import migrations
 
 TYPE_CHECKING = False
@@ -28,7 +30,7 @@ def deliver(visit: Visit) -> Reply:
     reply = offers.spend(visit, makers)
     if reply.context or (visit.event.moment == "prompt" and visit.route != "no"):
         with log.Spared("hook"):
-            given_log.add(visit.chat, reply.context)
+            given_log.add(visit.chat, without_blocks(reply.context, (TEAM_BLOCK,)))
     return reply
 
 
@@ -65,6 +67,16 @@ def _opening(visit: Visit) -> Maker | None:
     from cuecard.recall import opening
 
     return opening.offer
+
+
+def _team(visit: Visit) -> Maker | None:
+    root = visit.project.root
+    stamp = files.stamp(place.path(root)) if root else ""
+    if stamp == visit.chat.team_stamp and not (stamp and visit.chat.start_owed):
+        return None
+    from cuecard.team import telling
+
+    return telling.offer
 
 
 def _at_action(visit: Visit) -> Maker:
@@ -160,13 +172,14 @@ def _notices(visit: Visit) -> Maker | None:
 
 # What a moment could not carry is offered again at a later one.
 _TO_AGENT = {
-    "start": (_opening, _profile, _memories, _notices),
+    "start": (_opening, _team, _profile, _memories, _notices),
     "prompt": (
-        _opening, _rule_changes, _profile, _memories, _at_step, _shared_results, _hint, _notices,
-    ),
-    "tool": (
-        _opening, _at_action, _rule_changes, _at_step, _profile, _memories, _shared_results, _hint,
+        _opening, _team, _rule_changes, _profile, _memories, _at_step, _shared_results, _hint,
         _notices,
     ),
+    "tool": (
+        _opening, _team, _at_action, _rule_changes, _at_step, _profile, _memories, _shared_results,
+        _hint, _notices,
+    ),
 }  # fmt: skip
-_TO_SUBAGENT = {"subagent": (_opening,), "tool": (_opening, _at_action, _at_step)}
+_TO_SUBAGENT = {"subagent": (_opening, _team), "tool": (_opening, _team, _at_action, _at_step)}

@@ -48,9 +48,9 @@ def reply_to(host: Host, event: Event) -> Reply:
             from cuecard.hooks import approval
 
             return Reply(decision="allow" if approval.is_safe(host, event) else "")
-        from cuecard.recall import guards
+        from cuecard.hooks import guarding
 
-        if not guards.matching(run, lambda: guards.endings(run, event.workspace)):
+        if not guarding.may_refuse(event, run):
             return Reply()
     if event.moment == "tool":
         from cuecard.hooks import after_tool

@@ -64,9 +64,9 @@ def _why_silent(visit: Visit) -> Reply:
 
 def _answer(visit: Visit) -> Reply:
     if visit.event.moment == "approve":
-        from cuecard.recall import guards
+        from cuecard.hooks import guarding
 
-        return guards.decide(visit)
+        return guarding.decide(visit)
     if visit.event.moment in ("start", "prompt", "tool", "subagent"):
         from cuecard.hooks import delivery
 

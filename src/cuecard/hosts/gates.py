@@ -9,6 +9,7 @@ import sys
 
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
+from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.store import layout
 
 # Grok drops a hook that names an unset variable with no default.
@@ -25,7 +26,18 @@ def _holds(marker: layout.Area) -> str:
     return f"test {_path(marker)} -nt {notes} -a ! {notes} -ot {_path(layout.NOTES_TIME)}"
 
 
-_NO_GUARDS = _holds(layout.NO_GUARDS)
+def climb_to(name: str) -> str:
+    """Go up to the folder that has this file, or else to the top.
+
+    It starts no process, and has no variable of its own, which Grok would take for an unset one.
+    """
+    return f"while test ! -e {name} -a ! . -ef .. && cd ..; do :; done"
+
+
+# A pull may bring the team's file at any time, so no marker can speak for it.
+# Only Cursor runs a user's hooks outside the project, and it runs Claude Code's too.
+_NO_TEAM_FILE = f'cd "${{CURSOR_PROJECT_DIR:-.}}" && {climb_to(TEAM_FILE)} && test ! -e {TEAM_FILE}'
+_NO_GUARDS = f"{_holds(layout.NO_GUARDS)} && {_NO_TEAM_FILE}"
 _NO_FILE_NOTES = _holds(layout.NO_FILE_NOTES)
 _NOTHING_OWED = f"test -d {_path(layout.LIVE_CHATS)} -a ! -d {_path(layout.OWED)}"
 

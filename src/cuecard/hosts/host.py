@@ -125,6 +125,7 @@ class Host(Record):
     folder_name: str  # In the home folder.
     folder_variable: str = ""  # Moves that folder,
     moved_name: str = ""  # or its parent, in which it then has this name.
+    project_folder: str = ""  # In a repository, if it has another name there.
     has_marked: Callable[[Json], bool]  # Whether a payload can only be this host's.
     variable_prefix: str
     workspace_variable: str = ""

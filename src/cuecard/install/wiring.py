@@ -16,11 +16,9 @@ from cuecard.base.text import unique
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
 from cuecard.hosts.host import Host
 from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
-from cuecard.install.changes import Changes, remove_with_empty_folders
+from cuecard.install.changes import Changes
 from cuecard.learn.cursor_memory import runs_its_hook
 from cuecard.store import layout
-
-_PROJECT_FOLDER = ".cursor/cuecard/dist"
 
 
 class Placed(Record):
@@ -115,46 +113,18 @@ def wire(changes: Changes, host: Host, placed: Placed) -> None:
         elif isinstance(change, AddServer):
             mcp_files.add(changes, change.path, change.entry)
         else:
-            _add_hooks(changes, change, replacing=runs_its_hook)
+            add_hooks(changes, change, replacing=runs_its_hook)
     cursor_memory.take_over(changes, host)
 
 
-def _add_hooks(changes: Changes, wanted: AddHooks, replacing: Callable[[str], bool]) -> None:
+def add_hooks(changes: Changes, wanted: AddHooks, replacing: Callable[[str], bool]) -> None:
     before = hook_files.read(changes, wanted.path)
     after = hook_files.with_ours(hook_files.without(before, replacing), wanted.config)
     if after != before:
         changes.edit(wanted.path, config_files.render(after))
 
 
-def wire_project(changes: Changes, checkout: str) -> None:
-    """Write the hooks that Cloud Agents load, and the zipapp for them to run."""
-    host = next(host for host in hosts.every() if host.has_cloud_agents)
-    folder = os.path.join(checkout, *_PROJECT_FOLDER.split("/"))
-    changes.put(
-        os.path.join(folder, "cuecard.pyz"), files.read_bytes(source.bundle()), replaces=True
-    )
-    changes.put(os.path.join(folder, "start.py"), source.script("start.py"), replaces=True)
-    command = launcher.hook("python3", f"{_PROJECT_FOLDER}/start.py", host.name, posix=True)
-    path = os.path.join(checkout, host.folder_name, "hooks.json")
-    _add_hooks(
-        changes,
-        AddHooks(path=path, config=host.wiring.hooks_file(command)),
-        replacing=lambda command: False,
-    )
-
-
-def unwire_project(changes: Changes, checkout: str) -> None:
-    host = next(host for host in hosts.every() if host.has_cloud_agents)
-    path = os.path.join(checkout, host.folder_name, "hooks.json")
-    changes.receipt[path] = []  # With nothing else in it, the file goes.
-    _remove_hooks(changes, path)
-    folder = os.path.join(checkout, *_PROJECT_FOLDER.split("/"))
-    for name in ("cuecard.pyz", "start.py"):
-        if os.path.isfile(placed := os.path.join(folder, name)):
-            changes.steps.append((f"remove {placed}", partial(remove_with_empty_folders, placed)))
-
-
-def _remove_hooks(changes: Changes, path: str) -> None:
+def remove_hooks(changes: Changes, path: str) -> None:
     before = hook_files.read(changes, path)
     after = hook_files.without(before, hook_files.is_ours)
     if after != before:
@@ -163,7 +133,7 @@ def _remove_hooks(changes: Changes, path: str) -> None:
 
 def unwire(changes: Changes, host: Host) -> None:
     mcp_files.remove(changes, host.wiring.servers_path())
-    _remove_hooks(changes, host.wiring.hooks_path())
+    remove_hooks(changes, host.wiring.hooks_path())
 
 
 def remove_own_files(changes: Changes, leaving: list[Host]) -> None:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 
 from cuecard import hosts
 from cuecard.base import process
+from cuecard.base.text import line_bytes
 from cuecard.config.policy import Policy
 from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher
 from cuecard.notes.index import note_index
 from cuecard.recall import opening, rule_lines
 from cuecard.store import log, root
+from cuecard.team import place
 from cuecard.userdata import migrations
 
 # Codex passes on about 250 characters of this, and Grok about 2,000.
@@ -49,4 +51,11 @@ def _rules(permits: Policy, host: Host | None) -> list[str]:
     migrations.run_due()
     note_index.refresh_briefly()
     rules = opening.rules_for(host, permits.project, permits.project.scopes)
-    return rule_lines.lines(rule_lines.fitting(rules, _RULES_BYTES))
+    lines = rule_lines.lines(rule_lines.fitting(rules, _RULES_BYTES))
+    with log.Spared("hook"):
+        if place.is_in(permits.project.root):
+            from cuecard.team import telling
+
+            room = _RULES_BYTES - sum(map(line_bytes, lines))
+            lines.append(telling.for_greeting(permits.project, host, room))
+    return lines

@@ -73,6 +73,8 @@ class LiveChat(ChatSnapshot):
     rules_known: dict[str, str] = {}  # A hash of each one's words then, by its id.
     rules_made: list[str] = []  # Those that its own tool calls have changed since.
     rules_of_others: list[str] = []  # New ones that were said in another chat.
+    team_stamp: str = ""  # Of the team's file, when it was last read.
+    team_known: list[str] = []  # The ids of its lines then.
     shown: list[str] = []  # Ids of notes and turns, and of those turns' chats.
     seen: list[str] = []  # Hashes of Supermemory's results.
     refused: list[str] = []  # Hashes of the calls that a guard has stopped.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # How a guard's refusal starts. A run that failed with it never ran.
 GUARD_SIGNATURE = "Cuecard rule"
+TEAM_GUARD_SIGNATURE = f"{GUARD_SIGNATURE} of the team"
 
 
 class ToolRun(SparseRecord):

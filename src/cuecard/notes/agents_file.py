@@ -1,4 +1,4 @@
-"""AGENTS.md and its like: writing rules into one, and taking notes out of one."""
+"""AGENTS.md and its like: taking notes out of one."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from cuecard.base import files
 from cuecard.base.errors import CuecardError
 from cuecard.base.limits import MB
-from cuecard.base.text import gist, one_line, unique
-from cuecard.model.agents_marks import SHARED_END, SHARED_HEADING, SHARED_START
+from cuecard.base.text import one_line, unique
+from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.model.notes import Note
 from cuecard.notes import markdown, outline
 from cuecard.store import layout
@@ -28,47 +28,24 @@ def _read(path: str) -> str:
     return files.read_typed(path)
 
 
-def share(path: str, rules: list[str]) -> list[str]:
-    """Add rules to our section, and leave every other byte as it is. Return the new ones."""
-    try:
-        text = files.read_bytes(path).decode("utf-8")
-    except UnicodeDecodeError:
-        raise CuecardError(f"{path} is not UTF-8: save it as that, and run this again") from None
-    newline = "\r\n" if "\r\n" in text else "\n"
-    known = {gist(note.text) for note in markdown.parse(_read(path).split("\n"))}
-    new = [rule for rule in unique(rules) if gist(rule) not in known]
-    if not new:
-        return []
-    if SHARED_START not in text and SHARED_END not in text:
-        gap = newline * (2 - text.endswith("\n")) if text else ""
-        text += gap + newline.join([SHARED_START, SHARED_HEADING, "", SHARED_END, ""])
-    if not 0 <= text.find(SHARED_START) < text.rfind(SHARED_END):
-        raise CuecardError(f"{path} must have {SHARED_START} and then {SHARED_END}, or neither")
-    before, _, after = text.rpartition(SHARED_END)
-    bullets = "".join(f"- {markdown.escape(rule)}{newline}" for rule in new)
-    facts = files.facts(path)
-    files.write(
-        path, before + bullets + SHARED_END + after, mode=facts.st_mode & 0o777 if facts else 0o644
-    )
-    return new
-
-
 def texts_in(path: str) -> list[str]:
     """Return a file's bullets, each after what it hangs on. Claude's memory file is one text."""
     os.stat(path)  # A missing file is an error here.
+    if os.path.abspath(path).replace(os.sep, "/").endswith("/" + TEAM_FILE):
+        raise CuecardError("it is the team's file, which is read in place and never copied")
     text = _read(path)
     body = _FRONT_MATTER.sub("", text)
     lines = body.split("\n")
     notes = markdown.parse(lines)
     if body != text and not notes:
         return unique([one_line(body)])
-    leads = _leads(lines, notes)
     return unique(
-        _followed(note.text, path) or lead + note.text for note, lead in zip(notes, leads)
+        _followed(note.text, path) or lead + note.text
+        for note, lead in zip(notes, leads(lines, notes))
     )
 
 
-def _leads(lines: list[str], notes: list[Note]) -> Iterator[str]:
+def leads(lines: list[str], notes: list[Note]) -> Iterator[str]:
     """Yield the headings above each note, and the prose before its list: either may say "never"."""
     headings = outline.headings(lines)
     asides = outline.asides(lines)

@@ -80,7 +80,7 @@ def with_guards(note: Note) -> str:
     return text
 
 
-def _take_guards(note: Note) -> None:
+def take_guards(note: Note) -> None:
     for name, listed in _GUARDS.findall(note.text):
         patterns = note.guard_paths if name.lower().endswith(("path", "paths")) else note.guards
         patterns += [first or second for first, second in _PATTERN.findall(listed)]
@@ -168,7 +168,7 @@ def _note(lines: list[str], ids: set[str]) -> Note | None:
     if topic := _TOPIC.match(text):
         note.text = text[topic.end() :]
         note.set_label(topic[2])
-    _take_guards(note)
+    take_guards(note)
     note.is_ours = bool(facts)
     note.source = note.source or BY_HAND
     if not note.id.isalnum():

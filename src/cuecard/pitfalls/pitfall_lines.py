@@ -26,6 +26,11 @@ def _line(label: str, failed: str, worked: list[str]) -> str:
     return inert(f"- [{label}] `{failed}` failed; then {ways} worked.")
 
 
+def unlabelled(best: Mishap) -> str:
+    failed, worked = _pair(best)
+    return f"`{failed}` failed; then `{worked}` worked."
+
+
 def after_failure(name: str, chats: int, ways: list[Mishap]) -> str:
     best, *others = ways
     # Another is worth telling if it mends the very same call, in another way.

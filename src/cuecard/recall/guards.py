@@ -6,9 +6,10 @@ import os
 
 from cuecard.base import files, paths
 from cuecard.base.digest import sha
+from cuecard.base.record import Record
 from cuecard.base.text import clip, inert
 from cuecard.model.events import Reply
-from cuecard.model.runs import GUARD_SIGNATURE
+from cuecard.model.runs import GUARD_SIGNATURE, TEAM_GUARD_SIGNATURE
 from cuecard.notes.index import triggers
 
 TYPE_CHECKING = False
@@ -24,6 +25,11 @@ _REASON_CHARS = 256  # Grok cuts a reason there.
 _REMEMBERED_CALLS = 200
 # An agent words these anew each time that it makes a call.
 _REMARKS = ("description", "instruction", "explanation")
+
+
+class Guard(Record):
+    pattern: str
+    rule: Trigger
 
 
 def _fits(pattern: str, text: str) -> bool:
@@ -63,23 +69,30 @@ def _covers_file(pattern: str, file: str) -> bool:
 
 def matching(run: ToolRun, files_of: Callable[[], list[str]]) -> list[Trigger]:
     """Return the rules of any project that guard a call. `files_of` spells its paths."""
-    guards = [row for row in triggers.rows("guards") if row.startswith(run.kind + " ")]
+    rows = [row for row in triggers.rows("guards") if row.startswith(run.kind + " ")]
+    if not rows:
+        return []
+    covers = _test_for(run, files_of())
+    found = [row for row in rows if covers(row.partition("\t")[0].partition(" ")[2])]
+    return list(map(triggers.trigger_in, found))
+
+
+def among(guards: list[Guard], run: ToolRun, edited: list[str]) -> list[Trigger]:
+    """Do the same for guards that are not in the store."""
     if not guards:
         return []
+    covers = _test_for(run, edited)
+    return [guard.rule for guard in guards if covers(guard.pattern)]
+
+
+def _test_for(run: ToolRun, edited: list[str]) -> Callable[[str], bool]:
+    """Return a test of whether a pattern covers this call."""
+    if run.kind != "shell":
+        return lambda pattern: any(_covers_file(pattern, file) for file in edited)
     from cuecard.recall import guarded_commands
 
     commands = guarded_commands.in_line(run.command)
-    edited = files_of()
-    found = []
-    for row in guards:
-        pattern = row.partition("\t")[0].partition(" ")[2]
-        if run.kind == "shell":
-            is_match = any(_covers_command(pattern, words) for words in commands)
-        else:
-            is_match = any(_covers_file(pattern, file) for file in edited)
-        if is_match:
-            found.append(triggers.trigger_in(row))
-    return found
+    return lambda pattern: any(_covers_command(pattern, words) for words in commands)
 
 
 def _files(run: ToolRun, folder: str) -> list[str]:
@@ -113,7 +126,8 @@ def endings(run: ToolRun, folder: str) -> list[str]:
     return ["/".join(parts[start:]) for parts in split for start in range(len(parts))]
 
 
-def decide(occasion: Occasion) -> Reply:
+def decide(occasion: Occasion, of_team: list[Guard]) -> Reply:
+    from cuecard.recall import muting
     from cuecard.recall.given import tally
 
     chat = occasion.chat
@@ -123,6 +137,10 @@ def decide(occasion: Occasion) -> Reply:
     folder = occasion.event.workspace or chat.workspace
     inside = [name for file in _files(run, folder) for name in _in_project(chat, file)]
     rules = [rule for rule in matching(run, lambda: inside) if rule.scope in chat.scopes]
+    signature = GUARD_SIGNATURE if rules else TEAM_GUARD_SIGNATURE
+    shared = among(of_team, run, inside)
+    muted = muting.among(chat.project, [rule.id for rule in shared])
+    rules += [rule for rule in shared if rule.id not in muted]
     # Another edit of the same file is another call.
     given = sorted(pair for pair in occasion.event.tool_input.items() if pair[0] not in _REMARKS)
     call = sha(run.command.strip() or str(given), 12)
@@ -130,9 +148,7 @@ def decide(occasion: Occasion) -> Reply:
         return Reply()
     chat.refused = [*chat.refused[-_REMEMBERED_CALLS:], call]
     tally.add(chat, "guard", [rules[0].id])
-    wording = (
-        f'{GUARD_SIGNATURE} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
-    )
+    wording = f'{signature} {rules[0].id}: "{{}}" If the user asked for this call, make it again.'
     from cuecard.base.redact import redact
     from cuecard.notes.citations import marks
 

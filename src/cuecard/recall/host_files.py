@@ -55,16 +55,19 @@ def _stated(text: str) -> set[str]:
     lines = [line for line in text.split("\n") if line.strip()]
     if not all(line.startswith(("- ", "* ")) and not line.rstrip().endswith(":") for line in lines):
         return set()
-    return {gist(line[2:].replace("\\<", "<")) for line in lines}
+    return {gist(line[2:].partition(" <!-- from ")[0].replace("\\<", "<")) for line in lines}
 
 
-def without_known(rules: list[Note], host: Host, project: Project) -> list[Note]:
-    if not rules:
-        return []
+def stated(host: Host, project: Project) -> set[str]:
+    """Return the gist of each rule that the host gives by itself."""
     texts = []
     for path in _paths(host, project):
         texts.append(text := _read(path))
         if host.follows_mentions and "@" in text:
             texts += map(_read, _mentioned(path, text))
-    known = {rule for text in texts for rule in _stated(text)}
+    return {rule for text in texts for rule in _stated(text)}
+
+
+def without_known(rules: list[Note], host: Host, project: Project) -> list[Note]:
+    known = stated(host, project)
     return [rule for rule in rules if gist(rule.text) not in known]

@@ -31,6 +31,7 @@ HOST: Host = Host(
     label="Copilot CLI",
     programs=("copilot",),
     folder_name=".copilot",
+    project_folder=".github",
     folder_variable="COPILOT_HOME",
     has_marked=_has_marked,
     project_files=("AGENTS.md", ".github/copilot-instructions.md"),

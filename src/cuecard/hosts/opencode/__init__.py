@@ -35,6 +35,7 @@ HOST: Host = Host(
     label="OpenCode",
     programs=("opencode",),
     folder_name=os.path.join(".config", "opencode"),
+    project_folder=".opencode",
     folder_variable="XDG_CONFIG_HOME",
     moved_name="opencode",
     has_marked=lambda payload: "opencode" in payload,

@@ -25,9 +25,12 @@ def _row(key: str, note: Note) -> str:
     return f"\n{key}\t{record_files.line_of(trigger)}"
 
 
+def path_cues(note: Note) -> list[str]:
+    return [redact(cue) for cue in note.cues if _PATH.fullmatch(cue)]
+
+
 def _file_keys(note: Note) -> list[str]:
-    cues = [redact(cue) for cue in note.cues if _PATH.fullmatch(cue)]
-    named = unique(cue.lower().removeprefix("./").strip("/") for cue in cues)
+    named = unique(cue.lower().removeprefix("./").strip("/") for cue in path_cues(note))
     return [PATTERN + name if "*" in name else name for name in named]
 
 

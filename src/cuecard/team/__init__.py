@@ -1,0 +1,1 @@
+"""The team's file, `.cuecard/notes.md`: read in place, and written only by `share`."""
