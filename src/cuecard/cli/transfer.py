@@ -25,7 +25,7 @@ from cuecard.recall.handoff import state_keeping
 from cuecard.store import root
 from cuecard.userdata import export as exporting
 from cuecard.userdata import migrations, restore
-from cuecard.worker import importing
+from cuecard.worker import host_memory, importing
 
 
 def import_(args: Namespace) -> int:
@@ -47,6 +47,12 @@ def import_(args: Namespace) -> int:
             outcomes[_owner(path), f"skipped: {cause}"] += 1
             output.tell(f"skipped {path}: {cause}")
     if not args.paths:
+        remembered = host_memory.take_all(output.here())
+        totals["notes"] += remembered.notes
+        found += remembered.read
+        outcomes.update((_owner(path), "of its own memory read") for path in remembered.read)
+        for path, cause in remembered.skipped.items():
+            output.tell(f"skipped {path}: {cause}")
         for path in importing.unread():
             outcomes[_owner(path), "not read: in an older form that Cuecard does not know"] += 1
     pitfalls = []

@@ -138,6 +138,8 @@ class Host(Record):
     project_files: tuple[str, ...] = ("AGENTS.md",)
     user_files: tuple[str, ...] = ()
     skips_file: Callable[[str], bool] | None = None  # Whether it passes over one of a project's.
+    # Given a project's folder, where in its own the index of its memory is. Given none, a glob.
+    memory_index: Callable[[str], str] | None = None
     follows_mentions: bool = False  # `@path` in such a file brings that file in.
     has_model_command: bool = True
     transcript_has_outcomes: bool = True  # If not, the tool hooks record each run.

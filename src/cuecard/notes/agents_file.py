@@ -45,6 +45,19 @@ def texts_in(path: str) -> list[str]:
     )
 
 
+def topics_in(path: str, index: str) -> dict[str, str]:
+    """Return what a file of Claude Code's memory says, each text by a name that it keeps."""
+    if path != index:
+        name = os.path.basename(path)
+        titles = {file: f"{title}: " for title, file in _POINTER.findall(_read(index))}
+        body = one_line(_FRONT_MATTER.sub("", _read(path)))
+        return {name: titles.get(name, "") + body} if body else {}
+    lines = _read(path).split("\n")
+    notes = markdown.parse(lines)
+    led = zip(notes, leads(lines, notes))
+    return {note.text: lead + note.text for note, lead in led if not _POINTER.match(note.text)}
+
+
 def leads(lines: list[str], notes: list[Note]) -> Iterator[str]:
     """Yield the headings above each note, and the prose before its list: either may say "never"."""
     headings = outline.headings(lines)

@@ -7,7 +7,7 @@ import os
 from cuecard.chats import spool, topics
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import Hit
-from cuecard.recall import muting, wording
+from cuecard.recall import host_memory, muting, wording
 from cuecard.recall.given import tally
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import queries
@@ -33,6 +33,7 @@ def look_up(occasion: Occasion) -> None:
     chat.depth += 1
     topics.add(chat, chat.prompt)
     if hits:
+        hits = host_memory.without_loaded(hits, occasion.host, occasion.project)
         muted = muting.among(chat.project, [hit.id for hit in hits])
         hits = wording.fitting([hit for hit in hits if hit.id not in muted])
     chat.hits = hits

@@ -16,6 +16,11 @@ def _skips_file(path: str) -> bool:
     return name == "AGENTS.md" and has_own
 
 
+def _memory_index(checkout: str) -> str:
+    name = "".join(char if char.isascii() and char.isalnum() else "-" for char in checkout)
+    return os.path.join("projects", name or "*", "memory", "MEMORY.md")
+
+
 HOST = Host(
     name="claude",
     label="Claude Code",
@@ -26,6 +31,7 @@ HOST = Host(
     project_files=(*_OWN_FILES, "AGENTS.md"),
     skips_file=_skips_file,
     user_files=("CLAUDE.md",),
+    memory_index=_memory_index,
     follows_mentions=True,
     plugin_hooks=".claude-plugin/hooks.json",
     provider_variables=(
