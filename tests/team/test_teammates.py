@@ -162,6 +162,12 @@ class TestWiredRepository:
         assert "deny" in self.fire(chat, "PreToolUse", **chat.call("npm i"))
         assert str(world.home) not in (mate.project / ".claude/settings.json").read_text()
 
+    def test_the_clones_zipapp_lists_the_lines_and_installs_itself(self, mate):
+        zipapp = ["python3", ".cuecard/dist/cuecard.pyz"]
+        assert RULE in mate.spawn([*zipapp, "team"]).stdout
+        mate.spawn([*zipapp, "install", "--host", "claude"])
+        assert "supermemory" in read_json(mate.home / ".claude.json")["mcpServers"]
+
     def test_without_python_or_the_zipapp_the_hooks_do_nothing(self, mate):
         assert self.fire(mate.chat(), "SessionStart", env={"PATH": "/nowhere"}) == ""
         (mate.project / ".cuecard/dist/start.py").unlink()

@@ -148,7 +148,10 @@ COMMANDS = {
         "rules.review",
         "settle each new or unconfirmed rule: keep it as a rule or a note, edit it, or drop it",
         "review",
-        (_flag("--json", "only list them, as JSON"),),
+        (
+            _flag("--json", "only list them, as JSON"),
+            _flag("--compare", "have a model check the rules against AGENTS.md and the team's"),
+        ),
     ),
     "rule": Command(
         "rules.rule",

@@ -8,8 +8,10 @@ from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import count, unique
 from cuecard.cli import output
+from cuecard.learn import clashes
 from cuecard.learn.ledger import lines
 from cuecard.learn.ledger.lines import Line
+from cuecard.learn.models import Run
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
 from cuecard.notes import history, notebook, ownership
@@ -28,6 +30,9 @@ def _notes_here() -> dict[str, Note]:
 def review(args: Namespace) -> None:
     """Take those in doubt first, then the stale, then the new rules that the user did not make."""
     notes = _notes_here()
+    if args.compare:
+        _compare([note for note in notes.values() if note.is_rule], as_json=args.json)
+        return
     own = ownership.users_own(list(notes.values()), history.read())
     due = [note for note in notes.values() if note.standing == "unconfirmed"]
     gone = marks.read()
@@ -49,6 +54,30 @@ def review(args: Namespace) -> None:
         _show(note, rivals[note.id], ledger.get(note.id))
         goes_on = _settle_stale(note) if note.missing else _settle(note, rivals[note.id])
         if not goes_on:
+            break
+
+
+def _compare(rules: list[Note], *, as_json: bool) -> None:
+    found = clashes.find(Run(tell=output.tell), output.here(), rules)
+    if as_json:
+        output.as_json(
+            [
+                {"id": one.rule.id, "text": redact(one.rule.text), "line": one.statement.to_json()}
+                for one in found
+            ]
+        )
+        return
+    if not found:
+        output.say("No rule was found to contradict AGENTS.md or the team's file.")
+    for number, clash in enumerate(found, 1):
+        if clash.rule.id not in _notes_here():
+            continue  # It was dropped over another line.
+        output.say(clash.rule.id, label=f"{number} of {len(found)}:")
+        statement = clash.statement
+        output.table(
+            [("  yours", redact(clash.rule.text)), (f"  {statement.place}", statement.text)]
+        )
+        if not _settle(clash.rule, []):
             break
 
 

@@ -44,11 +44,15 @@ class Line(Note):
         return gist(_PATHS.sub("", self.text))
 
 
-def checked_path(root: str) -> str:
+def require_inside(root: str, path: str) -> None:
     """A link could bring in any file of this machine, or have `share` write over one."""
-    path = place.path(root)
     if not paths.inside(paths.resolved(root), root, paths.resolved(path)):
         raise CuecardError(f"{path} is a link that leads out of the repository")
+
+
+def checked_path(root: str) -> str:
+    path = place.path(root)
+    require_inside(root, path)
     if os.path.exists(path) and not os.path.isfile(path):
         raise CuecardError(f"{path} is not a file")
     if files.size(path) > TEAM_BYTES:
