@@ -258,9 +258,15 @@ COMMANDS = {
                 "the file (default: standard output, or Documents from a terminal)",
                 nargs="?",
             ),
+            _flag("--project", "only this project's notes, ledger and chats"),
         ),
     ),
-    "sync": Command("learning.sync", "do all queued work now", "sync"),
+    "sync": Command(
+        "learning.sync",
+        "do all queued work now, and exchange memory with your other machines",
+        "sync",
+        (_value("--remote", "your private git repository for that, or `off`", metavar="URL"),),
+    ),
     "extract": Command(
         "learning.extract",
         "have a model read unlearned chats now",

@@ -18,19 +18,50 @@ from cuecard.learn import cadence, schedule
 from cuecard.learn.models import Run
 from cuecard.remote import outbox
 from cuecard.store import root
-from cuecard.worker import importing, intake, lanes
+from cuecard.userdata.sync import exchange, link
+from cuecard.worker import importing, intake, lanes, upkeep
+
+_WHAT_LEAVES = """\
+Sync is on. Use a private repository: what is sent is not encrypted.
+Sent: notes, rules and guards; the ledger, with its quotes; pitfalls, with their commands and
+errors; where recent chats stand, with their requests and endings; the ids of what you forgot.
+Whole chats are sent only with the setting syncChats.
+Never sent: keys, settings, trust, and localOnly or excluded projects."""
 
 
 def sync(args: Namespace) -> int:
     """Succeed when everything was tried: what the network refused is still queued."""
+    if args.remote == "off":
+        link.turn_off()
+        output.say("Sync is off. What was sent stays in the remote, until you delete its branches.")
+        return 0
+    if args.remote is not None:
+        link.set_remote(args.remote)
+        output.say(_WHAT_LEAVES)
     problems = lanes.run_now(output.tell)
     for _, problem in problems:
         output.tell(f"cuecard: {problem}")
+    has_exchanged = _exchange()
     if left := len(outbox.waiting()):
         output.say(f"{count(left, 'upload')} still waiting: `cuecard status` says why.")
-    else:
+    elif has_exchanged:
         output.say("Done.")
-    return int(any(stage == "capture" for stage, _ in problems))
+    return int(not has_exchanged or any(stage == "capture" for stage, _ in problems))
+
+
+def _exchange() -> bool:
+    """Say whether all went well."""
+    outcome = exchange.run(upkeep.oldest_kept(Settings()))
+    if not outcome:
+        return True
+    for problem in outcome.problems:
+        output.tell(f"cuecard: {problem}")
+    if outcome.changed or not outcome.problems:
+        others = count(outcome.machines, "other machine")
+        output.say(f"Exchanged with {others}: {count(outcome.changed, 'note')} changed here.")
+    if outcome.waiting:
+        output.say(f"{count(outcome.waiting, 'conflicting version')} kept: run `cuecard review`.")
+    return not outcome.problems
 
 
 def extract(args: Namespace) -> int:

@@ -16,6 +16,7 @@ from cuecard.doctor.report import KeyedLogin, Learning, Login, Memory, Queues
 from cuecard.remote import accounts
 from cuecard.store import layout
 from cuecard.userdata import adopting
+from cuecard.userdata.sync import link
 
 Rows = list[tuple[str, str]]
 
@@ -35,6 +36,7 @@ class Status(Record):
     queues: Queues
     learning: Learning
     supermemory: Login
+    sync: link.Report
     problems: list[str]
 
     def to_json(self) -> Json:
@@ -63,12 +65,14 @@ def run(args: Namespace) -> int:
         queues=report.queues(),
         learning=report.learning(settings),
         supermemory=report.login(permits),
+        sync=link.report(),
         problems=unique([*accounts.problems(settings), settings.trust_notice]),
     )
     if args.json:
         output.as_json(status.to_json())
     else:
         rows = _memory_rows(status) + _capture_rows(status) + _learning_rows(status.learning)
+        rows += _sync_rows(status.sync)
         output.table(rows + _remote_rows(status.supermemory, status.queues))
     return int(not status.supermemory.ok)
 
@@ -133,6 +137,12 @@ def _learning_rows(learning: Learning) -> Rows:
     if learning.error:
         rows.append(("", f"last error: {learning.error}"))
     return rows
+
+
+def _sync_rows(sync: link.Report) -> Rows:
+    if not sync.remote:
+        return []
+    return [("Sync", sync.summary), *(("", problem) for problem in sync.problems)]
 
 
 def _remote_rows(login: Login, queues: Queues) -> Rows:

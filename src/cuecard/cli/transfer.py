@@ -129,7 +129,8 @@ def _progress(number: int, total: int) -> None:
 
 
 def export(args: Namespace) -> None:
-    lines = (jsontext.dumps(line) + "\n" for line in exporting.lines())
+    project = output.here() if args.project else None
+    lines = (jsontext.dumps(line) + "\n" for line in exporting.lines(project))
     if args.path == "-" or not (args.path or sys.stdout.isatty()):
         sys.stdout.writelines(lines)
         return

@@ -29,6 +29,7 @@ class Options(Record, camel_case=True):
     local_only: list[str] = []
     exclude: list[str] = []
     retention_days: float = 0
+    sync_chats: bool = False
     guards: bool = True
     learn: bool = True
     model_url: str = ""

@@ -22,6 +22,7 @@ from cuecard.recall import searching
 from cuecard.remote import accounts
 from cuecard.search import db
 from cuecard.store import health, layout, locks, root
+from cuecard.userdata.sync import link
 
 
 def _machine(permits: Policy) -> Iterator[Finding]:
@@ -94,6 +95,17 @@ def _queues(permits: Policy) -> Iterator[Finding]:
         "run `cuecard sync`, then `cuecard status`",
         unless=not (queues.upload_error or queues.set_aside),
     )
+
+
+def _sync(permits: Policy) -> Iterator[Finding]:
+    found = link.report()
+    if found.remote:
+        yield warn(
+            "sync",
+            ". ".join([found.summary, *found.problems]),
+            "check that `git ls-remote` reaches it without asking, then run `cuecard sync`",
+            unless=not found.problems,
+        )
 
 
 def _locks(permits: Policy) -> Iterator[Finding]:
@@ -169,6 +181,7 @@ _CHECKS: dict[str, Callable[[Policy], Iterator[Finding]]] = {
     "hosts": lambda _: host_checks.hooks(),
     "mcp": lambda _: host_checks.servers(),
     "queues": _queues,
+    "sync": _sync,
     "locks": _locks,
     "learning": _learning,
     "models": _model_commands,

@@ -155,8 +155,26 @@ def every_error(project: Project) -> list[Pitfall]:
         return errors_in(project.tag, chats_of(project), verdicts.read(project.tags))
 
 
+class _Traces(Record):
+    mishaps: list[Mishaps] = []
+
+
+def _with_other_machines(project: Project, own: list[Mishaps]) -> list[Mishaps]:
+    """A chat counts once, however many machines have it."""
+    paths = [
+        path for tag in project.tags for path in files.listing(layout.TRACES.path(tag), ".json")
+    ]
+    theirs = {
+        one.session: one for path in paths for one in record_files.read(_Traces, path).mishaps
+    }
+    for chat in own:
+        theirs.pop(chat.session, None)
+    return sorted([*own, *theirs.values()], key=lambda chat: chat.at)
+
+
 def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
     """Return those with a way round, commonest first."""
+    chats = _with_other_machines(project, chats)
     found = errors_in(project.tag, chats, verdicts.read(project.tags))
     forgotten = Tombstones()
     tags = project.tags  # It may have been forgotten before the remote changed.

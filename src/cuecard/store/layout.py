@@ -94,6 +94,8 @@ PROJECTS = _area(Area(name="journal/projects.json", exported=True))
 TURN_MARKS = _area(Area(name="journal/turns"))
 LEARNED = _area(Area(name="journal/learned"))
 MIGRATED = _area(Area(name="journal/migrated"))
+LINEAGE = _area(Area(name="journal/lineage.json"))
+LINK = _area(Area(name="journal/sync.json"))
 LOGINS = _area(Area(name="journal", prefix="login-"))
 
 # Queues.
@@ -112,6 +114,8 @@ GIVEN = _area(Area(name="state", prefix="given.", holds_text=True))
 RECENT = _area(Area(name="state/recent", holds_text=True))
 MISHAPS = _area(Area(name="state/mishaps", holds_text=True))
 PITFALLS = _area(Area(name="state/pitfalls", holds_text=True))
+TRACES = _area(Area(name="state/traces", holds_text=True))  # Of other machines' chats.
+SYNC_SCRATCH = _area(Area(name="state/sync.git", holds_text=True))
 CITATIONS = _area(Area(name="state/citations", holds_text=True))
 MISSING = _area(Area(name="state/missing.json", holds_text=True))
 TALLY = _area(Area(name="state", prefix="tally."))

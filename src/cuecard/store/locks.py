@@ -3,7 +3,7 @@
 Whoever holds a lock may wait only for one that comes later in this order:
 
 1. a worker's place: `next-*`, `worker-*`, `quiet`
-2. long work: `learn`, `outbox`, `lookup-*`
+2. long work: `sync`, `learn`, `outbox`, `lookup-*`
 3. the stored chats: `capture`
 4. a running chat, for the length of a hook: `chat-*`
 5. the notes: `notes`
@@ -27,6 +27,7 @@ ORDER = (
     "next",
     "worker",
     "quiet",
+    "sync",
     "learn",
     "outbox",
     "lookup",

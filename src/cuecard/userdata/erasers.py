@@ -17,6 +17,7 @@ from cuecard.recall.handoff import state_keeping
 from cuecard.remote import mailbox, outbox
 from cuecard.store import layout, notices
 from cuecard.store.layout import Area
+from cuecard.userdata.sync import erasing
 
 
 def _erase_extractions(erasure: Erasure) -> None:
@@ -43,7 +44,9 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
         [layout.EXTRACTIONS, layout.CHAT_SUMMARIES, layout.OVERVIEW, layout.BRIEFING],
     ),
     (plans.erase, [layout.PLAN]),
+    (erasing.erase_traces, [layout.TRACES, layout.SYNC_SCRATCH]),
     (upkeep.erase, [layout.LEDGER]),
+    (erasing.begin, []),
     (verdicts.erase, [layout.VERDICTS]),
     (notebook.erase, [layout.NOTES, layout.SUMMARY, layout.PENDING_HISTORY]),
     (sightings.erase, [layout.CITATIONS, layout.MISSING]),
@@ -58,6 +61,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (_erase_indexes, [layout.INDEXES]),
     (state_keeping.erase, [layout.RECENT]),
     (pitfall_keeping.erase, [layout.MISHAPS, layout.PITFALLS]),
+    (erasing.finish, []),
 ]
 
 
@@ -76,6 +80,7 @@ def take_back(erasure: Erasure) -> None:
 def expire(erasure: Erasure) -> None:
     """Drop old turns, and nothing that was learned from them."""
     for eraser in (
+        erasing.erase_traces,
         upkeep.expire,
         verdicts.erase,
         _erase_chats,

@@ -7,14 +7,17 @@ import re
 from collections.abc import Iterator
 
 from cuecard.base import clock, config_files, files, jsontext
+from cuecard.base.digest import safe_name
 from cuecard.base.jsontext import Json, as_dict
 from cuecard.base.redact import redact, redact_json, redact_stored
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, tombstones, turn_marks
 from cuecard.config import projects
+from cuecard.config.projects import Project
 from cuecard.model.turns import Turn
 from cuecard.notes import history
 from cuecard.store import layout
+from cuecard.userdata.sync import note_merge
 
 KIND = "cuecard-export"
 # The exported areas that are not copied as files have a kind of line each.
@@ -22,25 +25,47 @@ _WITH_OWN_LINES = (layout.PROJECTS, layout.TOMBSTONES, layout.HISTORY, layout.CH
 FILE_AREAS = [area for area in layout.AREAS if area.exported and area not in _WITH_OWN_LINES]
 
 
-def lines() -> Iterator[Json]:
-    """Yield the store: tombstones first, so that a restore honours them throughout."""
+def lines(project: Project | None = None) -> Iterator[Json]:
+    """Yield the store, or one project: tombstones first, so that a restore honours them."""
+    scopes = set(project.own_scopes) if project else None
+
+    def is_wanted(scope: str) -> bool:
+        return scopes is None or scope in scopes
+
     yield {"kind": KIND, "v": FORMAT, "at": clock.iso()}
     registry = projects.read_registry()
-    yield {"kind": "projects", "former": registry.former, "adopted": registry.adopted}
+    yield {
+        "kind": "projects",
+        "former": {tag: old for tag, old in registry.former.items() if is_wanted(tag)},
+        "adopted": {tag: old for tag, old in registry.adopted.items() if is_wanted(tag)},
+    }
     for stone in tombstones.read():
-        yield {"kind": "tombstone", "record": stone.to_json()}
-    if marks := turn_marks.lines():
+        if not project or stone.kind != "project":
+            yield {"kind": "tombstone", "record": stone.to_json()}
+    if not project and (marks := turn_marks.lines()):
         yield {"kind": "marks", "lines": marks}
     for change in history.read():
-        yield {"kind": "history", "record": change.to_json()}
-    for path in _files():
+        if all(is_wanted(note.scope) for note in (change.new, change.old) if note):
+            yield {"kind": "history", "record": change.to_json()}
+    for path in _files_of(project) if project else _files():
         name = os.path.relpath(path, layout.root()).replace(os.sep, "/")
         yield {"kind": "file", "name": name, "text": redacted(name, files.read_typed(path))}
-    for chat in map(chat_files.at, chat_files.paths_of()):
+    for chat in chat_files.every(project.tags if project else None):
         yield {"kind": "chat", **chat.header.to_json()}
         for turn in chat.turns():
             yield {"kind": "turn", **_with_every_field(portable(turn))}
-    yield {"kind": "end"}
+    try:
+        yield {"kind": "end", "notes": note_merge.offered(is_wanted).to_json()}
+    except OSError:
+        if project:
+            raise
+        yield {"kind": "end"}  # A store that cannot be written can still be saved.
+
+
+def _files_of(project: Project) -> list[str]:
+    names = [safe_name(tag) + ".jsonl" for tag in project.tags]
+    paths = [area.path(name) for area in (layout.LEDGER, layout.VERDICTS) for name in names]
+    return list(filter(os.path.exists, paths))
 
 
 def redacted(name: str, text: str) -> str:

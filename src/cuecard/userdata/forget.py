@@ -39,7 +39,7 @@ def notes(ids: list[str], scopes: list[str] | None = None) -> str:
     """Remove notes, and hide the sentences that said them. Return the batch, for `undo`."""
 
     def remove(draft: Draft, note_id: str) -> Note:
-        found = _with_every_turn(draft.find(note_id, scopes))
+        found = with_every_turn(draft.find(note_id, scopes))
         draft.remove(found, Change(op="forget"))
         return found
 
@@ -51,7 +51,7 @@ def notes(ids: list[str], scopes: list[str] | None = None) -> str:
     return batch
 
 
-def _with_every_turn(note: Note) -> Note:
+def with_every_turn(note: Note) -> Note:
     # A note names only a few of the turns that the ledger counts.
     tellings = [
         one for line in lines.read([note.scope]) if line.id == note.id for one in line.tellings
@@ -77,11 +77,11 @@ def of_notes(ids: list[str]) -> Erasure:
     """Plan to erase notes, be they forgotten already, and the turns that said them."""
     live = notebook.load()
     known = {removal.note.id: removal.note for removal in history.gone(history.read(), live)}
-    known |= {note.id: _with_every_turn(note) for note in live if note.id in ids}
+    known |= {note.id: with_every_turn(note) for note in live if note.id in ids}
     for name in ids:
         if name not in known:
             raise drafts.unknown(name)
-    erasure = _of_turns({turn for name in ids for turn in known[name].turns})
+    erasure = of_any_turns({turn for name in ids for turn in known[name].turns})
     return erasure.replace(notes=set(ids), removed=[known[name] for name in ids])
 
 
@@ -89,10 +89,10 @@ def of_turns(ids: list[str], tags: list[str] | None = None) -> Erasure:
     for name in ids:
         if not chat_files.find(name, tags):
             raise CuecardError(f"no stored turn has the id {one_line(name)[:40]!r}")
-    return _of_turns(set(ids)).replace(takes_resting_notes=True)
+    return of_any_turns(set(ids)).replace(takes_resting_notes=True)
 
 
-def _of_turns(ids: set[str]) -> Erasure:
+def of_any_turns(ids: set[str]) -> Erasure:
     holders = [holder for name in ids for holder in chat_files.find(name)]
     return Erasure(
         turns=ids,
@@ -108,7 +108,7 @@ def of_chat(name: str) -> Erasure:
     session = found[0].session if found else name
     found = chat_files.find(session) or found
     links = [extraction.link for extraction in stage1.every() if extraction.session == session]
-    shared = _of_turns(turn_marks.stored_elsewhere(session))
+    shared = of_any_turns(turn_marks.stored_elsewhere(session))
     if not (found or links or shared.turns or _is_known(session)):
         raise CuecardError(f"no stored chat has the id {one_line(name)[:60]!r}")
     return shared.replace(

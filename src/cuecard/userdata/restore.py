@@ -1,4 +1,4 @@
-"""Reading an export back. It merges, and never overwrites."""
+"""Reading an export back. It merges, as `sync` does."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ from cuecard.notes.stage1 import Extraction
 from cuecard.pitfalls import verdicts
 from cuecard.store import layout, locks, root
 from cuecard.userdata import export
+from cuecard.userdata.sync import lineage, note_merge
+from cuecard.userdata.sync.note_merge import Notes
 
 _KINDS = {export.KIND, "projects", "tombstone", "marks", "history", "file", "chat", "turn", "end"}
 
@@ -35,6 +37,7 @@ class _Contents(Record):
     """All of an export but its chats, which may be too large to hold."""
 
     registry: Registry | None = None
+    notes: Notes | None = None  # With their versions. Earlier releases wrote none.
     stones: list[Tombstone] = []
     marks: list[str] = []
     changes: list[Change] = []
@@ -67,7 +70,16 @@ def restore(path: str) -> tuple[int, int]:
         turns = _restore_turns(path)
         erased_marks.fill()  # An earlier release exported no marks.
     backlog.recount_later()
-    return _restore_notes(contents), turns
+    if contents.notes:
+        note_merge.take_erasures(contents.notes)
+    added = _restore_notes(contents)
+    if contents.notes:
+        gone = Tombstones()
+        changes = note_merge.merge(
+            contents.notes, lambda scope: not gone.since("project", scope), "import"
+        )
+        added += sum(change.op == "add" for change in changes)
+    return added, turns
 
 
 def _contents(path: str) -> _Contents:
@@ -78,6 +90,9 @@ def _contents(path: str) -> _Contents:
         kinds.add(kind)
         if kind == "projects":
             found.registry = Registry.from_json(line)
+        elif kind == "end" and "notes" in line:
+            found.notes = Notes.from_json(as_dict(line["notes"]))
+            found.notes.check()
         elif kind == "tombstone":
             found.stones.append(Tombstone.from_json(as_dict(line.get("record"))))
         elif kind == "marks":
@@ -97,7 +112,7 @@ def _chats(path: str) -> Iterator[tuple[ChatHeader, list[Turn]]]:
     turns: list[Turn] = []
     for line in _lines(path):
         if line["kind"] == "turn":
-            turns.append(export.portable(Turn.from_json(line)))
+            turns.append(Turn.from_json(line))
             continue
         if header:
             yield header, turns
@@ -107,33 +122,38 @@ def _chats(path: str) -> Iterator[tuple[ChatHeader, list[Turn]]]:
 
 def _restore_turns(path: str) -> int:
     gone = Tombstones()
-    added = 0
-    for header, turns in _chats(path):
-        project = Project(tag=header.project, workspace=header.cwd)
-        chat = chat_files.of_session(project, header.host, header.session)
-        known = chat.raw_lines_by_id()
-        new = [
-            turn
-            for turn in turns
-            if turn.id not in known and gone.allow(chat.tag, chat.session, turn)
-        ]
-        if new:
-            chat.append(new, durable=False)
-            added += len(new)
-        for turn in new:
-            turn_marks.claim(chat, turn)
-    return added
+    return sum(add_turns(header, turns, gone) for header, turns in _chats(path))
+
+
+def add_turns(header: ChatHeader, turns: list[Turn], gone: Tombstones) -> int:
+    """Store those of another store's turns that are new. Call it under the capture lock."""
+    project = Project(tag=header.project, workspace=header.cwd)
+    chat = chat_files.of_session(project, header.host, header.session)
+    known = chat.raw_lines_by_id()
+    new = [
+        export.portable(turn)
+        for turn in turns
+        if turn.id not in known and gone.allow(chat.tag, chat.session, turn)
+    ]
+    if new:
+        chat.append(new, durable=False)
+    for turn in new:
+        turn_marks.claim(chat, turn)
+    return len(new)
 
 
 def _restore_notes(contents: _Contents) -> int:
     theirs = contents.texts.pop(layout.NOTES.name, "")
     gone = Tombstones()
+    versions = lineage.read().versions
+    erased = {name for name, version in versions.items() if version.erasures}
 
     def edit(draft: Draft) -> int:
         lines = theirs.rstrip("\n").split("\n")
         found = markdown.parse(lines)
         scoping.assign(found)
         known = {*draft.live, *(r.note.id for r in history.gone(history.read(), draft.notes))}
+        known.update(versions)
         wanted = [
             note for note in found if note.id not in known and not gone.since("project", note.scope)
         ]
@@ -148,13 +168,20 @@ def _restore_notes(contents: _Contents) -> int:
 
     def the_rest() -> None:
         summary.merge(contents.texts.pop(layout.SUMMARY.name, ""))
-        for area, merge in ((layout.LEDGER, upkeep.merge), (layout.VERDICTS, verdicts.merge)):
-            for name in [name for name in contents.texts if name.startswith(area.name + "/")]:
-                merge(contents.texts.pop(name))
+        for name in list(contents.texts):
+            if name.startswith(layout.LEDGER.name + "/"):
+                upkeep.merge(contents.texts.pop(name), erased)
+            elif name.startswith(layout.VERDICTS.name + "/"):
+                verdicts.merge(contents.texts.pop(name))
         _restore_files(contents.texts, gone)
-        history.merge(contents.changes)
+        history.merge([one for one in contents.changes if erased.isdisjoint(_ids_in(one))])
 
     return notebook.change("import", edit, then=the_rest)
+
+
+def _ids_in(change: Change) -> list[str]:
+    """Return the notes whose words it holds."""
+    return [note.id for note in (change.new, change.old) if note and note.text]
 
 
 def _restore_files(texts: dict[str, str], gone: Tombstones) -> None:

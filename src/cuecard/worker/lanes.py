@@ -10,7 +10,7 @@ import time
 from cuecard.base.digest import sha
 from cuecard.config import options, policy, projects
 from cuecard.remote import mailbox
-from cuecard.store import locks, log, redaction_mark, root
+from cuecard.store import layout, locks, log, redaction_mark, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,14 +31,18 @@ def run_detached() -> int:
         if sys.platform != "win32":
             os.nice(10)
         _attempt("capture", remove_old_secrets)
+        is_urgent = _has_chat_begun_or_ended()
         touched: list[Project] = []
         has_captured = _in_turn("capture", lambda: touched.extend(_capture()))
         has_uploaded = has_captured and _in_turn("remote", _upload)
         _attempt("capture", lambda: _check_citations(touched))
+        _exchange(is_urgent=is_urgent)
         if has_uploaded:
             _attempt("extract", _learn)
+            _exchange()
             _attempt("capture", _tidy)
             _attempt("extract", _await_quiet)
+            _exchange()
     return 0
 
 
@@ -123,6 +127,25 @@ def _upload(*, now: bool = False) -> None:
     from cuecard.remote import upload
 
     upload.send_all(now=now)
+
+
+def _has_chat_begun_or_ended() -> bool:
+    if not os.path.exists(layout.LINK.path()):
+        return False
+    from cuecard.chats import spool
+
+    with log.Spared("capture"):
+        return any(spool.read(path).moment in ("start", "end") for path in spool.waiting())
+    return False
+
+
+def _exchange(*, is_urgent: bool = False) -> None:
+    if os.path.exists(layout.LINK.path()) and policy.overall().may_send:
+        from cuecard.userdata.sync import exchange
+        from cuecard.worker import upkeep
+
+        oldest = upkeep.oldest_kept(policy.overall().settings)
+        _in_turn("sync", lambda: exchange.run_if_due(oldest, is_urgent=is_urgent))
 
 
 def _learn(tell: Callable[[str], None] | None = None) -> None:

@@ -15,7 +15,7 @@ from cuecard.notes.ownership import LEARNED
 from cuecard.store import locks
 
 
-def _keep_only(line: Line, stays: Callable[[Telling], bool]) -> Line:
+def keep_only(line: Line, stays: Callable[[Telling], bool]) -> Line:
     tellings = list(filter(stays, line.tellings))
     return line.replace(tellings=tellings, exceptions=list(filter(stays, line.exceptions)))
 
@@ -28,7 +28,7 @@ def erase(erasure: Erasure) -> None:
 
     def edit(ledger: Book) -> None:
         for name, line in ledger.lines.items():
-            left = _keep_only(line, stays)
+            left = keep_only(line, stays)
             note = ledger.draft.live.get(name)
             is_ledgers = not note or (note.source == LEARNED and not ledger.is_users(line))
             if name in erasure.notes:
@@ -42,7 +42,7 @@ def erase(erasure: Erasure) -> None:
         if tag in erasure.projects:
             with locks.lane("notes"):
                 lines.save([tag], [])
-        elif any(line.id in erasure.notes or _keep_only(line, stays) != line for line in held):
+        elif any(line.id in erasure.notes or keep_only(line, stays) != line for line in held):
             book.change(book.project_of(tag), history.UPGRADE, edit)
 
 
@@ -58,20 +58,26 @@ def expire(erasure: Erasure) -> None:
                 lines.save([tag], held)
 
 
-def merge(text: str) -> None:
+def merge(text: str, erased_elsewhere: set[str]) -> None:
     """Take in an exported ledger, less what was erased here. Call it under the notes' lock."""
     gone = Tombstones()
     erased = {change.old.id for change in history.read() if change.old and not change.old.text}
+    erased |= erased_elsewhere
     theirs = [Line.from_json(jsontext.object_in(row)) for row in text.split("\n")]
-    for tag in {
-        line.scope for line in theirs if line.scope and not gone.since("project", line.scope)
-    }:
-        held = {line.id: line for line in lines.read([tag])}
-        for line in theirs:
-            left = _keep_only(line, lambda telling: not gone.cover(telling.session, telling.turn))
-            if line.scope == tag and left.tellings and line.id not in erased:
-                own = held.setdefault(line.id, left)
-                own.tellings = lines.united(own.tellings, left.tellings)
-                own.exceptions = lines.united(own.exceptions, left.exceptions)
-                own.had_note = own.had_note or left.had_note
-        lines.save([tag], list(held.values()))
+    for tag in {line.scope for line in theirs}:
+        if tag and not gone.since("project", tag):
+            take(tag, [line for line in theirs if line.id not in erased])
+
+
+def take(tag: str, theirs: list[Line]) -> None:
+    """Unite another store's lines of a project with ours. Call it under the notes' lock."""
+    gone = Tombstones()
+    held = {line.id: line for line in lines.read([tag])}
+    for line in theirs:
+        left = keep_only(line, lambda telling: not gone.cover(telling.session, telling.turn))
+        if line.scope == tag and left.tellings:
+            own = held.setdefault(line.id, left)
+            own.tellings = lines.united(own.tellings, left.tellings)
+            own.exceptions = lines.united(own.exceptions, left.exceptions)
+            own.had_note = own.had_note or left.had_note
+    lines.save([tag], list(held.values()))

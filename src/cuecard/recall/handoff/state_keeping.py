@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files, redact
+from cuecard.base import files, record_files, redact
+from cuecard.base.record import Record
 from cuecard.base.text import clip, count, ends, fit, one_line, unique
 from cuecard.chats import chat_files, openers, own_words, tool_runs, turn_index
 from cuecard.chats.chat_files import Chat
@@ -46,8 +47,28 @@ def catch_up(project: Project) -> None:
                 state = _state_of(chat, state.reading, state.summary)
             if state.turn:
                 states.append(state)
+        states = _with_other_machines(project, states)
         if states != list(known.values()):
             chat_states.save(project, states)
+
+
+class _Traces(Record):
+    states: list[ChatState] = []
+
+
+def _with_other_machines(project: Project, own: list[ChatState]) -> list[ChatState]:
+    """One that may quote what was forgotten here waits until its machine has heard of that."""
+    paths = [
+        path for tag in project.tags for path in files.listing(layout.TRACES.path(tag), ".json")
+    ]
+    theirs = {}
+    for state in (one for path in paths for one in record_files.read(_Traces, path).states):
+        hidden = state.hidden_in(note_index.hidden_among(state.turns))
+        if hidden <= state.hidden and all(state.session != one.session for one in own):
+            theirs[state.session] = state.replace(hidden=hidden)
+    if not theirs:
+        return own
+    return sorted([*own, *theirs.values()], key=lambda state: state.at, reverse=True)[:_KEPT_CHATS]
 
 
 def _stamp(path: str) -> str:

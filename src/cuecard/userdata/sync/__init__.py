@@ -1,0 +1,1 @@
+"""Keeping several machines in step, through a git remote or an export."""
