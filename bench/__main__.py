@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bench import growth, kills, quality, scale, speed, tool_hooks, viewer
+from bench import growth, kills, quality, scale, speed, sync, tool_hooks, viewer
 from bench.real import pitfalls, recall, rules, waiting
 
 ON_REAL_CHATS = {
@@ -17,6 +17,7 @@ OTHERS = {
     "tools": tool_hooks.main,
     "scale": scale.main,
     "growth": growth.main,
+    "sync": sync.main,
     "viewer": viewer.main,
     "kills": kills.main,
 }

@@ -8,7 +8,10 @@ from support.remarks import hears, ledger, past_chat, remark
 from support.world import World, write
 
 RULE = "Use bun for installs"
-PITFALL = [("git status --brief", "error: unknown option `brief'"), "git status --short"]
+PITFALL = [
+    ("git status --brief", "Exit code 129\nerror: unknown option `brief'"),
+    "git status --short",
+]
 
 
 @pytest.fixture
@@ -122,8 +125,10 @@ def test_work_and_pitfalls_travel_without_their_chat(world, other, remote):
     chat.work("Move the cart to redis", PITFALL, "The cart is moved.")
     sync(world, other)
     assert other.turns() == []
-    assert "Move the cart to redis" in other.chat().start()
-    assert "git status --short" in other.chat().ran(*PITFALL[0])
+    later = other.chat()
+    assert "Move the cart to redis" in later.start()
+    later.prompt("Go on")
+    assert "git status --short" in later.ran(*PITFALL[0])
     other.run("forget", other.json("pitfalls")[0]["id"])
     sync(other, world)
     assert world.json("pitfalls") == []
@@ -166,7 +171,9 @@ def test_a_remark_heard_once_on_each_machine_becomes_a_rule(world, other, model)
     assert world.texts("list") == []
 
 
-@pytest.mark.parametrize("how", ["localOnly", "exclude", "own file", "deleted", "paused", "broken"])
+@pytest.mark.parametrize(
+    "how", ["localOnly", "exclude", "subfolder", "own file", "deleted", "paused", "broken"]
+)
 def test_what_must_stay_is_not_sent(world, remote, how):
     world.configure(syncChats=True)
     teach(world, "Feed the quokka first")
@@ -174,6 +181,8 @@ def test_what_must_stay_is_not_sent(world, remote, how):
     sync(world)
     if how in ("localOnly", "exclude"):
         world.configure(syncChats=True, **{how: ["acme/shop"]})
+    elif how == "subfolder":
+        world.configure(syncChats=True, localOnly=[str(world.project / "private")])
     elif how == "paused":
         world.run("pause")
     elif how == "broken":

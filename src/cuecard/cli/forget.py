@@ -20,6 +20,7 @@ from cuecard.model.notes import Note
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import searching
 from cuecard.userdata import forget
+from cuecard.userdata.sync import link
 
 _SHOWN_NOTES = 20
 
@@ -40,6 +41,9 @@ def run(args: Namespace) -> None:
             "clear it."
         )
     output.say(forget.ELSEWHERE)
+    if link.read().url:
+        output.say("This reaches your remote and other machines with their next exchange.")
+        process.start_worker()
 
 
 def _by_ids(ids: list[str], args: Namespace) -> None:

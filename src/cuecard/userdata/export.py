@@ -16,7 +16,7 @@ from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model.turns import Turn
 from cuecard.notes import history
-from cuecard.store import layout
+from cuecard.store import layout, root
 from cuecard.userdata.sync import note_merge
 
 KIND = "cuecard-export"
@@ -54,12 +54,14 @@ def lines(project: Project | None = None) -> Iterator[Json]:
         yield {"kind": "chat", **chat.header.to_json()}
         for turn in chat.turns():
             yield {"kind": "turn", **_with_every_field(portable(turn))}
+    end: Json = {"kind": "end"}
     try:
-        yield {"kind": "end", "notes": note_merge.offered(is_wanted).to_json()}
+        root.prepare()
+        end["notes"] = note_merge.offered(is_wanted).to_json()
     except OSError:
-        if project:
+        if project:  # A whole store that cannot be written is still saved, by its MEMORY.md.
             raise
-        yield {"kind": "end"}  # A store that cannot be written can still be saved.
+    yield end
 
 
 def _files_of(project: Project) -> list[str]:

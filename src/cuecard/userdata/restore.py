@@ -70,16 +70,26 @@ def restore(path: str) -> tuple[int, int]:
         turns = _restore_turns(path)
         erased_marks.fill()  # An earlier release exported no marks.
     backlog.recount_later()
-    if contents.notes:
-        note_merge.take_erasures(contents.notes)
+    if not contents.notes:
+        return _restore_notes(contents), turns
+    return _merge_notes(contents, contents.notes), turns
+
+
+def _merge_notes(contents: _Contents, theirs: Notes) -> int:
+    """New notes come from the file, which has them as typed. The rest merge by their versions."""
+    note_merge.take_erasures(theirs)
+    known = lineage.read().versions
+    has_file = layout.NOTES.name in contents.texts
     added = _restore_notes(contents)
-    if contents.notes:
-        gone = Tombstones()
-        changes = note_merge.merge(
-            contents.notes, lambda scope: not gone.since("project", scope), "import"
-        )
-        added += sum(change.op == "add" for change in changes)
-    return added, turns
+    if has_file:
+        # A typed note's id and scope are worked out on reading, and may come out otherwise here.
+        here = {note.id: lineage.digest(note) for note in notebook.load()}
+        for name in theirs.live.keys() - known.keys():
+            if here.get(name) != theirs.versions[name].digest:
+                del theirs.versions[name]
+    gone = Tombstones()
+    changes = note_merge.merge(theirs, lambda scope: not gone.since("project", scope), "import")
+    return added + sum(change.op == "add" for change in changes)
 
 
 def _contents(path: str) -> _Contents:

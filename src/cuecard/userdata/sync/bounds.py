@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import os
 
+from cuecard.base import paths
 from cuecard.chats import chat_files
-from cuecard.chats.chat_files import Chat
 from cuecard.config import policy, projects
+from cuecard.config.projects import Project
 from cuecard.model.scopes import GLOBAL, NOWHERE
 
 
@@ -22,7 +22,7 @@ class Bounds:
         present = {one.tag for base, one in registry.checkouts.items() if os.path.isdir(base)}
         for project in projects.known(registry).values():
             is_told = project.tag in present or before.get(project.tag, False)
-            is_allowed = is_told and policy.may_cross_over(project)
+            is_allowed = is_told and _is_open_throughout(project)
             for scope in project.own_scopes:
                 self.verdicts[scope] = is_allowed and self.verdicts.get(scope, True)
         self.verdicts = before | self.verdicts
@@ -40,15 +40,13 @@ class Bounds:
         """A pattern cannot be held against a project whose folder is not known."""
         return scope == GLOBAL or self.verdicts.get(scope, not self._has_patterns)
 
-    def chats(self) -> tuple[list[Chat], set[str]]:
-        """Return the chats that may leave, and the ids of the others. A subfolder may differ."""
-        known = projects.known()
 
-        @functools.cache
-        def is_allowed(tag: str, workspace: str) -> bool:
-            place = known.get(tag, projects.Project(tag=tag)).replace(workspace=workspace)
-            return self.may_leave(tag) and bool(policy.for_project(place).may_send)
-
-        every = chat_files.every()
-        private = {chat.session for chat in every if not is_allowed(chat.tag, chat.workspace)}
-        return [chat for chat in every if chat.session not in private], private
+def _is_open_throughout(project: Project) -> bool:
+    """A note does not say which folder it was made in, so one local-only folder keeps them all."""
+    patterns = policy.for_project(project).settings.local_only
+    named = [paths.normalise(one) for one in patterns if os.path.isabs(os.path.expanduser(one))]
+    folders = {folder for folder in named if project.base in paths.upwards(folder)}
+    folders.update(chat.workspace for chat in chat_files.every(project.tags))
+    places = [project.replace(workspace=folder) for folder in folders if folder]
+    is_each_open = all(policy.for_project(place).may_send for place in places)
+    return is_each_open and policy.may_cross_over(project)

@@ -22,7 +22,7 @@ _EVERY = 5 * clock.MINUTE
 _PROBLEM_CHARS = 400
 
 
-class Outcome(Record):
+class Exchanged(Record):
     machines: int = 0  # Beside this one.
     changed: int = 0
     waiting: int = 0  # Versions of notes that wait in `review`.
@@ -37,7 +37,7 @@ def run_if_due(oldest: str, *, is_urgent: bool) -> None:
         run(oldest)
 
 
-def run(oldest: str = "") -> Outcome | None:
+def run(oldest: str = "") -> Exchanged | None:
     """Return None if sync is off. Turns and quotes from before `oldest` are not taken in."""
     if not link.read().url:
         return None
@@ -45,7 +45,7 @@ def run(oldest: str = "") -> Outcome | None:
         state = link.read()
         if not state.url:
             return None
-        outcome = Outcome()
+        outcome = Exchanged()
         state.tried_at = time.time()
         state.problems = ["the last exchange has not finished"]
         link.save(state)
@@ -66,7 +66,7 @@ def _worded(error: Exception) -> str:
     return clip(log.fault("remote", error), _PROBLEM_CHARS)
 
 
-def _exchange(state: Link, outcome: Outcome, oldest: str) -> None:
+def _exchange(state: Link, outcome: Exchanged, oldest: str) -> None:
     bounds = Bounds(state.verdicts)
     state.verdicts = bounds.verdicts
     commits = branches.listed(state.url)
@@ -83,7 +83,7 @@ def _exchange(state: Link, outcome: Outcome, oldest: str) -> None:
 
 
 def _merge_all(
-    state: Link, commits: dict[str, str], bounds: Bounds, outcome: Outcome, oldest: str
+    state: Link, commits: dict[str, str], bounds: Bounds, outcome: Exchanged, oldest: str
 ) -> None:
     """Our own branch is merged too: this store may be a copy, or come from a backup."""
     is_first = not state.honoured and not state.exchanged_at
@@ -113,7 +113,7 @@ def _merge_all(
     outcome.problems += failed.values()
 
 
-def _send(state: Link, commit: str, bounds: Bounds, outcome: Outcome) -> None:
+def _send(state: Link, commit: str, bounds: Bounds, outcome: Exchanged) -> None:
     stamp = _stamp(bounds)
     state.notes_stamp = _notes_stamp()
     data = snapshots.encode(snapshots.own(bounds))
@@ -144,6 +144,5 @@ def _stamp(bounds: Bounds) -> str:
     paths = [layout.HISTORY.path(), layout.PROJECTS.path(), *chat_files.paths_of()]
     for area in (layout.LEDGER, layout.VERDICTS, layout.RECENT):
         paths += area.listing()
-    settings = policy.overall().settings
     stamps = list(map(files.stamp, paths))
-    return sha(f"{bounds.key} {settings.local_only} {settings.exclude} {_notes_stamp()} {stamps}")
+    return sha(f"{bounds.key} {_notes_stamp()} {stamps}")

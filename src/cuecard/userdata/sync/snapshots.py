@@ -8,7 +8,7 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict
 from cuecard.base.record import Record
 from cuecard.base.redact import redact_stored
-from cuecard.chats import tombstones
+from cuecard.chats import chat_files, tombstones
 from cuecard.chats.chat_files import ChatHeader
 from cuecard.chats.tombstones import Tombstone, Tombstones
 from cuecard.config import projects
@@ -45,16 +45,14 @@ class Snapshot(Record):
 
 
 def own(bounds: Bounds) -> Snapshot:
-    chats, private = bounds.chats()
+    chats = chat_files.every(list(filter(bounds.may_leave, chat_files.tags())))
     tags = sorted({book.project_of(chat.tag).tag for chat in chats})
     sessions = {chat.session for chat in chats}
-    heard = lines.read(list(filter(bounds.may_leave, lines.tags())))
-    heard = [upkeep.keep_only(line, lambda one: one.session not in private) for line in heard]
     former = projects.read_registry().former
     stones = {(one.kind, one.id) for one in tombstones.read() if one.kind in STONE_KINDS}
     found = Snapshot(
         former={tag: old for tag, old in former.items() if all(map(bounds.may_leave, [tag, *old]))},
-        ledger=[line for line in heard if line.tellings],
+        ledger=lines.read(list(filter(bounds.may_leave, lines.tags()))),
         verdicts=[one for one in verdicts.read(tags) if one.way and one.session in sessions],
         traces={tag: traces.own(book.project_of(tag), sessions) for tag in tags},
     )
