@@ -27,6 +27,7 @@ from cuecard.notes.drafts import Draft
 from cuecard.search import terms
 from cuecard.store import locks, root
 from cuecard.userdata import erasers
+from cuecard.userdata.sync import traces
 
 ELSEWHERE = (
     "Not touched: anything already uploaded to Supermemory (delete it in its console), and each "
@@ -121,9 +122,14 @@ def of_chat(name: str) -> Erasure:
 
 
 def _is_known(session: str) -> bool:
-    """Say whether a chat with no stored turn is running, is queued, or was erased before."""
+    """Say whether a chat with no stored turn is running, queued, elsewhere or erased."""
     held = [*live_chats.every().values(), *map(spool.read, spool.waiting() + spool.failed())]
-    return any(one.session == session for one in held) or bool(Tombstones().since("chat", session))
+    is_elsewhere = any(session in found.sessions for found in traces.every())
+    return (
+        is_elsewhere
+        or any(one.session == session for one in held)
+        or bool(Tombstones().since("chat", session))
+    )
 
 
 def of_project(project: Project) -> Erasure:

@@ -78,13 +78,15 @@ def restore(path: str) -> tuple[int, int]:
 def _merge_notes(contents: _Contents, theirs: Notes) -> int:
     """New notes come from the file, which has them as typed. The rest merge by their versions."""
     note_merge.take_erasures(theirs)
-    known = lineage.read().versions
+    with locks.lane("notes"):
+        lineage.save(lineage.observe(Draft().live, theirs.versions))
+    known = set(lineage.read().versions)
     has_file = layout.NOTES.name in contents.texts
     added = _restore_notes(contents)
     if has_file:
         # A typed note's id and scope are worked out on reading, and may come out otherwise here.
         here = {note.id: lineage.digest(note) for note in notebook.load()}
-        for name in theirs.live.keys() - known.keys():
+        for name in theirs.live.keys() - known:
             if here.get(name) != theirs.versions[name].digest:
                 del theirs.versions[name]
     gone = Tombstones()

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import as_dict
 from cuecard.base.record import Record
-from cuecard.base.redact import redact_stored
+from cuecard.base.redact import redact
 from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note
@@ -52,13 +51,26 @@ def offered(may_leave: Callable[[str], bool]) -> Notes:
 
 
 def _redacted(note: Note) -> Note:
-    safe = Note.from_json(as_dict(redact_stored(note.to_json())))
-    return safe.replace(id=note.id, scope=note.scope, lines=[])
+    return note.replace(
+        text=redact(note.text),
+        topic=redact(note.topic),
+        cues=notebook.clean_cues(note.cues),
+        guards=list(map(redact, note.guards)),
+        guard_paths=list(map(redact, note.guard_paths)),
+        lines=[],
+    )
 
 
 def take_erasures(theirs: Notes) -> None:
     """Erase what they have erased, and what a kill left half erased."""
     with locks.lane("notes"):
+        known = lineage.read()
+        has_new = any(
+            one.erasures > known.of(name).erasures for name, one in theirs.versions.items()
+        )
+        has_orphan = any(known.is_orphan(name, one) for name, one in known.versions.items())
+        if not (has_new or has_orphan or known.owed or known.pending):
+            return
         known = lineage.observe(Draft().live, theirs.versions)
         for name, version in theirs.versions.items():
             if version.erasures > known.of(name).erasures:

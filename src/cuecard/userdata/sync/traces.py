@@ -102,4 +102,9 @@ def _save(tag: str, machine: str, found: Traces) -> None:
 def erase(erasure: Erasure) -> None:
     for (tag, machine), held in _held().items():
         kept = held.without(erasure.sessions, erasure.turns, erasure.before)
-        _save(tag, machine, Traces() if tag in erasure.projects else kept)
+        if tag in erasure.projects:
+            kept = Traces()
+        # What chats were given of them bears these ids.
+        for state in (one for one in held.states if one not in kept.states):
+            erasure.turns_beside.update([state.first_turn, *state.turns])
+        _save(tag, machine, kept)
