@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import files
+from cuecard.base import files, paths
 from cuecard.base.errors import CuecardError
 from cuecard.base.record import Record
 from cuecard.config import projects
@@ -122,6 +122,20 @@ class Policy:
         if not self.may_send:
             return f"recorded on this machine alone: {self.may_send.reason}"
         return "recorded; it is neither excluded nor localOnly"
+
+    @property
+    def has_patterns(self) -> bool:
+        """Whether some project may be local-only or excluded."""
+        return bool(self.settings.local_only or self.settings.exclude)
+
+    @property
+    def local_folders(self) -> list[str]:
+        """Return the folders of this project that `localOnly` names outright."""
+        patterns = [
+            one for one in self.settings.local_only if os.path.isabs(os.path.expanduser(one))
+        ]
+        folders = map(paths.normalise, patterns)
+        return [folder for folder in folders if self.project.base in paths.upwards(folder)]
 
     @property
     def _is_local_only(self) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from cuecard.base import paths
 from cuecard.chats import chat_files
 from cuecard.config import policy, projects
 from cuecard.config.projects import Project
@@ -14,9 +13,9 @@ from cuecard.model.scopes import GLOBAL, NOWHERE
 class Bounds:
     def __init__(self, before: dict[str, bool]) -> None:
         """`before` is the last exchange's `verdicts`: a deleted folder took its settings along."""
-        settings = policy.overall().settings
-        self.sends_chats = settings.sync_chats
-        self._has_patterns = bool(settings.local_only or settings.exclude)
+        overall = policy.overall()
+        self.sends_chats = overall.settings.sync_chats
+        self._has_patterns = overall.has_patterns
         self.verdicts = {NOWHERE: False}
         registry = projects.read_registry()
         present = {one.tag for base, one in registry.checkouts.items() if os.path.isdir(base)}
@@ -43,9 +42,7 @@ class Bounds:
 
 def _is_open_throughout(project: Project) -> bool:
     """A note does not say which folder it was made in, so one local-only folder keeps them all."""
-    patterns = policy.for_project(project).settings.local_only
-    named = [paths.normalise(one) for one in patterns if os.path.isabs(os.path.expanduser(one))]
-    folders = {folder for folder in named if project.base in paths.upwards(folder)}
+    folders = set(policy.for_project(project).local_folders)
     folders.update(chat.workspace for chat in chat_files.every(project.tags))
     places = [project.replace(workspace=folder) for folder in folders if folder]
     is_each_open = all(policy.for_project(place).may_send for place in places)
