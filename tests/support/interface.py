@@ -56,6 +56,9 @@ def json_fields(world, service):
     world.run("sync")
     (rule,) = [note["id"] for note in world.json("list") if "pnpm" in note["text"]]
     found = {" ".join(command): world.json(*command) for command in JSON_COMMANDS}
+    # A past turn comes only when it is asked for, or on exact evidence.
+    (recall,) = [name for name in found if name.startswith("recall")]
+    found[recall] += world.json("recall", "Remind me: why did the checkout tests time out?")
     found["why"] = world.json("why", rule)
     return {name: sorted(fields(value)) for name, value in found.items()}
 
