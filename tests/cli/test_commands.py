@@ -151,7 +151,10 @@ def test_a_store_of_format_1_opens_whole(world):
     rule, note = world.json("list")
     assert (rule["always"], note["cues"]) == (True, ["release"])
     assert world.json("why", rule["id"])["evidence"][0]["session"] == "first"
-    assert "freshCart" in world.run("recall", "the checkout tests time out in parallel").stdout
+    assert (
+        "freshCart"
+        in world.run("recall", "remind me: the checkout tests time out in parallel").stdout
+    )
     assert world.json("search", "force-push") == []
     world.run("sync")
     assert "queued turn" in json.dumps(world.turns())

@@ -10,7 +10,10 @@ import time
 import pytest
 from support.world import PYZ, write
 
-RULE, ASK = "We always use pnpm in this repo.", "why do the checkout tests time out in parallel?"
+RULE, ASK = (
+    "We always use pnpm in this repo.",
+    "Remind me: why do the checkout tests time out in parallel?",
+)
 PROBLEM = "The checkout tests time out in parallel."
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 

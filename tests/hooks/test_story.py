@@ -8,7 +8,7 @@ from support.world import context_of, write
 RULE = "We always use pnpm in this repo, never npm."
 PROBLEM = "The checkout tests time out when they run in parallel."
 FIX = "They shared one cart. Each test now takes its own from the freshCart fixture."
-RELATED = "Why do the checkout tests time out in parallel again?"
+RELATED = "Remind me: why do the checkout tests time out in parallel again?"
 
 
 @pytest.fixture
@@ -51,11 +51,12 @@ def test_the_cursor_samples_tell_the_same_story(world):
     chat = world.chat("cursor")
     assert "we always use uv in this repo, never pip" in chat.start()
     assert "integer cents" in chat.prompt(
-        "The café receipts are off by a cent, is money in floats?"
+        "Remind me: the café receipts are off by a cent, is money in floats?"
     )
     other = world.chat("cursor", project=world.repo("blog"))
     assert (
-        other.start() + other.prompt("The café receipts are off by a cent, is money in floats?")
+        other.start()
+        + other.prompt("Remind me: the café receipts are off by a cent, is money in floats?")
         == ""
     )
 

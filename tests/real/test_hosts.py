@@ -14,7 +14,7 @@ pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
 RULE = "We always use pnpm in this repo, never npm."
 PROBLEM = "The checkout tests time out when they run in parallel."
 FIX = [{"shell": "echo testing"}, {"text": "They shared one cart: each test now uses freshCart."}]
-RELATED, LOOK = "Why do the checkout tests time out in parallel?", [{"shell": "true"}]
+RELATED, LOOK = "Remind me: why do the checkout tests time out in parallel?", [{"shell": "true"}]
 
 
 def test_what_claude_is_told_reaches_claude_and_grok_in_this_repository_only(world, turn, plugin):
