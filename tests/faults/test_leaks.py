@@ -96,7 +96,7 @@ def test_hostile_text_changes_nothing_around_it(world):
     world.chat().turn("the walrus has tusks and whiskers", HOSTILE)
     world.run("sync")
     chat = world.chat()
-    start, recalled = chat.start(), chat.prompt("walrus tusks whiskers")
+    start, recalled = chat.start(), chat.prompt("remind me: walrus tusks whiskers")
     assert (start.count("</cuecard-"), recalled.count("</cuecard-")) == (1, 1)
     assert "<system" not in start + recalled
     assert "\n#" not in start + recalled
