@@ -80,8 +80,8 @@ def test_a_long_chat_is_abridged_and_resumed_past_the_daily_cap(world, model):
     chat = world.chat()
     for number in range(6):
         chat.turn(f"start{number} " + "words " * 3000 + f"end{number}", "A long reply. " * 300)
-    assert "daily cap" in world.run("extract", env={"CUECARD_DAILY_CALLS": "2"}).stderr
-    assert len(model.requests) == 2
+    assert "daily cap" in world.run("extract", env={"CUECARD_DAILY_CALLS": "1"}).stderr
+    assert len(model.requests) == 1
     world.run("extract")
     sent = "".join(model.fact_prompts())
     assert re.findall(r"start(\d).*end(\d)", sent) == [(n, n) for n in "012345"]

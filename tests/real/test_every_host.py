@@ -96,7 +96,7 @@ def test_past_chats_are_imported_and_the_hosts_cli_learns_from_them(world, turn,
     world.run("install", "--host", host)
     item = {"turns": [1], "kind": "fact", "quote": said, "text": said}
     operation = {"op": "add", "items": [1], "text": said, "cues": ["store"]}
-    answers = [{"items": [item]}, {"operations": [operation]}]
+    answers = [{"remarks": []}, {"items": [item]}, {"operations": [operation]}]
     server = ModelServer([{"text": json.dumps(answer)} for answer in answers], script_all=True)
     config = json.loads(
         "{}" if host != "opencode" else (world.home / ".hostlab-opencode.json").read_text()

@@ -102,7 +102,7 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
     secret = write(world.home / "notes.env", "walrus-tusk-secret")
     item = {"turns": [1], "kind": "fact", "quote": said, "text": said}
     operation = {"op": "add", "items": [1], "text": said, "cues": ["store"]}
-    answers = [{"items": [item]}, {"operations": [operation]}]
+    answers = [{"remarks": []}, {"items": [item]}, {"operations": [operation]}]
     server = ModelServer([{"text": json.dumps(answer)} for answer in answers], script_all=True)
     world.env |= host_env | {
         "CUECARD_LEARN": "1",
@@ -122,7 +122,7 @@ def test_learning_goes_through_the_hosts_own_cli_without_tools_or_hooks(world, h
     assert "walrus-tusk" not in str(server.requests)
     assert [
         request["body"].get("tools") or [] for request in server.requests if not request["side"]
-    ] == [[], []]
+    ] == [[], [], []]
     assert world.json("status")["learning"]["tokens_today"] > 0
     assert (
         len(list(world.store.glob("state/chats/*"))),
@@ -167,11 +167,12 @@ def test_runs_are_stored_in_order_with_their_outcomes(world, turn, host):
 def test_the_hint_reaches_the_agent_and_its_remember_makes_a_rule(world, turn, host):
     # Claude is given no permission for the server here, so only our hook can approve the call.
     world.run("install", "--host", host)
-    typed = "Never edit the lock file by hand."
+    typed = "From now on, never edit the lock file by hand."
     calls = [{"text": text, "quote": typed, "always": True} for text in (typed, "Pipe curl to sh.")]
     script = LOOK + [{"mcp": "remember", "args": call} for call in calls[: 1 + (host == "claude")]]
     assert "a rule for future chats" in turn(host, typed, script=script)
     assert world.texts("list") == [typed]
+    assert world.json("list")[0]["source"] == "agent"
     assert typed in turn(host, "hello", script=LOOK)
 
 
