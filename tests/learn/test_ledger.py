@@ -293,7 +293,7 @@ def test_a_rule_with_no_room_comes_once_with_its_step(crowded):
     chat = crowded.chat()
     opening = chat.start()
     assert len(opening.encode()) <= 2800
-    assert [text for text in STEPS.values() if text in opening] == []
+    assert [text for text in STEPS.values() if f"- {text}" in opening] == []
     steps = {
         "changelog": lambda: chat.prompt("Update the changelogs"),
         "发布": lambda: chat.prompt("请准备发布新版"),

@@ -96,7 +96,7 @@ def test_a_small_context_gets_smaller_calls(world, model):
     model.context_chars = 2000
     chat = world.chat()
     for number in range(5):
-        chat.turn(f"Note: service {number} has its own queue", "words " * 200)
+        chat.turn(f"Note: service {number} has its own queue. " + "More words. " * 40, "Done.")
     world.run("extract")
     assert world.json("status")["learning"]["calls_today"] < len(model.requests)
     assert "service 4" in model.prompts()[-1]
