@@ -152,6 +152,14 @@ def test_finished_work_has_only_a_title(world, model):
     assert title.endswith(f"finished] {WORDED}")
 
 
+def test_work_that_takes_long_to_tell_gets_the_models_title(world, model):
+    half_done(world)
+    long = {"request": WORDED * 3, "summary": SUMMARY * 3}
+    read(world, model, **long, title="Orders on uuid keys", finished=True)
+    (title,) = recent(world)
+    assert title.endswith("finished] Orders on uuid keys")
+
+
 @pytest.mark.parametrize(("carries_on", "lines"), [(True, 1), (False, 2)])
 @pytest.mark.parametrize("branch", ["main", "uuids"])
 def test_the_model_says_whether_a_chat_carries_on(world, model, branch, carries_on, lines):

@@ -137,6 +137,7 @@ def _schema(turns: int, chats: int) -> Json:
         summary=words,
         outcome={"enum": _OUTCOMES},
         request={"type": "string"},
+        title={"type": "string"},
         finished={"type": "boolean"},
         carries_on={"type": "boolean"},
     )

@@ -38,6 +38,7 @@ class Reading(Record):
     mark: str = ""  # Which model. No other is shown this.
     turns: list[str] = []  # The latest that it read.
     request: str = ""  # With its limits.
+    title: str = ""
     is_finished: bool = False
     before: str = ""  # The chat before it, if the model was shown that,
     carries_on: bool = False  # and whether this is the same work.

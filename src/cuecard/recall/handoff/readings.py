@@ -56,11 +56,14 @@ def of_answer(about: Json, background: Background, turns: list[str], text: str) 
     # One that was written without the chat's start could lack the limits that were set there.
     is_whole = bool(so_far.request) or background.first_turn in turns
     is_on_topic = terms.share(request, f"{so_far.request} {text}") >= _ON_TOPIC
+    title = chat_states.quotable(clean(first_str(about, "title")))
+    is_title_on_topic = terms.share(title, f"{so_far.request} {text}") >= _ON_TOPIC
     is_first = not so_far.turns
     carries_on = about.get("carries_on") if is_first else so_far.carries_on
     return so_far.replace(
         turns=unique([*so_far.turns, *turns]),
         request=request if is_whole and is_on_topic else "",
+        title=title if is_title_on_topic else so_far.title,
         is_finished=about.get("finished") is True,
         before=so_far.before if isinstance(carries_on, bool) else "",
         carries_on=bool(so_far.before) and carries_on is True,

@@ -143,6 +143,7 @@ def _titles(work: Work) -> list[str]:
     telling = [message for message in messages if line_bytes(message) > _TELLING_BYTES]
     titles = [whole] if telling else []
     titles.append(last.summary if last.is_read else "")
+    titles += [state.reading.title for state in reversed(work)]
     titles += [f"Began: {message}" for message in messages[:1] if message in telling]
     names = unique(map(os.path.basename, last.files))
     titles += [f"Changed: {', '.join(names[:most])}" for most in (3, 2, 1) if names]
