@@ -130,6 +130,11 @@ def test_of_a_line_that_changed_more_only_the_programs_path_is_told(world):
     assert "scorch" not in told
 
 
+def test_of_a_line_that_changed_more_only_the_launcher_is_told():
+    way = way_of("ruff check a.py", "ruff: command not found", "uv run ruff check --fix .")
+    assert way.swap == ["ruff", "uv run ruff"]
+
+
 def test_of_a_line_that_changed_more_only_the_folder_is_told():
     error = "pathspec 'w/a.js' did not match any files"
     way = way_of("git add w/a.js", error, "cd /r && git add w/a.js && git push")

@@ -63,7 +63,7 @@ def is_respelled(failed: str, error: str, worked: str) -> bool:
 
 
 def found_program(failed: str, error: str, worked: str) -> list[str]:
-    """Return a program that was not found, and the path by which it then ran, or else nothing."""
+    """Return a program that was not found, and the path or launcher by which it then ran."""
     missing = set(map(_name, error_lines.words(error))) if "not found" in error else set()
     for old in shell.commands(failed):
         if _name(old.program) not in missing or old.program.lower() in _ERASERS:
@@ -72,6 +72,10 @@ def found_program(failed: str, error: str, worked: str) -> list[str]:
             path = new.words[0]
             if new.program == old.program and path.startswith("/") and path != old.words[0]:
                 return [old.words[0], path]
+            launched = _unlaunched(new.words)
+            if launched != new.words and launched[0] == old.words[0]:
+                launcher = new.words[: -len(launched)]
+                return [old.words[0], " ".join([*launcher, launched[0]])]
     return []
 
 
