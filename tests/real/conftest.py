@@ -13,9 +13,10 @@ def lab():
     return Path(REAL_ENV["CUECARD_TEST_LAB"]) / "node_modules/.bin"
 
 
-@pytest.fixture
-def isolated():
-    assert "HOSTLAB_OUTER_NETNS" in REAL_ENV, "run these through scripts/test-real"
+@pytest.fixture(autouse=True)
+def isolated(request):
+    if request.node.get_closest_marker("hosts"):
+        assert "HOSTLAB_OUTER_NETNS" in REAL_ENV, "run these through scripts/test-real"
 
 
 @pytest.fixture

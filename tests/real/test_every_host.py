@@ -8,7 +8,7 @@ from support.world import write
 
 from cuecard.chats import chat_files
 
-pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
 
 HOSTS = ["claude", "grok", "codex", "gemini", "copilot", "opencode"]
 RULE = "We always use pnpm in this repo, never npm."

@@ -9,7 +9,7 @@ import pytest
 from model_server import ModelServer
 from support.world import World, write
 
-pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
 
 RULE = "We always use pnpm in this repo, never npm."
 PROBLEM = "The checkout tests time out when they run in parallel."

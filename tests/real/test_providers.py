@@ -7,7 +7,7 @@ from model_server import ModelServer
 from support.remarks import past_chat
 from support.world import write
 
-pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
 
 ANSWERS = [{"text": "Fine."}, *[{"text": '{"remarks": [], "items": []}'}] * 2]
 NOWHERE = "http://127.0.0.1:9"

@@ -3,7 +3,7 @@
 import pytest
 from support.world import World, write
 
-pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
 
 HOSTS = ["claude", "grok", "codex", "gemini", "copilot", "opencode"]
 RULE = "Never make marker files"

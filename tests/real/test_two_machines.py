@@ -3,7 +3,7 @@
 import pytest
 from support.world import World
 
-pytestmark = [pytest.mark.real, pytest.mark.usefixtures("isolated")]
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
 
 
 def test_a_rule_taught_in_claude_reaches_codex_under_another_home(world, turn, tmp_path, cache):
