@@ -32,10 +32,9 @@ For each remark give:
  "narrows" or "reverses" if the user changes a line for good. "exception" if they depart from a line
  this once. Otherwise "new".
 "line": that line's number.
-"text": one wish or fact, in 18 words at most, in the user's own key words, names and language. For
+"text": the wish or fact, in 18 words at most, in the user's own key words, names and language. For
  "again", give it only if the line must change to fit both tellings, and keep what they share.
- - No wider than was said: keep the limits, and name the kind of task that it is for. Two wishes
-   are two remarks.
+ - No wider than was said: keep the limits, and name the kind of task that it is for.
  - A step that the user calls for when they choose must not become automatic. Keep only how they
    want it done: "When asked for X, ...".
  - It must stand alone in a chat on something else: no "this fix", no one-time exception.
