@@ -150,7 +150,7 @@ COMMANDS = {
         "review",
         (
             _flag("--json", "only list them, as JSON"),
-            _flag("--compare", "have a model check the rules against AGENTS.md and the team's"),
+            _flag("--compare", "have a model check the rules against AGENTS.md and the team's now"),
         ),
     ),
     "rule": Command(

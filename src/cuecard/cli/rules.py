@@ -9,6 +9,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import count, unique
 from cuecard.cli import output
 from cuecard.learn import clashes
+from cuecard.learn.clashes import Clash
 from cuecard.learn.ledger import lines
 from cuecard.learn.ledger.lines import Line
 from cuecard.learn.models import Run
@@ -28,11 +29,12 @@ def _notes_here() -> dict[str, Note]:
 
 
 def review(args: Namespace) -> None:
-    """Take those in doubt first, then the stale, then the new rules that the user did not make."""
-    notes = _notes_here()
+    """Take clashes first, then those in doubt, the stale, and the rules that were learned."""
     if args.compare:
-        _compare([note for note in notes.values() if note.is_rule], as_json=args.json)
+        _compare(as_json=args.json)
         return
+    notes = _notes_here()
+    contradicted = clashes.waiting(output.here())
     own = ownership.users_own(list(notes.values()), history.read())
     due = [note for note in notes.values() if note.standing == "unconfirmed"]
     gone = marks.read()
@@ -45,20 +47,28 @@ def review(args: Namespace) -> None:
     ledger = {line.id: line for line in lines.read(output.here().tags)}
     rivals = {note.id: [notes[name] for name in note.against if name in notes] for note in due}
     if args.json:
-        output.as_json([_listed(note, rivals[note.id], ledger.get(note.id)) for note in due])
+        listed = {note.id: _listed(note, rivals[note.id], ledger.get(note.id)) for note in due}
+        for clash in contradicted:
+            rule = clash.rule
+            entry = listed.setdefault(rule.id, _listed(rule, [], ledger.get(rule.id)))
+            entry["contradicts"].append(clash.statement.to_json())
+        output.as_json(list(listed.values()))
         return
-    if not due:
+    if not (due or contradicted):
         output.say("Nothing waits for review.")
+    if not _settle_clashes(contradicted):
+        return
+    due = [note for note in due if all(note.id != clash.rule.id for clash in contradicted)]
     for number, note in enumerate(due, 1):
         output.say(f"{note.id}, {note.date[:10]}", label=f"{number} of {len(due)}:")
         _show(note, rivals[note.id], ledger.get(note.id))
-        goes_on = _settle_stale(note) if note.missing else _settle(note, rivals[note.id])
-        if not goes_on:
+        key = _settle_stale(note) if note.missing else _settle(note, rivals[note.id])
+        if key == "q":
             break
 
 
-def _compare(rules: list[Note], *, as_json: bool) -> None:
-    found = clashes.find(Run(tell=output.tell), output.here(), rules)
+def _compare(*, as_json: bool) -> None:
+    found = clashes.compare_now(Run(tell=output.tell), output.here())
     if as_json:
         output.as_json(
             [
@@ -69,16 +79,27 @@ def _compare(rules: list[Note], *, as_json: bool) -> None:
         return
     if not found:
         output.say("No rule was found to contradict AGENTS.md or the team's file.")
+    _settle_clashes(found)
+
+
+def _settle_clashes(found: list[Clash]) -> bool:
+    """Say whether to go on."""
     for number, clash in enumerate(found, 1):
         if clash.rule.id not in _notes_here():
             continue  # It was dropped over another line.
-        output.say(clash.rule.id, label=f"{number} of {len(found)}:")
+        output.say(
+            f"{clash.rule.id} contradicts the repository", label=f"{number} of {len(found)}:"
+        )
         statement = clash.statement
         output.table(
             [("  yours", redact(clash.rule.text)), (f"  {statement.place}", statement.text)]
         )
-        if not _settle(clash.rule, []):
-            break
+        key = _settle(clash.rule, [])
+        if key == "q":
+            return False
+        if key == "r":
+            clashes.settle(output.here(), clash)
+    return True
 
 
 def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
@@ -112,11 +133,12 @@ def _listed(note: Note, rivals: list[Note], line: Line | None) -> Json:
         "times": len(line.tellings) if line else 0,
         "quotes": [telling.quote for telling in line.tellings] if line else [],
         "against": [{"id": rival.id, "text": redact(rival.text)} for rival in rivals],
+        "contradicts": [],
     }
 
 
-def _settle(note: Note, rivals: list[Note]) -> bool:
-    """Ask until the note is settled or skipped. Say whether to go on."""
+def _settle(note: Note, rivals: list[Note]) -> str:
+    """Ask until the note is settled or skipped. Return the key that was chosen."""
     choices = _CHOICES + (", rule [i]nstead of the other" if rivals else "")
     text = ""
     while (answer := output.ask(f"  {choices}?")) is not None:
@@ -134,13 +156,13 @@ def _settle(note: Note, rivals: list[Note]) -> bool:
             continue
         elif text:
             notebook.rewrite(note.id, text)
-        return key != "q"
+        return key
     if text:
         notebook.rewrite(note.id, text)
-    return False
+    return "q"
 
 
-def _settle_stale(note: Note) -> bool:
+def _settle_stale(note: Note) -> str:
     while (answer := output.ask("  [k]eep, [e]dit, [d]rop, [s]kip, [q]uit?")) is not None:
         key = answer[:1].lower()
         if key == "k":
@@ -152,8 +174,8 @@ def _settle_stale(note: Note) -> bool:
             drop(note.id)
         elif key not in ("", "s", "q"):
             continue
-        return key != "q"
-    return False
+        return key
+    return "q"
 
 
 def drop(note_id: str) -> None:

@@ -1,13 +1,15 @@
 """Having a model compare the user's rules with what the repository tells agents.
 
-It is a call of its own, and its answer is only shown, so nothing is learned from those files.
+It is a call of its own, and only hashes are kept of it, so nothing is learned from those files.
 """
 
 from __future__ import annotations
 
 import os
+import time
 
-from cuecard.base import files
+from cuecard.base import clock, files, record_files
+from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, first_str
 from cuecard.base.limits import MB
@@ -17,9 +19,11 @@ from cuecard.base.text import one_line
 from cuecard.chats import chat_files
 from cuecard.config.projects import Project
 from cuecard.learn import answers, models
-from cuecard.learn.models import Run
+from cuecard.learn.models import Model, Run
 from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.model.notes import Note
+from cuecard.notes import notebook
+from cuecard.store import layout, log
 from cuecard.team import reading
 
 _AGENTS_FILE = "AGENTS.md"
@@ -44,6 +48,10 @@ class Clash(Record):
     rule: Note
     statement: Statement
 
+    @property
+    def digest(self) -> str:
+        return sha(f"{self.rule.text}\n{self.statement.text}", 16)
+
 
 def _statements(root: str) -> list[Statement]:
     found = [
@@ -62,17 +70,82 @@ def _statements(root: str) -> list[Statement]:
     return found
 
 
-def find(run: Run, project: Project, rules: list[Note]) -> list[Clash]:
+class _Pair(Record):
+    digest: str = ""
+    is_settled: bool = False
+
+
+class _Compared(Record):
+    digest: str = ""  # Of all that the model was last shown,
+    at: float = 0  # and when.
+    pairs: list[_Pair] = []
+
+
+def _path(project: Project) -> str:
+    return layout.CLASHES.path(safe_name(project.tag) + ".json")
+
+
+def _rules(project: Project) -> list[Note]:
+    return [note for note in notebook.load() if note.is_rule and note.scope in project.scopes]
+
+
+def waiting(project: Project) -> list[Clash]:
+    """Return those that a model found, and that neither the user nor an edit has settled."""
+    pairs = record_files.read(_Compared, _path(project)).pairs
+    wanted = {pair.digest for pair in pairs if not pair.is_settled}
+    if not wanted:
+        return []
+    statements = _statements(project.root)
+    every = (Clash(rule=rule, statement=one) for rule in _rules(project) for one in statements)
+    return [clash for clash in every if clash.digest in wanted]
+
+
+def settle(project: Project, clash: Clash) -> None:
+    known = record_files.read(_Compared, _path(project))
+    for pair in known.pairs:
+        pair.is_settled |= pair.digest == clash.digest
+    record_files.write(_path(project), known)
+
+
+def compare_if_due(run: Run, model: Model, project: Project) -> None:
+    """Ask at most once a day, and only if a rule or a line has changed."""
+    known = record_files.read(_Compared, _path(project))
+    if clock.within(known.at, clock.DAY):
+        return
+    try:
+        rules = _rules(project)
+        statements = _statements(project.root)
+        if rules and statements and sha(_text(rules, statements)) != known.digest:
+            record_files.write(_path(project), known.replace(at=time.time()))
+            _compare(run, model, project, rules, statements)
+    except models.Waiting:
+        raise
+    except (CuecardError, OSError) as error:
+        log.write("extract", f"rules not compared with the repository's files: {error}")
+
+
+def compare_now(run: Run, project: Project) -> list[Clash]:
     """Ask the model of the project's latest chat."""
+    rules = _rules(project)
     statements = _statements(project.root)
     if not (rules and statements):
         return []
     stored = chat_files.paths_of(project.tags)
     host = chat_files.at(max(stored, key=files.modified)).host if stored else ""
     model = models.choose(project.workspace, host, "", attended=True)
+    return _compare(run, model, project, rules, statements)
+
+
+def _text(rules: list[Note], statements: list[Statement]) -> str:
     rows = ["RULES:", *(f"R{n} {one_line(rule.text)}" for n, rule in enumerate(rules, 1))]
     rows += ["", "LINES:", *(f"L{n} {one.text}" for n, one in enumerate(statements, 1))]
-    text = "\n".join(rows)
+    return "\n".join(rows)
+
+
+def _compare(
+    run: Run, model: Model, project: Project, rules: list[Note], statements: list[Statement]
+) -> list[Clash]:
+    text = _text(rules, statements)
     if len(text) > model.room:
         raise CuecardError(
             f"the rules and those files have {len(text):,} characters, and a call holds "
@@ -80,7 +153,12 @@ def find(run: Run, project: Project, rules: list[Note]) -> list[Clash]:
         )
     answer = model.ask(run, _INSTRUCTIONS, text, _schema())
     proposed = answers.object_with("clashes", answer)["clashes"][:_MOST_CLASHES]
-    return [clash for raw in proposed for clash in _checked(raw, rules, statements)]
+    found = [clash for raw in proposed for clash in _checked(raw, rules, statements)]
+    known = record_files.read(_Compared, _path(project))
+    settled = {pair.digest for pair in known.pairs if pair.is_settled}
+    pairs = [_Pair(digest=one.digest, is_settled=one.digest in settled) for one in found]
+    record_files.write(_path(project), _Compared(digest=sha(text), at=time.time(), pairs=pairs))
+    return found
 
 
 def _schema() -> Json:

@@ -11,10 +11,12 @@ from cuecard.base.text import count
 from cuecard.chats import bookmarks
 from cuecard.chats.chat_files import Chat
 from cuecard.chats.tombstones import Tombstones
+from cuecard.config import projects
 from cuecard.learn import (
     answers,
     backlog,
     cadence,
+    clashes,
     items,
     models,
     pitfall_answers,
@@ -48,6 +50,8 @@ def read_all(run: Run, pieces: list[Piece], *, with_facts: bool = True) -> None:
             model = models.choose(chat.workspace, chat.host, mark, attended=bool(run.tell))
             if hearing.hear_all(run, model, group) and with_facts:
                 _read_group(run, model, group)
+                if not run.errors:
+                    clashes.compare_if_due(run, model, projects.find(chat.workspace))
         except models.OutOfCalls:
             raise
         except models.Waiting as reason:

@@ -150,6 +150,7 @@ BACKLOG_SCANNED = _area(Area(name="state/backlog-scanned"))
 AGENT_READING = _area(Area(name="state/agent-reading.json"))
 HINTED = _area(Area(name="state/hinted", kept_days=7, kept_files=200))
 WAITS = _area(Area(name="state/waits.json"))
+CLASHES = _area(Area(name="state/clashes", kept_days=365, kept_files=1000))
 REFUSALS = _area(Area(name="state/refusals.json"))
 MODEL_USAGE = _area(Area(name="state/model-usage.json"))
 
