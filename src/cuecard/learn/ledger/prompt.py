@@ -33,10 +33,11 @@ For each remark give:
  this once. Otherwise "new".
 "line": that line's number.
 "text": the wish or fact, in 18 words at most, in the user's own key words, names and language. For
- "again", give it only if the line must change to fit both tellings, and keep what they share.
+ "again", give it only if the line must change, as when it asks more than both tellings share.
  - No wider than was said: keep the limits, and name the kind of task that it is for.
- - A step that the user calls for when they choose must not become automatic. Keep only how they
-   want it done: "When asked for X, ...".
+ - An extra step (a review, a mock-up, a ticket, a version bump) is the user's to call for. Write
+   "Offer to ...", or keep only how they want it done: "When asked for X, ...". Make it an order
+   only if they say that it is always due, complain that it was left out, or its line has 6 chats.
  - It must stand alone in a chat on something else: no "this fix", no one-time exception.
 "lasts": "said" if the user says that it is for good. "likely" for a principle, a taste or a fixed
  place that a colleague would still go by months later, on other features. Otherwise "no", as for a
@@ -88,7 +89,8 @@ def lines_to_show(lines: list[Line], batch: list[Piece], room: int) -> list[Line
 
 
 def _shown(line: Line) -> str:
-    return clip(one_line(line.text), _LINE_CHARS)
+    chats = f" ({len(line.tellings)} chats)" if line.tellings[1:] else ""
+    return clip(one_line(line.text), _LINE_CHARS) + chats
 
 
 def text(lines: list[Line], batch: list[Piece], cut: Cut) -> str:
