@@ -302,6 +302,7 @@ def test_a_rule_with_no_room_comes_once_with_its_step(crowded):
     }
     assert chat.ran("echo about to git commit") == ""
     assert chat.ran("edit src/cart.py") == ""
+    assert chat.ran("git commit -m x", "nothing to commit") == ""
     for cue, step in steps.items():
         assert STEPS[cue] in step()
         assert STEPS[cue] not in step()

@@ -130,6 +130,16 @@ def test_of_a_line_that_changed_more_only_the_programs_path_is_told(world):
     assert "scorch" not in told
 
 
+@pytest.mark.parametrize(
+    "status",
+    ["Process exited with code 1", 'error: script "ci" exited with code 2', "hook failed (code 1)"],
+)
+def test_an_exit_status_alone_is_no_error_to_know_again(world, status):
+    world.run("remember", f"The build ends in `{status}` while the cache is cold.")
+    met(world, [("python seed.py", status), "python3 seed.py"])
+    assert started(world).ran("python tidy.py", status) == ""
+
+
 def test_of_a_line_that_changed_more_only_the_launcher_is_told():
     way = way_of("ruff check a.py", "ruff: command not found", "uv run ruff check --fix .")
     assert way.swap == ["ruff", "uv run ruff"]

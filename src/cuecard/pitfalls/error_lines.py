@@ -51,9 +51,16 @@ def lines(output: str) -> list[str]:
     """Return the telling ones: those on how the command was called come first."""
     found = unique(one_line(line) for line in ends(output, _READ_CHARS).split("\n"))
     found = [clip(line, _LINE_CHARS) for line in map(_message_in, found)]
+    found = [line for line in found if not _only_gives_status(line)]
     telling = [line for line in found if is_miscalled(line) or is_denial(line)]
     telling += [line for line in found if _has_any(line, _GENERAL)]
     return (unique(telling) or found[-1:])[:_MOST_LINES]
+
+
+def _only_gives_status(line: str) -> bool:
+    """A host, or a wrapper such as a git hook, ends any failure with the same line."""
+    *said, number = line.lower().replace("(", " ").rstrip(").").split() or [""]
+    return said[-1:] in (["code"], ["status"]) and number.isdecimal() and not is_miscalled(line)
 
 
 def _message_in(line: str) -> str:

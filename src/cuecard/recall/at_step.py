@@ -26,7 +26,8 @@ def _outline(text: str) -> str:
 
 
 def due(event: Event, chat: LiveChat) -> list[Note]:
-    run = event.run
+    # After a failure, the agent is told only of the failure.
+    run = event.run if event.run and not event.run.has_failed else None
     said = [event.text[:_PROMPT_CHARS]] if event.moment == "prompt" else []
     edited = []
     if run and run.kind == "shell":
