@@ -19,7 +19,7 @@ sys.path.insert(0, str(ROOT / "src"))
 from bundle import host_files  # noqa: E402
 
 BUNDLE = "dist/cuecard.pyz"
-START = "dist/start.py"
+BESIDE = ("start.py", "launch.sh")  # Shipped next to the zipapp, and in it.
 LOCK = ROOT / "bundle" / "requirements.lock"
 _DATE = (2020, 1, 1, 0, 0, 0)
 
@@ -78,7 +78,7 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
     for path in (
         LOCK,
         *(ROOT / "bundle").glob("_[a-z]*.py"),
-        ROOT / "bundle" / "start.py",
+        *(ROOT / "bundle" / name for name in BESIDE),
         ROOT / "LICENSE",
         ROOT / "THIRD_PARTY_NOTICES.md",
         ROOT / "licenses" / "shiv.txt",
@@ -104,7 +104,8 @@ def outputs() -> tuple[dict[str, bytes], dict[str, str]]:
     for name, content in members.items():
         if ".dist-info/licenses/LICENSE" in name:
             generated[f"licenses/{name.split('/')[1].partition('-')[0]}.txt"] = content.decode()
-    generated[START] = members["start.py"].decode()
+    for name in BESIDE:
+        generated[f"dist/{name}"] = members[name].decode()
     return members, generated
 
 

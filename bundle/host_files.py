@@ -9,6 +9,7 @@ from cuecard import hosts
 from cuecard.base import config_files
 from cuecard.base.version import VERSION
 from cuecard.config import options
+from cuecard.hosts.hook_entries import Commands
 from cuecard.hosts.opencode import wiring as opencode_wiring
 from cuecard.install import launcher
 
@@ -38,8 +39,11 @@ def _hooks_path(host: str) -> str:
     return hosts.load(host).plugin_hooks
 
 
+def _hooks(host: str) -> dict[str, object]:
+    return hosts.load(host).wiring.hooks_file(launcher.in_plugin(host))
+
+
 def _json_files() -> dict[str, dict[str, object]]:
-    hook = launcher.discovering_hook()
     # Codex expands nothing for a server, but starts it in the plugin's folder.
     codex_server = {
         "command": "python3",
@@ -48,7 +52,7 @@ def _json_files() -> dict[str, dict[str, object]]:
     }
     return {
         _hooks_path("cursor"): hosts.load("cursor").wiring.hooks_file(
-            hook + ' "${CURSOR_PLUGIN_ROOT}"'
+            Commands(always=launcher.discovering_hook() + ' "${CURSOR_PLUGIN_ROOT}"')
         ),
         "mcp.json": _servers("CURSOR_PLUGIN_ROOT", env={"CUECARD_WORKSPACE": "${workspaceFolder}"}),
         ".cursor-plugin/plugin.json": {
@@ -59,21 +63,21 @@ def _json_files() -> dict[str, dict[str, object]]:
         ".cursor-plugin/marketplace.json": {
             key: _MARKETPLACE[key] for key in ("name", "owner", "plugins")
         },
-        _hooks_path("claude"): hosts.load("claude").wiring.hooks_file(hook),
+        _hooks_path("claude"): _hooks("claude"),
         ".claude-plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./" + _hooks_path("claude"),
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
         ".claude-plugin/marketplace.json": {**_MARKETPLACE},
-        _hooks_path("codex"): hosts.load("codex").wiring.hooks_file(hook),
+        _hooks_path("codex"): _hooks("codex"),
         ".codex-plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./" + _hooks_path("codex"),
             "mcpServers": {"supermemory": {**codex_server, "env_vars": options.server_variables()}},
         },
         # Without a manifest of its own, Copilot would take Claude Code's.
-        _hooks_path("copilot"): hosts.load("copilot").wiring.hooks_file(hook),
+        _hooks_path("copilot"): _hooks("copilot"),
         ".github/plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./" + _hooks_path("copilot"),
@@ -84,7 +88,7 @@ def _json_files() -> dict[str, dict[str, object]]:
             **_servers("extensionPath"),
         },
         _hooks_path("opencode"): {
-            **opencode_wiring.hooks_file(hook),
+            **_hooks("opencode"),
             **_servers("CLAUDE_PLUGIN_ROOT"),
         },
         "package.json": {

@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import re
 import resource
 import shutil
 import subprocess
@@ -12,7 +11,8 @@ from collections import Counter, defaultdict
 from contextlib import contextmanager
 from statistics import median
 
-from support.world import read_json
+from support import installed
+from support.world import ROOT, write
 
 from bench import stores
 from bench.real import stage
@@ -21,7 +21,7 @@ from cuecard import hosts
 NODE = f"'{shutil.which('node')}' -e 0"
 PROJECT = "cli"  # Its turns have about the usual number of tools.
 TURNS = 60  # At least. The chats before them are the history.
-CLAUDE_ROUNDS = 4  # One round has only five chat starts.
+CLAUDE_ROUNDS = 2  # One round has only five chat starts.
 TOOL_NAMES = {  # Shell, edit, read.
     "cursor": ("Shell", "Write", "Read"),
     "grok": ("Bash", "Edit", "read_file"),
@@ -34,7 +34,7 @@ TOOL_NAMES = {  # Shell, edit, read.
 def timed(world, command, payload=None):
     """Return the seconds waited, and those of CPU. A detached worker counts in neither."""
     with tempfile.TemporaryFile() as feed:
-        feed.write(json.dumps(payload).encode())
+        feed.write(json.dumps(payload, separators=(",", ":")).encode())
         feed.seek(0)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         start = time.perf_counter()
@@ -50,24 +50,23 @@ def timed(world, command, payload=None):
 class Replay:
     """Sends one host's events as it would. Hooks of one event run side by side."""
 
-    def __init__(self, world, host):
-        self.world, self.host = world, host
-        self.hooks = read_json(world.home / host.wiring.hooks_path())["hooks"]
+    def __init__(self, world, host, hooks):
+        self.world, self.host, self.hooks = world, host, hooks
         self.totals, self.waits, self.nodes = Counter(), defaultdict(list), []
 
     def send(self, moment, session, *, has_failed=False, **fields):
         names = [name for name, meant in self.host.dialect.EVENTS.items() if meant == moment]
+        # Copilot's event for failures is not for commands.
+        has_failed = has_failed and self.host.name != "copilot"
         name = names[-1] if has_failed else names[0]
         folder = str(self.world.project)
         payload = {"hook_event_name": name, "session_id": session, "cwd": folder, **fields}
         payload |= self.host.dialect.marks(session, folder)
         waits = [0]
-        for entry in self.hooks[name]:
-            if re.search(entry.get("matcher", ""), fields.get("tool_name", "")):
-                (handler,) = entry.get("hooks", [entry])
-                waited, cpu = timed(self.world, handler["command"], payload)
-                waits.append(0 if handler.get("async") else waited)
-                self.totals["cpu"] += cpu
+        for handler in installed.handlers(self.hooks, name, fields.get("tool_name", "")):
+            waited, cpu = timed(self.world, handler["command"], payload)
+            waits.append(0 if handler.get("async") else waited)
+            self.totals["cpu"] += cpu
         self.totals["wait"] += max(waits)
         self.waits[moment].append(max(waits))
         if moment in ("start", "stop", "end"):
@@ -80,8 +79,27 @@ class Replay:
         call = {"tool_name": name, "tool_input": arguments}
         self.send("approve", session, **call)
         error = stage.error_of(tool)
-        self.send("tool", session, has_failed=bool(error), error=error, **call)
+        output = error or tool.get("output") or ""
+        result = self.result(output, int(bool(error)))
+        self.send("tool", session, has_failed=bool(error), **call, **result)
         self.totals["tools"] += 1
+
+    def result(self, output, code):
+        """Return the fields in which this host tells how a call went."""
+        if self.host.name == "codex":
+            item = {"type": "CommandExecution", "id": "call", "exit_code": code}
+            rollout = write(self.world.home / "rollout.jsonl", {"payload": {"item": item}})
+            return {"transcript_path": str(rollout), "tool_response": output, "tool_use_id": "call"}
+        status = f"\nExit Code: {code}" if code else ""
+        ending = f"\n<shellId: 1 completed with exit code {code}>"
+        return {
+            "claude": {"error": output} if code else {"tool_response": {"stdout": output}},
+            "cursor": {"error_message" if code else "tool_output": output},
+            "grok": {"tool_response": {"exit_code": code, "output_for_prompt": output}},
+            "gemini": {"tool_response": {"llmContent": f"Output: {output}{status}"}},
+            "copilot": {"tool_result": {"text_result_for_llm": output + ending}},
+            "opencode": {"exit_code": code, "output": output},
+        }[self.host.name]
 
     def play(self, project, chats):
         for number, turns in enumerate(chats):
@@ -92,6 +110,8 @@ class Replay:
                 self.send("prompt", session, prompt=turn["user"])
                 for tool in turn["tools"]:
                     self.tool(session, project, tool)
+                if "reply" in self.host.dialect.EVENTS.values():
+                    self.send("reply", session, text=turn["reply"])
                 self.send("stop", session, last_assistant_message=turn["reply"])
                 self.totals["turns"] += 1
             self.send("end", session)
@@ -125,23 +145,30 @@ def main(folder):
             chat = world.chat()
             for turn in session["turns"]:
                 stage.finish(chat, project, turn, is_last=turn is session["turns"][-1])
+        world.run("install", *(word for name in hosts.NAMES for word in ("--host", name)))
+        world.with_worker()
+        claude = hosts.load("claude")
+        measure(world, project, claude, "Claude Code, no notes")
         stores.add_notes(world, stores.PROJECTS[0]["memories"])
         world.run("remember", "--always", "Use bun, never npm.")
-        world.run("install", *(word for name in hosts.NAMES for word in ("--host", name)))
-        world.run("sync")
-        world.with_worker()
+        world.env["CLAUDE_PLUGIN_ROOT"] = str(ROOT)
+        measure(world, project, claude, "Claude Code, as a plugin", ROOT / claude.plugin_hooks)
+        del world.env["CLAUDE_PLUGIN_ROOT"]
         for host in reversed(hosts.every()):
             measure(world, project, host, host.label)
         world.run("remember", "--always", "Never force a push.", "--guard", "git push --force *")
-        measure(world, project, hosts.load("claude"), "Claude Code, with guards")
+        measure(world, project, claude, "Claude Code, with guards")
 
 
-def measure(world, project, host, label):
+def measure(world, project, host, label, hooks=None):
+    hooks = hooks or world.home / host.wiring.hooks_path()
+    world.run("sync")
+    world.settle()
     chats = last_chats(project["sessions"])
     # The first hooks after an update compile their code. `speed.py` times that.
     with store_put_back(world):
-        Replay(world, host).play(project, [min(chats, key=len)])
-    replay = Replay(world, host)
+        Replay(world, host, hooks).play(project, [min(chats, key=len)])
+    replay = Replay(world, host, hooks)
     for _ in range(CLAUDE_ROUNDS if host.name == "claude" else 1):
         with store_put_back(world):
             replay.play(project, chats)

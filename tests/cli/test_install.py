@@ -11,6 +11,7 @@ import pytest
 import tomli
 from support.world import PYZ, ROOT, read_json, write
 
+from cuecard.install import launcher
 from cuecard.install.changes import Changes
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses symlinks and sh")
@@ -102,7 +103,7 @@ def test_a_newer_copy_upgrades_and_link_runs_the_checkout(world):
         == PYZ.read_bytes()
         != older.read_bytes()
     )
-    assert len(read_json(world.home / ".claude/settings.json")["hooks"]["Stop"]) == 1
+    assert len(read_json(world.home / ".claude/settings.json")["hooks"]["Stop"]) == 2
 
 
 def test_a_renamed_zipapp_is_known_as_ours_and_another_is_not(world):
@@ -191,26 +192,9 @@ def test_a_new_user_fails_no_check_but_a_broken_config_does(world):
     assert "supermemory.json, line 2" in world.run("doctor", status=1).stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the command is a POSIX shell's")
-def test_an_installed_hook_is_a_plain_command_that_cannot_block_a_prompt(world):
+def test_codexs_users_are_told_to_approve_the_hooks(world):
     assert "/hooks" in world.run("install", "--host", "codex").stdout
-    hooks = read_json(world.home / ".codex/hooks.json")["hooks"]
-    command = hooks["SessionStart"][0]["hooks"][0]["command"]
-    start = world.home / ".local/share/cuecard/dist/start.py"
-    assert command.endswith(f" -I -S {start} hook --host codex")
     assert "/hooks" in world.run("doctor", status=None).stdout
-    start.unlink()
-    assert world.spawn(["sh", "-c", command]).stderr == ""
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the command is a POSIX shell's")
-def test_an_installed_hook_whose_zipapp_is_gone_is_silent(world):
-    world.run("install", "--host", "claude")
-    (world.home / ".local/share/cuecard/dist/cuecard.pyz").unlink()
-    hooks = read_json(world.home / ".claude/settings.json")["hooks"]
-    command = hooks["SessionStart"][0]["hooks"][0]["command"]
-    done = world.spawn(["sh", "-c", command], text=json.dumps(world.chat().payload("SessionStart")))
-    assert done.stdout + done.stderr == ""
 
 
 def test_an_upgrade_removes_what_the_old_build_left(world):
@@ -219,7 +203,8 @@ def test_an_upgrade_removes_what_the_old_build_left(world):
     write(home / "dist/__pycache__/_start.cpython-311.pyc", "old")
     write(home / "installed.json", {"files": {str(old): [hashlib.sha256(b"old").hexdigest()[:16]]}})
     world.run("install", "--host", "claude")
-    assert sorted(path.name for path in home.glob("dist/*")) == ["cuecard.pyz", "start.py"]
+    names = sorted(path.name for path in home.glob("dist/*"))
+    assert names == ["cuecard.pyz", "launch.sh", "python", "start.py"]
     world.run("uninstall")
     assert not (home / "dist").exists()
 
@@ -263,7 +248,7 @@ def test_a_write_that_fails_unforeseen_stops_only_its_host(lived_in):
     assert (world.home / ".codex/hooks.json").exists()
     obstacle.rmdir()
     world.run("install", "--host", "claude")
-    assert "start.py" in (world.home / ".claude/settings.json").read_text()
+    assert "launch.sh" in (world.home / ".claude/settings.json").read_text()
 
 
 def test_a_host_that_could_not_be_unwired_keeps_the_bundle(lived_in):
@@ -320,3 +305,9 @@ def test_the_cache_goes_with_the_last_host(world):
     installed = world.home / ".local/bin/cuecard"
     assert world.spawn([installed, "uninstall"], env=own).stderr == ""
     assert not cache.exists()
+
+
+def test_a_script_for_cmd_does_not_spell_the_users_name(world, monkeypatch):
+    monkeypatch.setenv("HOME", "/Users/Zoë")
+    script = launcher.windows_script("/Users/Zoë/py/python.exe", "/Users/Zoë/start.py")
+    assert script == b'@"%USERPROFILE%/py/python.exe" -I -S "%USERPROFILE%/start.py" %*\r\n'

@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.world import PYTHON, PYZ, REAL_ENV, ROOT, read_json
+from support.installed import handlers
+from support.world import PYTHON, PYZ, REAL_ENV, ROOT, read_json, write
 
 from cuecard.install import launcher
 
@@ -73,24 +74,59 @@ def test_a_pip_install_runs_the_demo_uploads_and_installs(world, service, tmp_pa
     assert "8 hooks ran" in world.spawn([world.home / ".local/bin/cuecard", "doctor"]).stdout
 
 
-@pytest.mark.parametrize("route", ["installed", "committed"])
-def test_cursors_windows_pipeline_runs_in_powershell(world, route):
-    world.run("install", "--host", "cursor"), world.run("remember", "--always", "Use tabs")
-    command = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
-    command = command.replace("${CURSOR_PLUGIN_ROOT}", str(ROOT))
-    if route == "installed":
-        start = world.home / launcher.INSTALL_FOLDER / "dist/start.py"
-        command = "& " + launcher.hook(PYTHON, str(start), "cursor", posix=False)
-    payload = world.home / "payload.json"
-    payload.write_text(json.dumps(world.chat("cursor").payload("SessionStart")), "utf-8-sig")
-    script = f"Get-Content -LiteralPath '{payload}' -Raw | & {{ $input | {command} }}"
+def in_powershell(world, script, text="", **variables):
     tools = Path(REAL_ENV["CUECARD_TEST_LAB"]) / "tools"
     env = {
         "DOTNET_ROOT": str(tools / "lib/dotnet"),
         "POWERSHELL_TELEMETRY_OPTOUT": "1",
         "PATH": f"/usr/bin:/bin:{tools}/bin:{tools}/lib/dotnet",
     }
-    assert (
-        "Use tabs"
-        in world.spawn([tools / "bin/pwsh", "-NoProfile", "-Command", script], env=env).stdout
+    return world.spawn(
+        [tools / "bin/pwsh", "-NoProfile", "-Command", script], text=text, env=env | variables
     )
+
+
+@pytest.fixture
+def on_windows(world):
+    """Return the command that Windows gets, with a script for `cmd` played by one for `sh`."""
+    world.run("install", "--host", "cursor")
+    world.run("remember", "--always", "Use tabs", "--guard", "npm *")
+    home = world.home / "Zoë O'Neil"
+    start = world.home / launcher.INSTALL_FOLDER / "dist/start.py"
+    text = f'#!/bin/sh\nHOME={world.home} exec {PYTHON} -I -S {start} "$@"\n'
+    write(home / launcher.INSTALL_FOLDER / "dist" / launcher.WINDOWS_SCRIPT, text).chmod(0o755)
+    return launcher.installed("cursor", posix=False).always, str(home)
+
+
+# Cursor has two ways to feed a hook. Claude Code just runs it.
+@pytest.mark.parametrize("wrapper", ["| & { $input | COMMAND }", "| & COMMAND", "| COMMAND"])
+def test_the_windows_command_runs_in_powershell(world, on_windows, wrapper):
+    command, home = on_windows
+    payload = write(world.home / "payload.json", world.chat("cursor").payload("SessionStart"))
+    script = f"Get-Content -LiteralPath '{payload}' -Raw {wrapper.replace('COMMAND', command)}"
+    assert "Use tabs" in in_powershell(world, script, HOME=home).stdout
+
+
+def test_the_windows_command_runs_in_bash_too(world, on_windows):
+    command, home = on_windows
+    payload = json.dumps(world.chat("cursor").payload("SessionStart"))
+    assert (
+        "Use tabs" in world.spawn(["bash", "-c", command], text=payload, env={"HOME": home}).stdout
+    )
+
+
+def test_cursors_plugin_command_runs_in_powershell(world, on_windows):
+    command = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
+    command = command.replace("${CURSOR_PLUGIN_ROOT}", str(ROOT))
+    payload = world.home / "payload.json"
+    payload.write_text(json.dumps(world.chat("cursor").payload("SessionStart")), "utf-8-sig")
+    script = f"Get-Content -LiteralPath '{payload}' -Raw | & {{ $input | {command} }}"
+    assert "Use tabs" in in_powershell(world, script).stdout
+
+
+def test_a_plugins_gated_command_falls_through_in_powershell(world, on_windows):
+    (handler,) = handlers(ROOT / ".claude-plugin/hooks.json", "PreToolUse", "Bash")
+    chat = world.chat()
+    payload = json.dumps(chat.payload("PreToolUse", **chat.call("npm i")))
+    done = in_powershell(world, handler["command"], payload, CLAUDE_PLUGIN_ROOT=str(ROOT))
+    assert "deny" in done.stdout

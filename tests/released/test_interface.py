@@ -55,7 +55,7 @@ def installed(world, host):
 def test_install_replaces_those_hooks_and_uninstall_removes_them(world, host):
     path = write(world.home / HOOK_FILES[host], installed(world, host))
     world.run("install", "--host", host)
-    assert "start.py hook" in path.read_text()
+    assert "launch.sh hook" in path.read_text()
     assert "pyz hook" not in path.read_text()
     write(path, installed(world, host))
     world.run("uninstall")

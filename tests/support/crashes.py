@@ -89,7 +89,7 @@ def install(world, service):
     def check():
         assert read_json(path)["hooks"]["Stop"][0] == theirs["hooks"]["Stop"][0]
         assert "warning" not in world.run("install", "--host", "claude").stdout
-        assert len(read_json(path)["hooks"]["Stop"]) == 2
+        assert len(read_json(path)["hooks"]["Stop"]) == 3
         world.run("uninstall")
         assert read_json(path) == theirs
         assert list(world.home.glob(".claude/**/*.md")) == []

@@ -2,9 +2,9 @@
 
 import json
 import sys
-import time
 
 import pytest
+from support.installed import echo_for_python
 from support.world import World, read_json, write
 
 from cuecard import hosts
@@ -121,9 +121,8 @@ def test_a_link_out_of_the_repository_is_neither_read_nor_written(world, file):
 @pytest.mark.parametrize("name", hosts.NAMES)
 def test_the_gate_opens_with_a_pull_and_not_before(world, name, monkeypatch):
     world.run("install", "--host", name)
-    world.run("remember", "Use tabs")
-    time.sleep(1)  # For a shell that compares whole seconds.
     world.run("sync")
+    echo_for_python(world)
     monkeypatch.setenv("HOME", str(world.home))
     host = hosts.load(name)
     event = next(event for event, moment in host.dialect.EVENTS.items() if moment == "approve")
@@ -134,9 +133,10 @@ def test_the_gate_opens_with_a_pull_and_not_before(world, name, monkeypatch):
         place = {"cwd": world.home / ".cursor", "env": {"CURSOR_PROJECT_DIR": str(deep)}}
     chat = world.chat("cursor" if name == "cursor" else "claude", project=deep)
     payload = json.dumps(chat.payload("PreToolUse", **chat.call("npm i")))
-    assert " hook --host" not in world.spawn(["sh", "-xc", command], text=payload, **place).stderr
-    write(world.project / ".cuecard/notes.md", TEXT)
-    assert " hook --host" in world.spawn(["sh", "-xc", command], text=payload, **place).stderr
+    write(world.project / ".cuecard/notes.md", "- Be kind\n")
+    assert not world.spawn(["sh", "-c", command], text=payload, **place).stdout
+    write(world.project / ".cuecard/notes.md", TEXT.encode("utf-16"))
+    assert world.spawn(["sh", "-c", command], text=payload, **place).stdout
 
 
 @posix
@@ -169,7 +169,9 @@ class TestWiredRepository:
         assert "supermemory" in read_json(mate.home / ".claude.json")["mcpServers"]
 
     def test_without_python_or_the_zipapp_the_hooks_do_nothing(self, mate):
-        assert self.fire(mate.chat(), "SessionStart", env={"PATH": "/nowhere"}) == ""
+        only_sh = write(mate.home / "bin/sh", '#!/bin/sh\nexec /bin/sh "$@"\n')
+        only_sh.chmod(0o755)
+        assert self.fire(mate.chat(), "SessionStart", env={"PATH": str(only_sh.parent)}) == ""
         (mate.project / ".cuecard/dist/start.py").unlink()
         assert self.fire(mate.chat(), "SessionStart") == ""
 

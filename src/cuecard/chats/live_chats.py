@@ -41,7 +41,7 @@ def _mark_if_owed(chat: LiveChat) -> None:
     """Keep a folder that exists only while some chat has use for its tool events."""
     marker = layout.OWED.path(chat_name(chat.host, chat.session))
     is_working = not chat.has_ended and (chat.open or not chat.turns or bool(chat.start_owed))
-    if is_working and (chat.lookup or is_owed(chat) or (chat.open and chat.has_hook_runs)):
+    if is_working and (chat.lookup or is_owed(chat)):
         files.write(marker, "", durable=False)
     elif os.path.isdir(layout.OWED.path()):
         files.remove(marker)

@@ -46,7 +46,7 @@ def install(args: Namespace) -> int:
     wired = _plan_each(plan, wanted, lambda host: wiring.wire(plan, host, placed))
     if not wired:
         return 1
-    plan.warnings += neighbours.rivals() + neighbours.doubles(wired)
+    plan.warnings += neighbours.rivals() + neighbours.doubles(wired) + neighbours.hazards(wired)
     if not args.dry_run:
         plan.save_receipt()
     failed = _carry_out(plan, dry_run=args.dry_run)

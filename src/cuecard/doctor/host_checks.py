@@ -33,6 +33,8 @@ def hooks() -> Iterator[Finding]:
         yield from _of_host(host, captures.get(host.name, ""))
     for problem in neighbours.rivals() + neighbours.doubles(wiring.wired_hosts()):
         yield warn("double install", problem, "keep one of the two")
+    for problem in neighbours.hazards(wiring.wired_hosts()):
+        yield warn("shell", problem, "start it from PowerShell")
     if cursor_memory.is_installed():
         yield warn("double install", cursor_memory.WAITING, "run `cuecard install`")
 

@@ -16,9 +16,11 @@ from cuecard import hosts
 from cuecard.base import files, jsontext, process
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.record import Record
+from cuecard.base.shell import quote
 from cuecard.base.text import one_line
 from cuecard.config import options
 from cuecard.hosts.host import Host
+from cuecard.install import launcher, source
 
 
 class Scratch(Record):
@@ -43,8 +45,13 @@ class Scratch(Record):
         return self.run([*process.own_command(), *args], text)
 
     def shell(self, command: str, text: str) -> str:
+        """Run an installed hook. Its `~` is the user's home, and not the trial's."""
         if sys.platform == "win32":
+            if command.startswith("~/"):
+                script, _, rest = command.partition(" ")
+                command = f"& {quote(os.path.expanduser(script))} {rest}"
             return self.run(["powershell", "-NoProfile", "-Command", command], text)
+        command = command.replace(f"~/{launcher.INSTALL_FOLDER}", quote(source.home()))
         return self.run(["/bin/sh", "-c", command], text)
 
     def payload(self, host: Host, event: str, **fields: object) -> str:

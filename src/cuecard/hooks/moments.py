@@ -156,6 +156,7 @@ def _prompt(visit: Visit) -> None:
     if chat.open and (chat.paused or not os.path.isfile(chat.transcript) or _has_hook_runs(visit)):
         _queue_turn(visit, _job(visit, "stop").replace(completed=False))
     _drop_undelivered(chat)
+    chat.earlier_turn = chat.turn if chat.open else ""
     chat.turn = visit.event.turn
     chat.turns += 1
     chat.open = True
@@ -185,6 +186,10 @@ def _reply(visit: Visit) -> None:
 def _finish(visit: Visit) -> None:
     chat = visit.chat
     event = visit.event
+    # A stop that the host did not wait for was overtaken. The next one stores both turns.
+    is_overtaken = event.turn == chat.earlier_turn and event.turn not in ("", chat.turn)
+    if event.moment == "stop" and is_overtaken:
+        return
     # We missed this turn's prompt, so the one in hand belongs to another.
     is_other_turn = bool(event.turn) and chat.turn not in ("", event.turn)
     if is_other_turn and (not chat.open or os.path.isfile(chat.transcript)):

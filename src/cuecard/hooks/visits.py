@@ -39,7 +39,6 @@ class Visit(Occasion):
         chat.host = self.event.host
         chat.session = self.event.session
         chat.agent = self.event.agent
-        chat.has_hook_runs = not self.host.transcript_has_outcomes
         chat.project = self.project.tag
         chat.workspace = self.project.workspace
         chat.root = self.project.root

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.config.settings import Settings
     from cuecard.hosts.file_changes import FileChange, Launch
+    from cuecard.hosts.hook_entries import Commands
     from cuecard.model.events import Event, Moment, Reply, Route
     from cuecard.model.turns import Turn
 
@@ -66,7 +67,7 @@ if TYPE_CHECKING:
 
         def servers_path(self) -> str: ...
 
-        def hooks_file(self, command: str) -> Json: ...
+        def hooks_file(self, commands: Commands) -> Json: ...
 
         def changes(self, launch: Launch) -> list[FileChange]:
             """Return all that `install` must write for this host."""
@@ -154,6 +155,7 @@ class Host(Record):
     linked_plugins: Callable[[], list[str]] | None = None
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
     hook_approval: str = ""  # What the user must do before new or changed hooks run.
+    windows_warning: str = ""
 
     def folder(self, *parts: str) -> str:
         moved = paths.env(self.folder_variable) if self.folder_variable else ""

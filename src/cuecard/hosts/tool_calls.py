@@ -5,8 +5,8 @@ from __future__ import annotations
 from cuecard.base.jsontext import Json, as_str, dicts, first_str
 from cuecard.model.runs import ToolRun
 
-_PATH_KEYS = ("file_path", "filePath", "path", "target_file", "notebook_path")
-_EDIT_WORDS = ("write", "edit", "replace", "delete", "patch", "create")
+PATH_KEYS = ("file_path", "filePath", "path", "target_file", "notebook_path")
+EDIT_WORDS = ("write", "edit", "replace", "delete", "patch", "create")
 _PATCH_MARKS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
@@ -15,14 +15,14 @@ def run_of(call_id: object, name: str, arguments: Json) -> ToolRun:
     run = ToolRun(id=as_str(call_id))
     name = name.lower()
     command = as_str(arguments.get("command"))
-    path = first_str(arguments, *_PATH_KEYS)
+    path = first_str(arguments, *PATH_KEYS)
     if "patch" in name and (patch := command or first_str(arguments, "patchText", "input")):
         run.kind = "edit"
         run.paths = _patched_paths(patch)
     elif command:
         run.kind = "shell"
         run.command = command
-    elif path and any(word in name for word in _EDIT_WORDS):
+    elif path and any(word in name for word in EDIT_WORDS):
         run.kind = "edit"
         run.paths = [path]
     elif path and ("read" in name or name == "view"):

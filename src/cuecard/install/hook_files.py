@@ -12,8 +12,10 @@ from cuecard.install.changes import Changes
 
 
 def is_ours(command: str) -> bool:
+    """Earlier releases' commands count too, so that `install` replaces them."""
     is_start_script = "start.py" in command and " hook --host " in command
-    return is_start_script or ("cuecard.pyz" in command and " hook" in command)
+    is_named = "cuecard.pyz" in command or "cuecard/dist/launch." in command
+    return is_start_script or (is_named and " hook" in command)
 
 
 def read(changes: Changes, path: str) -> Json:
@@ -37,11 +39,11 @@ def commands(config: Json) -> dict[str, list[str]]:
 
 
 def our_commands(path: str) -> dict[str, str]:
-    """Return the command of ours that a file has for each event."""
-    found = {}
+    """Return the first command of ours that a file has for each event."""
+    found: dict[str, str] = {}
     for event, listed in commands(config_files.read_or_empty(path)).items():
         for command in filter(is_ours, listed):
-            found[event] = command
+            found.setdefault(event, command)
     return found
 
 

@@ -4,9 +4,15 @@ from __future__ import annotations
 
 import os
 
+from cuecard.base import paths
 from cuecard.base.shell import quote
+from cuecard.hosts.hook_entries import MOMENT, Commands
 
 INSTALL_FOLDER = ".local/share/cuecard"
+SCRIPT = "launch.sh"
+WINDOWS_SCRIPT = "launch.cmd"
+# Unquoted, this is the same program to every shell, whatever the home folder's name is.
+_INSTALLED = f"~/{INSTALL_FOLDER}/dist/"
 # Where hosts keep their plugins.
 PLUGIN_FOLDERS = (".cursor/plugins", ".grok/installed-plugins", ".grok/plugins", ".claude/plugins")
 _GLOBBED = (".cursor/plugins", ".grok/*plugins", ".claude/plugins", INSTALL_FOLDER)
@@ -35,14 +41,32 @@ def discovering_hook() -> str:
     return f'python3 {" ".join(flags)} "{code}" hook'
 
 
+def in_plugin(host: str) -> Commands:
+    """A POSIX shell goes to the launcher. PowerShell has no `eval`, and goes on to the discovery.
+
+    So does Cursor, which runs others' plugins, and may feed only a line's last command.
+    """
+    script = f'"$CLAUDE_PLUGIN_ROOT/dist/{SCRIPT}"'
+    posix = f'test -n "$CURSOR_VERSION" || test ! -f {script} || exec sh {script}'
+    gated = f"eval '{posix} hook {host} {MOMENT}'; {discovering_hook()}"
+    return Commands(always=discovering_hook(), gated=gated)
+
+
 def plain(python: str, script: str, *args: str) -> str:
     words = (python, "-I", "-S", script, *args)
     return " ".join(quote(word.replace(os.sep, "/")) for word in words)
 
 
-def hook(python: str, script: str, host: str, *, posix: bool) -> str:
-    command = plain(python, script, "hook", "--host", host)
+def installed(host: str, *, posix: bool) -> Commands:
     if not posix:
-        return command
-    # Python exits with 2 if its script is gone, and to a host that means "block the prompt".
-    return f"test ! -f {quote(script)} || {command}"
+        return Commands(always=f"{_INSTALLED}{WINDOWS_SCRIPT} hook --host {host}")
+    script = _INSTALLED + SCRIPT
+    # To some hosts, a hook that is gone means "block the prompt".
+    command = f"test ! -x {script} || {script} hook {host} {MOMENT}"
+    return Commands(always=command, gated=command)
+
+
+def windows_script(python: str, target: str) -> bytes:
+    """`cmd` reads a script in the console's code page, so the user's name must not be in it."""
+    python, target = (path.replace(paths.home(), "%USERPROFILE%") for path in (python, target))
+    return f'@"{python}" -I -S "{target}" %*\r\n'.encode()

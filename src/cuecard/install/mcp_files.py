@@ -8,7 +8,8 @@ import tomli
 
 from cuecard.base import config_files, files, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import Json, as_dict, strings
+from cuecard.base.jsontext import Json, as_dict, first_str, strings
+from cuecard.install import launcher
 from cuecard.install.changes import Changes
 
 KEY = "supermemory"
@@ -19,7 +20,8 @@ _HEADER = re.compile(r"""\s*\[\[?\s*([\w."' -]+?)\s*\]\]?\s*(?:#.*)?""")
 def is_ours(name: str, entry: object) -> bool:
     args = strings(as_dict(entry).get("args"))
     is_renamed = name in (KEY, SECOND_KEY) and args[:2] + args[3:] == ["-I", "-S", "mcp"]
-    return is_renamed or any("cuecard.pyz" in arg for arg in args)
+    is_launcher = first_str(as_dict(entry), "command").endswith(f"cuecard/dist/{launcher.SCRIPT}")
+    return is_launcher or is_renamed or any("cuecard.pyz" in arg for arg in args)
 
 
 def servers(path: str) -> Json:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import glob
 import itertools
 import os
+import sys
 
 from cuecard import hosts
 from cuecard.base import config_files, paths
 from cuecard.base.jsontext import first_str
+from cuecard.base.text import unique
 from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher, wiring
 
@@ -71,3 +73,8 @@ def doubles(wired: list[Host]) -> list[str]:
         for host in wired
         for folder in copies_run_by(host)
     ]
+
+
+def hazards(wired: list[Host]) -> list[str]:
+    """Describe the hosts' own faults that any hook meets on this system."""
+    return unique(host.windows_warning for host in wired if sys.platform == "win32")

@@ -9,14 +9,15 @@ from functools import partial
 from cuecard import hosts
 from cuecard.base import files, paths
 from cuecard.base.errors import CuecardError
-from cuecard.hosts import gates
 from cuecard.hosts.file_changes import AddHooks, Launch, OwnFile
+from cuecard.hosts.hook_entries import MOMENT, Commands
 from cuecard.hosts.host import Host
 from cuecard.install import hook_files, launcher, source, wiring
 from cuecard.install.changes import Changes, remove_with_empty_folders
 
 FOLDER = ".cuecard/dist"
 _CLOUD_FOLDER = ".cursor/cuecard/dist"
+_SCRIPTS = ("start.py", launcher.SCRIPT)
 
 
 def require_fit(checkout: str) -> None:
@@ -35,7 +36,8 @@ def place_bundle(changes: Changes, checkout: str, folder: str = FOLDER) -> None:
     target = os.path.join(checkout, *folder.split("/"))
     bundle = files.read_bytes(source.bundle())
     changes.put(os.path.join(target, "cuecard.pyz"), bundle, replaces=True)
-    changes.put(os.path.join(target, "start.py"), source.script("start.py"), replaces=True)
+    for name in _SCRIPTS:
+        changes.put(os.path.join(target, name), source.script(name), replaces=True)
 
 
 def hooks_name(host: Host) -> str:
@@ -48,25 +50,27 @@ def _hooks_path(checkout: str, host: Host) -> str:
     return os.path.join(checkout, *hooks_name(host).split("/"))
 
 
-def _command(host: Host) -> str:
+def _if_there(script: str, host: Host) -> str:
+    return f"test ! -f {script} || exec sh {script} hook {host.name} {MOMENT}"
+
+
+def _commands(host: Host) -> Commands:
     """Prefer the user's own copy, so that one release works on their store."""
     top = f'"${{{host.workspace_variable}:-.}}"' if host.workspace_variable else "."
-    own = f'"$HOME/{launcher.INSTALL_FOLDER}/dist/start.py"'
-    cloned = f"{FOLDER}/start.py"
-    arguments = f"hook --host {host.name}"
     steps = [
-        "command -v python3 >/dev/null || exit 0",
-        f"test ! -f {own} || exec python3 -I -S {own} {arguments}",
+        _if_there(f"~/{launcher.INSTALL_FOLDER}/dist/{launcher.SCRIPT}", host),
         f"cd {top} || exit 0",
-        gates.climb_to(hooks_name(host)),
-        f"test ! -f {cloned} || python3 -I -S {cloned} {arguments}",
+        # It has no variable of its own, which Grok would take for an unset one.
+        f"while test ! -e {hooks_name(host)} -a ! . -ef .. && cd ..; do :; done",
+        _if_there(f"{FOLDER}/{launcher.SCRIPT}", host),
     ]
-    return f"{{ {'; '.join(steps)}; }}"
+    command = f"{{ {'; '.join(steps)}; }}"
+    return Commands(always=command, gated=command)
 
 
 def _wanted(checkout: str, host: Host) -> tuple[AddHooks, list[OwnFile]]:
     """Return the hooks as a user gets them, and any file beside them that runs them."""
-    launch = Launch(hook_command=_command(host), server={}, plugin_files=source.plugin_files())
+    launch = Launch(hooks=_commands(host), server={}, plugin_files=source.plugin_files())
     every = host.wiring.changes(launch)
     (hooks,) = [change for change in every if isinstance(change, AddHooks)]
     path = _hooks_path(checkout, host)
@@ -94,8 +98,9 @@ def wire_cloud_agents(changes: Changes, checkout: str) -> None:
     """Write the hooks that Cloud Agents load, and the zipapp for them to run."""
     host = _cloud_host()
     place_bundle(changes, checkout, _CLOUD_FOLDER)
-    command = launcher.hook("python3", f"{_CLOUD_FOLDER}/start.py", host.name, posix=True)
-    hooks = AddHooks(path=_hooks_path(checkout, host), config=host.wiring.hooks_file(command))
+    command = _if_there(f"{_CLOUD_FOLDER}/{launcher.SCRIPT}", host)
+    config = host.wiring.hooks_file(Commands(always=command, gated=command))
+    hooks = AddHooks(path=_hooks_path(checkout, host), config=config)
     wiring.add_hooks(changes, hooks, replacing=lambda command: False)
 
 
@@ -113,7 +118,7 @@ def unwire(changes: Changes, checkout: str, leaving: list[Host]) -> None:
         folders.append(FOLDER)
     for folder in folders:
         target = os.path.join(checkout, *folder.split("/"))
-        _remove(changes, [os.path.join(target, name) for name in ("cuecard.pyz", "start.py")])
+        _remove(changes, [os.path.join(target, name) for name in ("cuecard.pyz", *_SCRIPTS)])
 
 
 def _remove(changes: Changes, placed: list[str]) -> None:

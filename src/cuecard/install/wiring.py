@@ -12,6 +12,7 @@ from cuecard.base import config_files, files, paths, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
+from cuecard.base.shell import quote
 from cuecard.base.text import unique
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
 from cuecard.hosts.host import Host
@@ -22,11 +23,10 @@ from cuecard.store import layout
 
 
 class Placed(Record):
-    """What hosts are to run."""
+    """How hosts and agents run the installed copy."""
 
-    python: str
-    bundle: str
-    start: str  # It spares a hook the listing of the zip.
+    server: Json
+    command: str  # As skills spell it.
 
 
 def _is_present(host: Host) -> bool:
@@ -59,32 +59,42 @@ def mcp_entry(python: str, bundle: str) -> Json:
 
 
 def place_bundle(changes: Changes, *, link: bool) -> Placed:
-    """Put the zipapp, its start script and the `cuecard` command in place."""
-    installed = source.home("dist", "cuecard.pyz")
-    placed = Placed(
-        python=source.interpreter(), bundle=installed, start=source.home("dist", "start.py")
-    )
+    """Put the zipapp, its launcher and the `cuecard` command in place."""
+    bundle = source.home("dist", "cuecard.pyz")
     if link:
-        changes.link(installed, source.bundle())
-        placed.bundle = source.bundle()
+        changes.link(bundle, source.bundle())
     else:
-        changes.put(installed, files.read_bytes(source.bundle()), mode=0o755, replaces=True)
-    changes.put(placed.start, source.script("start.py"), replaces=True)
+        changes.put(bundle, files.read_bytes(source.bundle()), mode=0o755, replaces=True)
+    changes.put(source.home("dist", "start.py"), source.script("start.py"), replaces=True)
     changes.take(source.home("dist", "_start.py"))  # Left by an earlier release.
     _remove_bytecode(changes)
-    if sys.platform == "win32":
-        name = "cuecard.cmd"
-        script = f'@"{placed.python}" -I -S "{installed}" %*\r\n'
-    else:
-        name = "cuecard"
-        script = f'#!/bin/sh\nexec {launcher.plain(placed.python, installed)} "$@"\n'
+    place = _place_for_windows if sys.platform == "win32" else _place_for_posix
+    return place(changes, source.interpreter())
+
+
+def _place_for_posix(changes: Changes, python: str) -> Placed:
+    script = source.home("dist", launcher.SCRIPT)
+    changes.put(script, source.script(launcher.SCRIPT), mode=0o755, replaces=True)
+    changes.put(source.home("dist", "python"), os.fsencode(python + "\n"), replaces=True)
+    _place_command(changes, "cuecard", f'#!/bin/sh\nexec {quote(script)} "$@"\n'.encode())
+    return Placed(server={"command": script, "args": ["mcp"]}, command=quote(script))
+
+
+def _place_for_windows(changes: Changes, python: str) -> Placed:
+    bundle = source.home("dist", "cuecard.pyz")
+    for_hooks = launcher.windows_script(python, source.home("dist", "start.py"))
+    changes.put(source.home("dist", launcher.WINDOWS_SCRIPT), for_hooks, replaces=True)
+    _place_command(changes, "cuecard.cmd", launcher.windows_script(python, bundle))
+    return Placed(server=mcp_entry(python, bundle), command=launcher.plain(python, bundle))
+
+
+def _place_command(changes: Changes, name: str, script: bytes) -> None:
     steps_before = list(changes.steps)
     try:
-        changes.put(paths.home(".local", "bin", name), script.encode(), mode=0o755)
+        changes.put(paths.home(".local", "bin", name), script, mode=0o755)
     except CuecardError as error:
         changes.warnings.append(f"there is no `cuecard` command: {error}")  # Hosts need none.
     changes.assign("the `cuecard` command", steps_before)
-    return placed
 
 
 def _remove_bytecode(changes: Changes) -> None:
@@ -93,13 +103,11 @@ def _remove_bytecode(changes: Changes) -> None:
 
 
 def _launch(host: Host, placed: Placed) -> Launch:
-    command = launcher.plain(placed.python, placed.bundle).encode()
+    command = placed.command.encode()
     texts = source.plugin_files()
     return Launch(
-        hook_command=launcher.hook(
-            placed.python, placed.start, host.name, posix=sys.platform != "win32"
-        ),
-        server=mcp_entry(placed.python, placed.bundle),
+        hooks=launcher.installed(host.name, posix=sys.platform != "win32"),
+        server=placed.server,
         plugin_files={
             name: text.replace(launcher.IN_SKILLS.encode(), command) for name, text in texts.items()
         },
@@ -159,6 +167,10 @@ def shared_files(host: Host) -> list[str]:
 
 def remove_bundle(changes: Changes) -> None:
     _remove_bytecode(changes)
+    # The launcher writes these too, so the receipt cannot vouch for them.
+    noted = [source.home("dist", name) for name in ("python", "python.told")]
+    for path in filter(os.path.exists, noted):
+        changes.steps.append((f"remove {path}", partial(files.remove, path)))
     for path in changes.receipt:
-        if path.startswith(paths.home(".local", "")):
+        if path.startswith(paths.home(".local", "")) and path not in noted:
             changes.take(path)

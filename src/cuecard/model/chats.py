@@ -52,7 +52,7 @@ class LiveChat(ChatSnapshot):
     topics: list[str] = []  # The stems of what was said in it, before the prompt in hand.
     depth: int = 0  # How many prompts that was.
     open: bool = False  # The turn in hand has not ended.
-    has_hook_runs: bool = False  # Only its tool hooks learn how a run went.
+    earlier_turn: str = ""  # The one before it, if that had not ended when this one began.
     asked_at: float = 0.0
     handled: list[str] = []  # Recent events, to notice one that comes twice.
     # What the agent is owed.

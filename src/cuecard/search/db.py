@@ -51,15 +51,9 @@ def discard(name: str) -> None:
 
 def sweep() -> None:
     """Delete the indexes and tables of other schemas: they would keep text that was erased."""
-    markers = (
-        layout.NO_GUARDS.path(),
-        layout.NO_FILE_NOTES.path(),
-        layout.NOTES_TIME.path(),
-        *layout.ignore_files(),
-    )
+    lasting = (layout.GATES.path(), *layout.ignore_files())
     for file in layout.INDEXES.listing():
-        # Another process may be writing a marker's draft.
-        if not file.startswith(markers) and f".{layout.INDEX_SCHEMA}." not in os.path.basename(
+        if not file.startswith(lasting) and f".{layout.INDEX_SCHEMA}." not in os.path.basename(
             file
         ):
             files.remove(file)

@@ -80,10 +80,8 @@ VERDICTS = _area(Area(name="journal/verdicts", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
 INDEX_SCHEMA = 4  # In the name of each index and table. Raise it when what they hold changes.
 
-# Empty files that installed hook commands test for: see `hosts/gates.py`.
-NO_GUARDS = _area(Area(name="index/no-guards"))
-NO_FILE_NOTES = _area(Area(name="index/no-file-notes"))
-NOTES_TIME = _area(Area(name="index/notes-time"))  # As old as MEMORY.md was then.
+# What `launch.sh` looks at, to spare a tool's event the start of Python.
+GATES = _area(Area(name="index/gates"))
 OWED = _area(Area(name="state/owed", kept_days=1, kept_files=100))
 
 # What must not be lost, though nobody reads it.

@@ -23,7 +23,7 @@ from cuecard.model.chats import LiveChat
 from cuecard.model.jobs import CaptureJob
 from cuecard.model.turns import Turn
 from cuecard.notes.editors import StillWritingError
-from cuecard.notes.index import note_index, tables
+from cuecard.notes.index import gates, note_index
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.handoff import state_keeping
 from cuecard.recall.hints import hinted, lasting
@@ -98,7 +98,7 @@ def drain(*, now: bool = False) -> list[Project]:
         state_keeping.catch_up(project)
         pitfall_keeping.catch_up(project)
     note_index.refresh()
-    tables.renew_markers()  # Some shells compare times in whole seconds.
+    gates.vouch()  # Some shells compare times in whole seconds.
     backlog.take_stock()
     for fault in progress.faults.values():
         raise fault

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import paths
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.claude import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 
-_TOOLS = gates.Tools(
-    guarded=f"^({file_changes.GUARDED_TOOLS}|PowerShell|NotebookEdit)$",
+_TOOLS = hook_entries.Tools(
+    shell="^(Bash|PowerShell)$",
+    edit="^(Edit|Write|NotebookEdit)$",
     asked=f"mcp__.*({file_changes.SERVER_NAMES}).*",
-    files="^(Read|Edit|Write|NotebookEdit|Bash|PowerShell)$",  # A rule may wait for a command.
     can_be_async=True,
 )
 
@@ -31,14 +31,13 @@ def servers_path() -> str:
     return paths.home(".claude.json")
 
 
-def hooks_file(command: str) -> Json:
-    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
-    return file_changes.nested_hooks(dialect.EVENTS, command, before)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    return hook_entries.nested(dialect.EVENTS, commands, _TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=launch.server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills", "commands", "agents"),
-        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.hook_command), _TOOLS)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.config import options
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.codex import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 
-_TOOLS = gates.Tools(
-    guarded=file_changes.GUARDED_TOOLS, shell="Bash", files="Edit|Write", can_be_async=True
-)
+_TOOLS = hook_entries.Tools(shell="Bash", edit="Edit|Write")
 
 
 def hooks_path() -> str:
@@ -26,8 +24,8 @@ def servers_path() -> str:
     return HOST.folder("config.toml")
 
 
-def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command, _TOOLS.guarded)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    return hook_entries.nested(dialect.EVENTS, commands, _TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:
@@ -35,5 +33,5 @@ def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

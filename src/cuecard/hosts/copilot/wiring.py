@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.copilot import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer
 
@@ -12,11 +12,8 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 
-_TOOLS = gates.Tools(
-    guarded=f"^({file_changes.GUARDED_TOOLS})$",
-    asked=f".*({file_changes.SERVER_NAMES}).*",
-    shell="^Bash$",
-    files="^(Read|Edit|Write)$",
+_TOOLS = hook_entries.Tools(
+    shell="^Bash$", edit="^(Edit|Write)$", asked=f".*({file_changes.SERVER_NAMES}).*"
 )
 
 
@@ -28,14 +25,13 @@ def servers_path() -> str:
     return HOST.folder("mcp-config.json")
 
 
-def hooks_file(command: str) -> Json:
-    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
-    return file_changes.nested_hooks(dialect.EVENTS, file_changes.never_failing(command), before)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    return hook_entries.nested(dialect.EVENTS, commands.never_failing(), _TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry={**launch.server, "type": "local", "tools": ["*"]}),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

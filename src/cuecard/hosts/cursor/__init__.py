@@ -29,4 +29,5 @@ HOST = Host(
     transcript_has_outcomes=False,
     briefs_subagents_late=True,
     has_cloud_agents=True,
+    windows_warning="started from Git Bash, Cursor's CLI may block every prompt that has a hook",
 )

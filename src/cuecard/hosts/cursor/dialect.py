@@ -92,7 +92,8 @@ def _add_tool(event: Event, payload: Json) -> None:
 
 
 def _may_be_ours(server: str, command: str) -> bool:
-    return "cuecard.pyz" in command or server in ("cuecard", "supermemory")
+    is_our_program = "cuecard.pyz" in command or "cuecard/dist/launch.sh" in command
+    return is_our_program or server in ("cuecard", "supermemory")
 
 
 def carries(event: Event) -> Route:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from cuecard.base import config_files, jsontext
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.cursor import HOST, dialect
 from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile
 
@@ -19,8 +19,10 @@ _MANIFEST = ".cursor-plugin/plugin.json"
 _PLUGIN_NAME = "cuecard-agent"
 
 
-_TOOLS = gates.Tools(
-    guarded="^(Shell|Write|StrReplace|ApplyPatch|Edit|Delete)$", asked=file_changes.SERVER_NAMES
+_TOOLS = hook_entries.Tools(
+    shell="^Shell$",
+    edit="^(Write|StrReplace|ApplyPatch|Edit|Delete)$",
+    asked=file_changes.SERVER_NAMES,
 )
 
 
@@ -32,25 +34,28 @@ def servers_path() -> str:
     return HOST.folder("mcp.json")
 
 
-def hooks_file(command: str) -> Json:
+def hooks_file(commands: hook_entries.Commands) -> Json:
     hooks = {}
     for name, moment in dialect.EVENTS.items():
-        entry = {"command": command, "timeout": 30 if moment in ("stop", "end") else 20}
-        if name == "preToolUse":
-            entry["matcher"] = f"{_TOOLS.asked}|{_TOOLS.guarded}"
-        hooks[name] = [entry]
+        timeout = 30 if moment in ("stop", "end") else 20
+        entries = hook_entries.of_event(name, moment, commands, _TOOLS)
+        hooks[name] = [_flat(entry, timeout) for entry in entries]
     return {"version": 1, "hooks": hooks}
+
+
+def _flat(entry: hook_entries.Entry, timeout: int) -> Json:
+    matcher = {"matcher": entry.matcher} if entry.matcher else {}
+    return {"command": entry.command, "timeout": timeout, **matcher}
 
 
 def changes(launch: Launch) -> list[FileChange]:
     server = {**launch.server, "env": {"CUECARD_WORKSPACE": "${workspaceFolder}"}}
     folder = HOST.folder("plugins", "local", _PLUGIN_NAME)
-    hooks = gates.add(hooks_file(launch.powershell_safe), _TOOLS, "preToolUse")
     return [
         AddServer(path=servers_path(), entry=server),
         OwnFile(path=os.path.join(folder, *_MANIFEST.split("/")), content=_manifest(launch)),
         *file_changes.copies(launch.plugin_files, folder, "skills", "commands", "rules", "agents"),
-        AddHooks(path=hooks_path(), config=hooks),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]
 
 

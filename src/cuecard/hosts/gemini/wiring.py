@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.file_changes import AddHooks, AddServer
 from cuecard.hosts.gemini import HOST, dialect
 
@@ -11,11 +11,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
 
-_TOOLS = gates.Tools(
-    guarded="^(run_shell_command|write_file|replace)$",
-    shell="^run_shell_command$",
-    files="^(read_file|write_file|replace)$",
-)
+_TOOLS = hook_entries.Tools(shell="^run_shell_command$", edit="^(write_file|replace)$")
 # Gemini keeps keys from a server, unless its entry names them.
 _PASSED_ON = {"SUPERMEMORY_API_KEY": "${SUPERMEMORY_API_KEY:-}"}
 
@@ -28,17 +24,15 @@ def servers_path() -> str:
     return hooks_path()
 
 
-def hooks_file(command: str) -> Json:
-    command = file_changes.never_failing(command)
-    config = file_changes.nested_hooks(dialect.EVENTS, command, _TOOLS.guarded, per_second=1000)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    config = hook_entries.nested(dialect.EVENTS, commands.never_failing(), _TOOLS, per_second=1000)
     config["hooks"]["PreCompress"][0]["matcher"] = "manual"
     return config
 
 
 def changes(launch: Launch) -> list[FileChange]:
-    hooks = gates.add(hooks_file(launch.powershell_safe), _TOOLS, "BeforeTool", "AfterTool")
     return [
         AddServer(path=servers_path(), entry={**launch.server, "env": _PASSED_ON}),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=hooks),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.file_changes import AddHooks, AddServer
 from cuecard.hosts.grok import HOST, dialect
 
@@ -12,12 +12,7 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 
-_TOOLS = gates.Tools(
-    guarded=file_changes.GUARDED_TOOLS,
-    asked=dialect.STARTS_SUBAGENT,
-    shell="Bash",
-    files="Edit|Write|read_file",
-)
+_TOOLS = hook_entries.Tools(shell="Bash", edit="Edit|Write", asked=dialect.STARTS_SUBAGENT)
 
 
 def hooks_path() -> str:
@@ -28,14 +23,13 @@ def servers_path() -> str:
     return HOST.folder("config.toml")
 
 
-def hooks_file(command: str) -> Json:
-    before = f"{_TOOLS.guarded}|{_TOOLS.asked}"
-    return file_changes.nested_hooks(dialect.EVENTS, command, before)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    return hook_entries.nested(dialect.EVENTS, commands, _TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:
     return [
         AddServer(path=servers_path(), entry=launch.server),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base import files
-from cuecard.hosts import file_changes, gates
+from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile
 from cuecard.hosts.opencode import HOST, dialect
 
@@ -12,11 +12,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
 
-_TOOLS = gates.Tools(
-    guarded="^(bash|edit|write|apply_patch)$",
-    shell="^bash$",
-    files="^(read|edit|write|apply_patch)$",
-)
+_TOOLS = hook_entries.Tools(shell="^bash$", edit="^(edit|write|apply_patch)$")
 
 
 def hooks_path() -> str:
@@ -31,8 +27,8 @@ def shim() -> str:
     return files.packaged("hosts", "opencode", "shim.js")
 
 
-def hooks_file(command: str) -> Json:
-    return file_changes.nested_hooks(dialect.EVENTS, command, _TOOLS.guarded)
+def hooks_file(commands: hook_entries.Commands) -> Json:
+    return hook_entries.nested(dialect.EVENTS, commands, _TOOLS)
 
 
 def changes(launch: Launch) -> list[FileChange]:
@@ -40,5 +36,5 @@ def changes(launch: Launch) -> list[FileChange]:
         AddServer(path=servers_path(), entry=launch.server),
         OwnFile(path=HOST.folder("plugins", "cuecard.js"), content=shim().encode()),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
-        AddHooks(path=hooks_path(), config=gates.add(hooks_file(launch.powershell_safe), _TOOLS)),
+        AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

@@ -44,7 +44,6 @@ def rebuild(name: str, wait: float) -> None:
             list(map(form.masked, rules)),
             [(scope, redact(line)) for scope, line in lines],
         )
-        opening_table.note_overflow(rules)
         opening_table.write_hidden(list(hidden))
         trigger_writing.write(in_use, source)
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])

@@ -32,16 +32,13 @@ def _entry(rule: Note) -> Json:
     return {key: value for key, value in rule.to_json().items() if key in _RULE_FIELDS}
 
 
-def note_overflow(rules: list[Note]) -> None:
-    """Leave a sign for the installed commands, if some rule may have to come with its step."""
+def may_overflow(rules: list[Note]) -> bool:
+    """Say whether some rule may have to come with its step."""
     sizes: dict[str, int] = {}
     for rule in rules:
         sizes[rule.scope] = sizes.get(rule.scope, 0) + line_bytes(rule.text) + _LABEL_BYTES
     shared = sizes.pop(GLOBAL, 0)
-    if shared + max(sizes.values(), default=0) > LEARNED_BYTES:
-        files.write(tables.path("steps"), "", durable=False)
-    else:
-        files.remove(tables.path("steps"))
+    return shared + max(sizes.values(), default=0) > LEARNED_BYTES
 
 
 def write_hidden(turn_ids: list[str]) -> None:

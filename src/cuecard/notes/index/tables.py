@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from cuecard.base import files
 from cuecard.store import layout
 
@@ -25,35 +23,6 @@ def are_current() -> bool:
 
 def were_current_by(seconds: float) -> bool:
     return files.modified(path("stamp")) <= seconds and are_current()
-
-
-def renew_markers() -> None:
-    """Tell the installed commands which tables are empty, if those are up to date."""
-    markers = {layout.NO_GUARDS.path(): ["guards"], layout.NO_FILE_NOTES.path(): ["files", "steps"]}
-    for marker, kinds in markers.items():
-        if _are_empty(kinds):
-            files.write(marker, "", durable=False)
-    _copy_notes_time()
-    # Asked last, so that an edit in between is either seen here or newer than the markers.
-    is_current = are_current()
-    for marker, kinds in markers.items():
-        if not (is_current and _are_empty(kinds)):
-            files.remove(marker)
-
-
-def _are_empty(kinds: list[str]) -> bool:
-    return not any(os.path.exists(path(kind)) for kind in kinds)
-
-
-def _copy_notes_time() -> None:
-    copy = layout.NOTES_TIME.path()
-    try:
-        changed = os.stat(layout.NOTES.path()).st_mtime_ns
-    except FileNotFoundError:
-        files.remove(copy)
-        return
-    files.write(copy, "", durable=False)
-    os.utime(copy, ns=(changed, changed))
 
 
 def refresh() -> None:

@@ -8,7 +8,7 @@ from cuecard.base import files, record_files
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, one_line, unique
 from cuecard.model.notes import Note
-from cuecard.notes.index import tables
+from cuecard.notes.index import gates, opening_table, tables
 from cuecard.notes.index.triggers import PATTERN, Trigger
 from cuecard.pitfalls import error_lines
 
@@ -49,5 +49,9 @@ def write(notes: list[Note], stamp: str) -> None:
             files.write(tables.path(kind), "".join(found), durable=False)
         else:
             files.remove(tables.path(kind))
+    rules = [note for note in notes if note.is_rule]
+    file_keys = [key for note in notes if not note.is_rule for key in _file_keys(note)]
+    late = rules if opening_table.may_overflow(rules) else []
+    gates.write(rules, file_keys, [redact(cue) for rule in late for cue in rule.cues])
     files.write(tables.path("stamp"), stamp, durable=False)
-    tables.renew_markers()
+    gates.vouch()
