@@ -1,0 +1,186 @@
+#!/bin/sh
+# Runs Cuecard from the zipapp beside this file.
+#
+#   launch.sh hook HOST MOMENT   a hook. It exits 0 whatever happens.
+#   launch.sh ARGUMENT...        the `cuecard` command.
+#
+# A hook starts Python only if there may be something to say or to keep. In doubt, it does.
+# A payload is held in a variable, and is never written to disk.
+#
+# shellcheck disable=SC3013 # Every shell has -nt, -ot and -ef, and so has POSIX since 2024.
+
+here=${0%/*}
+store=${CUECARD_HOME:-$HOME/.cursor/memory}
+gates=$store/index/gates # Cuecard writes these from your notes.
+payload=
+
+# Is there work for Python?
+
+is_needed() {
+    case $1 in
+    before-command) are_gates_stale || has_team_guards || payload_matches "$gates/commands" ;;
+    before-edit) are_gates_stale || has_team_guards || [ -e "$gates/edits" ] ;;
+    after-tool) is_owed || may_bring_something_up ;;
+    # Where the host can run a hook without waiting, it waits only for the "now" half.
+    after-tool-now) is_owed ;;
+    after-tool-later) may_bring_something_up ;;
+    stop-now) may_end_with_turn ;;
+    stop-later) ! may_end_with_turn ;;
+    esac
+}
+
+# They hold only while MEMORY.md is neither edited nor replaced by an older copy.
+are_gates_stale() {
+    if [ -e "$store/MEMORY.md" ]; then
+        [ ! "$gates/ready" -nt "$store/MEMORY.md" ] || [ "$store/MEMORY.md" -ot "$gates/notes-time" ]
+    else
+        [ ! -d "$store/state" ]
+    fi
+}
+
+# A pull may bring the team's file at any time, so no gate can speak for it.
+has_team_guards() {
+    for folder in . "$CURSOR_PROJECT_DIR" "$CLAUDE_PROJECT_DIR"; do
+        while [ -d "$folder" ]; do
+            file=$folder/.cuecard/notes.md
+            # Without its NULs, UTF-16 reads like any other text.
+            [ -f "$file" ] && LC_ALL=C tr -d '\000' <"$file" | may_match -e guard && return 0
+            [ "$folder" -ef "$folder/.." ] && break
+            folder=$folder/..
+        done
+    done
+    return 1
+}
+
+# Some chat has yet to be given something that only a tool's event can carry.
+is_owed() {
+    [ -d "$store/state/owed" ]
+}
+
+# A headless host kills the hooks that it does not wait for, and a cloud machine may vanish.
+may_end_with_turn() {
+    case $CLAUDE_CODE_ENTRYPOINT in sdk*) return 0 ;; esac
+    [ -n "$CUECARD_INLINE" ]
+}
+
+may_bring_something_up() {
+    are_gates_stale && return 0
+    read_payload || return 0
+    case $payload in
+    # Cursor's transcripts lack outcomes, so we keep those. Its subagents get the rules here.
+    *'"parent_tool_call_id"'* | */subagents/*) return 0 ;;
+    *'"cursor_version"'*) is_cursors_lookup || return 0 ;;
+    # A failed command, in the words of Grok and OpenCode, of Gemini, and of Copilot.
+    *'"exit_code":'[1-9-]* | *'"exit_code": '[1-9-]*) return 0 ;;
+    *'Exit Code: '[1-9-]* | *'exit code '[1-9-]*) return 0 ;;
+    *'"turn_id"'*'"Bash"'*) has_codex_succeeded || return 0 ;;
+    esac
+    payload_matches "$gates/tools"
+}
+
+is_cursors_lookup() {
+    case $payload in *'"tool_name":"Read"'* | *'"tool_name":"Grep"'*) return 0 ;; esac
+    return 1
+}
+
+# Codex puts an exit code only in its transcript, whose last rows have it by now.
+has_codex_succeeded() {
+    case $payload in *'"transcript_path":'*'"tool_use_id":'*) ;; *) return 1 ;; esac
+    transcript=${payload#*'"transcript_path":'*\"}
+    call=${payload##*'"tool_use_id":'}
+    call=${call#*\"}
+    tail -n 3 "${transcript%%\"*}" 2>/dev/null | grep -q "\"${call%%\"*}\".*\"exit_code\": *0"
+}
+
+# $1 is a file of regular expressions. Where there is none, nothing can match.
+payload_matches() {
+    [ -e "$1" ] || return 1
+    read_payload || return 0
+    printf %s "$payload" | may_match -f "$1"
+}
+
+may_match() {
+    LC_ALL=C grep -qiE "$@" 2>/dev/null
+    [ $? -ne 1 ] # Only 1 means "no". Any other is a match, or an error.
+}
+
+# A host may never close its end of the pipe. So take what has come, and wait for the end
+# only if that may be a part.
+read_payload() {
+    [ -n "$payload" ] && return 0
+    payload=$(dd bs=65536 count=1 2>/dev/null)
+    case $payload in
+    '') return 1 ;;
+    *\}) [ ${#payload} -lt 2000 ] && return 0 ;;
+    esac
+    payload=$payload$(cat)
+}
+
+# Which Python?
+
+# `install` notes one in this file. A plugin, or a repository's copy, takes the one on PATH.
+choose_python() {
+    if [ -f "$here/python" ]; then
+        read -r python <"$here/python"
+        [ -x "$python" ] || find_python
+    else
+        python=python3
+        command -v python3 >/dev/null
+    fi
+}
+
+find_python() {
+    probe='import sqlite3, ssl, sys
+assert sys.version_info >= (3, 9)
+sqlite3.connect(":memory:").execute("create virtual table t using fts5(x)")
+print(getattr(sys, "_base_executable", "") or sys.executable)'
+    for name in python3 python /opt/homebrew/bin/python3 /usr/local/bin/python3; do
+        python=$("$name" -I -c "$probe" 2>/dev/null </dev/null) || continue
+        printf '%s\n' "$python" 2>/dev/null >"$here/python"
+        rm -f "$here/python.told"
+        return 0
+    done
+    return 1
+}
+
+no_python='Cuecard found no Python 3.9 or newer with SQLite, so it remembers nothing. Install one.'
+
+tell_once() {
+    [ -f "$here/python" ] && [ ! -e "$here/python.told" ] || return 0
+    relayed="\"Tell the user: $no_python\""
+    case $1-$2 in
+    claude-start | codex-start | gemini-start) reply="\"systemMessage\":\"$no_python\"" ;;
+    cursor-start) reply="\"additional_context\":$relayed" ;;
+    copilot-start) reply="\"additionalContext\":$relayed" ;;
+    opencode-start) reply="\"hookSpecificOutput\":{\"additionalContext\":$relayed}" ;;
+    grok-after-tool)
+        reply="\"hookSpecificOutput\":{\"hookEventName\":\"PostToolUse\",\"additionalContext\":$relayed}"
+        ;;
+    *) return 0 ;;
+    esac
+    printf '{%s}\n' "$reply"
+    true 2>/dev/null >"$here/python.told"
+}
+
+run_hook() {
+    if [ -n "$payload" ]; then
+        printf %s "$payload" | "$python" -I -S "$here/start.py" hook --host "$1"
+    else
+        "$python" -I -S "$here/start.py" hook --host "$1"
+    fi
+}
+
+if [ "$1" = hook ] && [ $# -eq 3 ] && [ "$2" != --host ]; then
+    if [ -f "$here/start.py" ] && is_needed "$3"; then
+        if choose_python; then
+            # Our code always exits 0, so after any other status this Python is broken.
+            run_hook "$2" || { [ -f "$here/python" ] && find_python; }
+        else
+            tell_once "$2" "$3"
+        fi
+    fi
+    exit 0
+fi
+choose_python && exec "$python" -I -S "$here/cuecard.pyz" "$@"
+echo "$no_python" >&2
+exit 1
