@@ -179,6 +179,32 @@ def test_bad_messages_get_errors_and_the_server_goes_on(world):
     ]
 
 
+@pytest.mark.parametrize(
+    "line", ["{nope", "3", "[]", '{"id": null, "method": "ping"}', '{"id": true, "method": "ping"}']
+)
+def test_an_id_that_cannot_be_read_is_left_out_of_the_error(world, line):
+    (reply,) = exchange(world, line)
+    assert reply.keys() == {"jsonrpc", "error"}
+
+
+@pytest.mark.parametrize("key", ["", "sm_x"], ids=["logged-out", "unreachable"])
+def test_the_newest_revision_gets_no_retired_error_code(world, key):
+    meta = {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}
+    request = {"id": 1, "method": "tools/call", "params": {"name": "whoAmI", "_meta": meta}}
+    (reply,) = exchange(world, request, env={"SUPERMEMORY_API_KEY": key})
+    assert reply["error"]["code"] == -32603
+
+
+def test_a_batch_is_answered_in_one_list(world):
+    notice = {"method": "notifications/initialized"}
+    batch = [{"id": 1, "method": "ping"}, notice, {"id": 2, "method": "tools/list"}, {"id": 3}]
+    (replies,) = exchange(world, json.dumps(batch), json.dumps([notice]))
+    by_id = {reply.pop("id"): reply for reply in replies}
+    assert by_id.keys() == {1, 2, 3}
+    assert by_id[1] == {"jsonrpc": "2.0", "result": {}}
+    assert by_id[3]["error"]["code"] == -32600
+
+
 def test_grok_gets_the_standing_rules_as_instructions(world):
     world.run("remember", "--always", "Use tabs")
     hello = {

@@ -52,21 +52,23 @@ class Server:
 
     def serve(self) -> None:
         threads: list[threading.Thread] = []
-        for message in wire.received():
-            if message.get("method") == "initialize":
-                self._open[message.get("id")] = None
-                self._answer(message)
+        for message, respond in wire.received():
+            if message.get("method") == "initialize" and "id" in message:
+                self._open[message["id"]] = None
+                self._answer(message, respond)
             elif message.get("method") == "subscriptions/listen" and "id" in message:
                 asked = as_dict(message.get("params"))
                 self._listeners[message["id"]] = stateless.subscribe(message["id"], asked)
+                respond(None)
             elif "method" in message and "id" in message:
                 self._open[message["id"]] = None
                 threads = [
                     *filter(threading.Thread.is_alive, threads),
-                    _spawn(self._answer, message),
+                    _spawn(self._answer, message, respond),
                 ]
             else:
                 self._note(message)
+                respond(None)
         self._roots_known.set()
         while self._open and any(thread.is_alive() for thread in threads):
             time.sleep(0.01)
@@ -91,15 +93,17 @@ class Server:
         elif not method:
             _spawn(lambda: self._proxy.session(self._policy({})).send(message))
 
-    def _answer(self, request: Json) -> None:
+    def _answer(self, request: Json, respond: wire.Respond) -> None:
         try:
             reply = self._in_its_revision(request)
         except Exception as error:
             code = wire.LOGGED_OUT if isinstance(error, LoggedOut) else wire.FAILED
             reply = wire.error(code, log.fault("remote", error))
-        if request.get("id") in self._open:  # A cancelled request gets no reply.
-            wire.send({**reply, "id": request.get("id")})
-            self._open.pop(request.get("id"), None)
+        if "error" in reply and stateless.is_spoken_by(request):
+            reply["error"] = stateless.with_current_code(as_dict(reply["error"]))
+        is_cancelled = request["id"] not in self._open
+        respond(None if is_cancelled else {**reply, "id": request["id"]})
+        self._open.pop(request["id"], None)
 
     def _in_its_revision(self, request: Json) -> Json:
         method = request["method"]

@@ -9,6 +9,8 @@ from cuecard.mcp import wire
 
 VERSION = "2026-07-28"
 _UNSUPPORTED_VERSION = -32022
+_NO_SUCH_RESOURCE = -32002
+_RETIRED_CODES = (*range(-32019, -31999), -32042)
 _PREFIX = "io.modelcontextprotocol/"
 _LISTS = {
     "tools": "toolsListChanged",
@@ -19,6 +21,19 @@ _LISTS = {
 
 def version_of(params: Json) -> str:
     return first_str(as_dict(params.get("_meta")), _PREFIX + "protocolVersion")
+
+
+def is_spoken_by(request: Json) -> bool:
+    return version_of(as_dict(request.get("params"))) == VERSION
+
+
+def with_current_code(error: Json) -> Json:
+    """Replace a code of the earlier revisions, be it ours or the hosted server's."""
+    if error.get("code") == _NO_SUCH_RESOURCE:
+        return {**error, "code": wire.INVALID_PARAMS}
+    if error.get("code") in _RETIRED_CODES:
+        return {**error, "code": wire.INTERNAL_ERROR}
+    return error
 
 
 def client_of(params: Json) -> str:
