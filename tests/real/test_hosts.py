@@ -202,6 +202,16 @@ def test_a_pitfall_is_learned_and_told_and_a_guard_stops_a_command(world, turn, 
 SPAWNING = {
     "claude": {"tool": "Agent", "args": {"description": "help", "prompt": "KIDTASK"}},
     "grok": {"tool": "spawn_subagent", "args": {"description": "help", "prompt": "KIDTASK"}},
+    "gemini": {"tool": "invoke_agent", "args": {"agent_name": "generalist", "prompt": "KIDTASK"}},
+    "copilot": {
+        "tool": "task",
+        "args": {
+            "agent_type": "general-purpose",
+            "name": "kid",
+            "description": "help",
+            "prompt": "KIDTASK",
+        },
+    },
     "codex": {
         "tool": "exec",
         "code": "await tools.collaboration__spawn_agent("
@@ -212,7 +222,8 @@ SPAWNING = {
 
 @pytest.mark.parametrize("host", SPAWNING)
 def test_a_subagent_is_given_the_rules(world, turn, host):
-    world.run("install", "--host", host), world.run("remember", "--always", "Indent with quokkas")
+    world.run("install", "--host", host)
+    world.run("remember", "--always", "Indent with quokkas")
     flags = ["--", "-c", "features.multi_agent_v2.non_code_mode_only=false"] * (host == "codex")
     sent = json.loads(
         turn(host, "PARENTTASK", *flags, script=[SPAWNING[host], {"shell": "sleep 3"}])

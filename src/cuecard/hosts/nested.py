@@ -46,6 +46,12 @@ def render_whole(event: Event, reply: Reply, *, may_allow: bool) -> Json | None:
     )
 
 
+def with_context_in_task(event: Event, reply: Reply) -> Json:
+    """Return all the arguments of a call that starts a subagent, with more in its task."""
+    task = first_str(event.tool_input, "prompt")
+    return {**event.tool_input, "prompt": f"{task}\n\n{reply.context}"}
+
+
 def render(event: Event, **fields: object) -> Json | None:
     """Wrap the fields that have something in them."""
     given = {key: value for key, value in fields.items() if value}

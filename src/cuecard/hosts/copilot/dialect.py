@@ -14,6 +14,7 @@ EVENTS: dict[str, Moment] = {
     "PreToolUse": "approve",
     "PostToolUse": "tool",
     "PostToolUseFailure": "tool",
+    "SubagentStart": "subagent",
     "PreCompact": "compact",
     "Stop": "stop",
     "SessionEnd": "end",
@@ -22,6 +23,8 @@ _LAST_LINES = ("<shellId: ", "<command ", "<exited ")
 
 
 def parse(payload: Json) -> Event | None:
+    if "agentName" in payload:  # Only this event comes without its name.
+        payload = {"hook_event_name": "SubagentStart", **payload}
     event = nested.parse(HOST.name, EVENTS, payload)
     if event and event.run and event.name == "PostToolUseFailure":
         tool_calls.fail(event.run, first_str(payload, "error"))
@@ -44,7 +47,7 @@ def set_outcome(run: ToolRun, output: str) -> None:
 
 
 def carries(event: Event) -> Route:
-    return "yes" if event.moment in ("start", "prompt", "tool") else "no"
+    return "yes" if event.moment in ("start", "prompt", "tool", "subagent") else "no"
 
 
 def render(event: Event, reply: Reply) -> Json | None:

@@ -17,6 +17,7 @@ EVENTS: dict[str, Moment] = {
     "AfterAgent": "stop",
     "SessionEnd": "end",
 }
+STARTS_SUBAGENT = "invoke_agent"
 _UNFINISHED = ("Command was ", "Command is running in background", "Command moved to background")
 _FILES_START = "\n--- Content from referenced files ---"
 _STEERING_START = "User steering update:\n<user_input>"
@@ -40,6 +41,10 @@ def parse(payload: Json) -> Event | None:
         event.text = unwrapped(event.text)
     if event.moment == "stop":
         event.text = first_str(payload, "prompt_response").removeprefix("[no response text]")
+    # A subagent has no start event, but its task can be added to.
+    if event.moment == "approve" and event.tool == STARTS_SUBAGENT:
+        event.moment = "subagent"
+        event.agent = first_str(payload, "timestamp") or "subagent"  # A call has no id.
     if event.run and event.moment == "tool":
         response = as_dict(payload.get("tool_response"))
         if error := as_dict(response.get("error")):
@@ -66,13 +71,16 @@ def _was_killed(output: str) -> bool:
 
 
 def carries(event: Event) -> Route:
+    has_route = event.moment in ("start", "prompt", "tool", "subagent")
     # Context is lost when the tool itself errs.
-    return "yes" if event.moment in ("start", "prompt", "tool") and event.completed else "no"
+    return "yes" if has_route and event.completed else "no"
 
 
 def render(event: Event, reply: Reply) -> Json | None:
     if reply.decision == "deny":
         return {"decision": "deny", "reason": reply.reason}
+    if event.moment == "subagent" and reply.context:
+        return nested.render(event, tool_input=nested.with_context_in_task(event, reply))
     return nested.render(event, additionalContext=reply.context)
 
 

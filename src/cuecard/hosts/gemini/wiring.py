@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
 
-_TOOLS = hook_entries.Tools(shell="^run_shell_command$", edit="^(write_file|replace)$")
+_TOOLS = hook_entries.Tools(
+    shell="^run_shell_command$", edit="^(write_file|replace)$", asked=f"^{dialect.STARTS_SUBAGENT}$"
+)
 # Gemini keeps keys from a server, unless its entry names them.
 _PASSED_ON = {"SUPERMEMORY_API_KEY": "${SUPERMEMORY_API_KEY:-}"}
 
@@ -27,6 +29,9 @@ def servers_path() -> str:
 def hooks_file(commands: hook_entries.Commands) -> Json:
     config = hook_entries.nested(dialect.EVENTS, commands.never_failing(), _TOOLS, per_second=1000)
     config["hooks"]["PreCompress"][0]["matcher"] = "manual"
+    for groups in config["hooks"].values():
+        for group in groups:
+            group["hooks"][0]["name"] = "cuecard"  # Or its status line shows the whole command.
     return config
 
 

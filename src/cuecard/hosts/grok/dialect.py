@@ -60,8 +60,7 @@ def carries(event: Event) -> Route:
 
 def render(event: Event, reply: Reply) -> Json | None:
     if event.moment == "subagent" and reply.context:
-        task = f"{first_str(event.tool_input, 'prompt')}\n\n{reply.context}"
-        return nested.render(event, updatedInput={**event.tool_input, "prompt": task})
+        return nested.render(event, updatedInput=nested.with_context_in_task(event, reply))
     return nested.render_whole(event, reply, may_allow=False)
 
 
