@@ -24,7 +24,7 @@ def chat(world):
 
 
 def test_every_hosts_commands_are_short(world):
-    world.run("install", *(f"--host={name}" for name in hosts.NAMES))
+    world.run("install", *(f"--host={name}" for name in hosts.WIRED_NAMES))
     for host in hosts.every():
         config = read_json(world.home / host.wiring.hooks_path())
         for commands in hook_files.commands(config).values():

@@ -118,7 +118,7 @@ def test_a_link_out_of_the_repository_is_neither_read_nor_written(world, file):
 
 
 @posix
-@pytest.mark.parametrize("name", hosts.NAMES)
+@pytest.mark.parametrize("name", hosts.WIRED_NAMES)
 def test_the_gate_opens_with_a_pull_and_not_before(world, name, monkeypatch):
     world.run("install", "--host", name)
     world.run("sync")
@@ -189,7 +189,7 @@ class TestWiredRepository:
         assert len(mate.turns()) == 1
 
     def test_uninstalling_leaves_only_the_teams_notes(self, world, file):
-        world.run("install", "--project", *(f"--host={name}" for name in hosts.NAMES))
+        world.run("install", "--project", *(f"--host={name}" for name in hosts.WIRED_NAMES))
         world.run("uninstall", "--project", "--host", "claude")
         assert (world.project / ".cuecard/dist/cuecard.pyz").exists()
         world.run("uninstall", "--project")

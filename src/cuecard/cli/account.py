@@ -30,7 +30,7 @@ def login(args: Namespace) -> None:
         logging_in.save(_typed_key() if args.stdin else _browser_key())
         output.say("Logged in.")
     allowed = accounts.upload_hosts(Settings())
-    labels = ", ".join(host.label for host in hosts.every() if host.name in allowed)
+    labels = ", ".join(hosts.load(name).label for name in hosts.NAMES if name in allowed)
     output.say(
         f"From now on, the prompts and replies of your chats in {labels or 'no host'} are "
         "uploaded to Supermemory, with secrets removed. Earlier chats are not. `uploadHosts` and "

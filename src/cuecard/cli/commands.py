@@ -49,7 +49,7 @@ def _limit(default: int) -> Argument:
 _JSON = _flag("--json", "print JSON")
 _DRY_RUN = _flag("--dry-run", "say what would change, and change nothing")
 _HOST = _value(
-    "--host", "only this host (repeatable)", action="append", choices=hosts.NAMES,
+    "--host", "only this host (repeatable)", action="append", choices=hosts.WIRED_NAMES,
     type=options.host_name,
 )  # fmt: skip
 
@@ -131,7 +131,7 @@ COMMANDS = {
             _value(
                 "--reader",
                 "let this host's CLI read the chats of hosts that have none",
-                choices=hosts.NAMES,
+                choices=hosts.WIRED_NAMES,
                 type=options.host_name,
             ),
             _flag("--ask-agent", "with no CLI at all: print the next request for the agent"),

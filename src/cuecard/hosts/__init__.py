@@ -6,8 +6,10 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.hosts.host import Host, Origin
 
+# Those that `install` can wire.
+WIRED_NAMES = ("cursor", "grok", "codex", "gemini", "opencode", "copilot", "claude")
 # In the order of asking whose a payload is: the others' also look like Claude Code's.
-NAMES = ("cursor", "grok", "codex", "gemini", "opencode", "copilot", "claude")
+NAMES = ("vscode", *WIRED_NAMES)
 # Its dialect is the common one, so a payload with no host's marks is its.
 _UNMARKED = "claude"
 
@@ -20,7 +22,8 @@ def load(name: str) -> Host:
 
 
 def every() -> list[Host]:
-    return [load(name) for name in NAMES]
+    """Return each host that has files of its own to wire and search."""
+    return [load(name) for name in WIRED_NAMES]
 
 
 def labels() -> str:
@@ -42,7 +45,7 @@ def sender_of(payload: Json, named: str = "") -> Host:
 
 def identify(source: str) -> tuple[Host, Origin] | None:
     """Tell a transcript's host, chat and workspace from the file alone."""
-    for host in every():
+    for host in map(load, NAMES):
         if origin := host.transcripts.identify(source):
             return host, origin
     return None

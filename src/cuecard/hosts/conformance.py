@@ -23,11 +23,12 @@ if TYPE_CHECKING:
     import cuecard.hosts.grok.wiring
     import cuecard.hosts.opencode.dialect
     import cuecard.hosts.opencode.model_command
-    import cuecard.hosts.opencode.wiring  # noqa: F401
-    from cuecard.hosts import claude, codex, copilot, cursor, gemini, grok, opencode
+    import cuecard.hosts.opencode.wiring
+    import cuecard.hosts.vscode.dialect  # noqa: F401
+    from cuecard.hosts import claude, codex, copilot, cursor, gemini, grok, opencode, vscode
     from cuecard.hosts.host import Dialect, ModelCommand, Wiring
 
-    PARTS: list[tuple[Dialect, Wiring, ModelCommand | None]] = [
+    PARTS: list[tuple[Dialect, Wiring | None, ModelCommand | None]] = [
         (claude.dialect, claude.wiring, claude.model_command),
         (codex.dialect, codex.wiring, None),
         (copilot.dialect, copilot.wiring, copilot.model_command),
@@ -35,4 +36,5 @@ if TYPE_CHECKING:
         (gemini.dialect, gemini.wiring, gemini.model_command),
         (grok.dialect, grok.wiring, grok.model_command),
         (opencode.dialect, opencode.wiring, opencode.model_command),
+        (vscode.dialect, None, None),
     ]

@@ -8,7 +8,9 @@ from cuecard.hosts.host import Host
 
 def _has_marked(payload: Json) -> bool:
     """It is Claude Code's dialect with a time. Only some events name a transcript."""
-    transcript = str(payload.get("transcript_path", "events.jsonl"))
+    if "hookEventName" in payload:
+        return False  # VS Code's and Grok's have a time too.
+    transcript = str(payload.get("transcript_path", payload.get("transcriptPath", "events.jsonl")))
     return "timestamp" in payload and transcript.endswith("events.jsonl")
 
 
