@@ -129,7 +129,10 @@ def as_str(*values: object) -> str:
 
 def first_str(fields: Json, *keys: str) -> str:
     """Return the first of these fields that is a string with something in it."""
-    return as_str(*map(fields.get, keys))
+    for key in keys:
+        if key in fields and (value := as_str(fields[key])):
+            return value
+    return ""
 
 
 def strings(value: object) -> list[str]:

@@ -88,6 +88,8 @@ class Record:
             name = cls.stored_fields.get(key)
             if name is None:
                 record._unknown[key] = raw
+            elif type(raw) is str and cls._kinds[name] == "str":  # By far the commonest.
+                setattr(record, name, raw)
             elif (value := _decode(cls._kinds[name], raw, cls._modules[name])) is not _DAMAGED:
                 setattr(record, name, value)
         return record
@@ -138,10 +140,12 @@ def _decode(kind: str, raw: Any, module: str) -> Any:
 
 
 def _encode(value: object) -> object:
+    if isinstance(value, str):
+        return value
     if isinstance(value, Record):
         return value.to_json()
     if isinstance(value, list):
-        return [item if isinstance(item, str) else _encode(item) for item in value]
+        return [_encode(item) for item in value]
     if isinstance(value, dict):
         return {key: _encode(item) for key, item in value.items()}
     return value

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from cuecard.base import secret_commands
 from cuecard.base.limits import MESSAGE_CHARS
+from cuecard.base.needles import Needles
 from cuecard.base.secret_names import SECRET_NAMES, VALUE
 from cuecard.base.text import clip, printable
 
@@ -37,11 +38,12 @@ _KEY_FORMATS = {
     "key- dapi": "[0-9a-f]{32,}",
     "eyJ": _KEY + r"{6,}\." + _KEY + r"{6,}\." + _KEY + "*",
 }
-_KEY_STARTS = [(start, rest) for starts, rest in _KEY_FORMATS.items() for start in starts.split()]
+_KEY_STARTS = {start: rest for starts, rest in _KEY_FORMATS.items() for start in starts.split()}
 _NAME = "(?:" + "|".join(SECRET_NAMES) + r")(?:s|_?key|_base|_value)?"
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 _SPOKEN_NAMES = tuple(name for name in SECRET_NAMES if name != "pass")  # That is a verb.
 _PASSWORD_NAMES = tuple(name for name in _SPOKEN_NAMES if "pass" in name)
+_CELL_NAMES = (*SECRET_NAMES, "pw", " key", "passcode")
 # As in DB_PASSWORD_PROD. `secret_values.py` knows the endings that name something else.
 _ENDING = r"(?P<ending>(?:[_-][a-z0-9]{1,12}){0,2}|\d{1,2})"
 _GAP = r"[ \t\xa0]{0,20}"
@@ -219,6 +221,11 @@ _SPOKEN = (
     rf"(?i)(?P<name>{_NAME})(?:(?: (?:for|of|on)(?: [\w.-]{{1,30}}){{1,3}}?)?"
     rf" (?:is now|is|was|to):?)? {VALUE}"
 )
+_TRIGGERS = Needles(
+    [*_CELL_NAMES, *(trigger for triggers, _, _ in _RULES for trigger in triggers)],
+    stems=("pass", "key", "pw", "auth", "cred", "log", "secret", "token", ":", "=", "(", ">", "-"),
+)
+_KEY_TRIGGERS = Needles(_KEY_STARTS, stems=("_", "-", ".", "A"))
 
 
 def _remove(text: str, pattern: str, check: Check) -> str:
@@ -245,7 +252,7 @@ def _remove(text: str, pattern: str, check: Check) -> str:
     return "".join(kept) + text[done:]
 
 
-def _after_names(lowered: str, names: tuple[str, ...]) -> list[str]:
+def _after_names(lowered: str, names: set[str]) -> list[str]:
     found = []
     for name in names:
         position = lowered.find(name)
@@ -255,9 +262,9 @@ def _after_names(lowered: str, names: tuple[str, ...]) -> list[str]:
     return found
 
 
-def _may_assign_a_secret(lowered: str) -> bool:
+def _may_assign_a_secret(lowered: str, seen: set[str]) -> bool:
     """Look cheaply for a secret's name with a sign after it."""
-    for after in _after_names(lowered, SECRET_NAMES):
+    for after in _after_names(lowered, seen.intersection(SECRET_NAMES)):
         closing = after.lstrip(_NAME_CHARS)
         sign = closing.lstrip("\\\"'`]*").lstrip()
         is_beside = sign.startswith(",") and closing[:1] != ","
@@ -270,11 +277,11 @@ def _may_assign_a_secret(lowered: str) -> bool:
     return False
 
 
-def _may_say_a_secret(lowered: str) -> bool:
+def _may_say_a_secret(lowered: str, seen: set[str]) -> bool:
     """Look cheaply for a secret's name with a word after it that is no plain one."""
-    if any(" is " in after for after in _after_names(lowered, _PASSWORD_NAMES)):
+    if any(" is " in after for after in _after_names(lowered, seen.intersection(_PASSWORD_NAMES))):
         return True
-    for after in _after_names(lowered, _SPOKEN_NAMES):
+    for after in _after_names(lowered, seen.intersection(_SPOKEN_NAMES)):
         if ":" in after[:48]:
             return True
         words = (word.rstrip(".,;?!") for word in after.split()[:7])
@@ -283,9 +290,9 @@ def _may_say_a_secret(lowered: str) -> bool:
     return False
 
 
-def _may_tabulate_a_secret(lowered: str) -> bool:
+def _may_tabulate_a_secret(lowered: str, seen: set[str]) -> bool:
     """Look cheaply for a secret's name at the end of a cell, or of a row."""
-    for after in _after_names(lowered, (*SECRET_NAMES, "pw", " key", "passcode")):
+    for after in _after_names(lowered, seen.intersection(_CELL_NAMES)):
         rest = after.removeprefix("s").lstrip("*_`\"':")
         if rest.startswith(("  ", " (", "prod", "dev", "value")):
             return True
@@ -294,36 +301,51 @@ def _may_tabulate_a_secret(lowered: str) -> bool:
     return False
 
 
+def _without_keys(text: str) -> str:
+    seen = _KEY_TRIGGERS.found_in(text)
+    if not seen:
+        return text
+    for start, rest in _KEY_STARTS.items():
+        if start in seen and _starts_a_word(text, start):
+            prefix = start.replace(".", r"\.")
+            pattern = rf"(?P<value>{prefix}(?<![A-Za-z0-9_-]{prefix}){rest})"
+            text = _remove(text, pattern, "generated")
+    return text
+
+
+def _by_rules(text: str, seen: set[str]) -> str:
+    for triggers, pattern, check in _RULES:
+        # A URL holds a secret only before an `@`.
+        if not seen.isdisjoint(triggers) and (triggers != ("://",) or "@" in text):
+            text = _remove(text, pattern, check)
+    return text
+
+
 def redact(text: str) -> str:
     if not text:
         return text
     lowered = text.lower()
-    for triggers, pattern, check in _RULES:
-        for trigger in triggers:
-            # A URL holds a secret only before an `@`.
-            if trigger in lowered and (trigger != "://" or "@" in text):
-                text = _remove(text, pattern, check)
-                break
+    seen = _TRIGGERS.found_in(lowered)
+    if seen:
+        text = _by_rules(text, seen)
     for pattern in secret_commands.patterns(text, lowered):
         text = _remove(text, pattern, "argument")
-    if _may_tabulate_a_secret(lowered):
+    if _may_tabulate_a_secret(lowered, seen):
         from cuecard.base import secret_tables
 
         text = secret_tables.redact(text, MARK)
-    for start, rest in _KEY_STARTS:
-        if start in text and _starts_a_word(text, start):
-            prefix = start.replace(".", r"\.")
-            pattern = rf"(?P<value>{prefix}(?<![A-Za-z0-9_-]{prefix}){rest})"
-            text = _remove(text, pattern, "generated")
-    if _may_assign_a_secret(lowered):
+    text = _without_keys(text)
+    if _may_assign_a_secret(lowered, seen):
         text = _remove(text, _ASSIGNMENT, "assigned")
-    if _may_say_a_secret(lowered):
+    if _may_say_a_secret(lowered, seen):
         text = _remove(text, _SPOKEN, "spoken")
     return text
 
 
 def clean(text: str, length: int = MESSAGE_CHARS) -> str:
     """Make a message fit to store."""
+    if not text:
+        return text
     # Redact before cutting: half a secret no longer looks like one.
     start = printable(text[: length + 2000].replace("\r\n", "\n"))
     return clip(redact(start), length).strip()

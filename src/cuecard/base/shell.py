@@ -7,6 +7,8 @@ from cuecard.base.record import Record
 _READ_CHARS = 20_000
 _DEEPEST = 8
 _SEPARATORS = "&|;\n()"
+_WORD_ENDS = " \t\r<>" + _SEPARATORS
+_SPECIAL = frozenset(_WORD_ENDS + "`$\"'\\")  # Any other character in a word stands for itself.
 # Words that stand before a command, and are none.
 _KEYWORDS = ("if", "then", "else", "elif", "while", "until", "do", "!", "{", "time")
 
@@ -104,10 +106,14 @@ class _Reader:
         is_quoted = False
         while self._at < len(text):
             char = text[self._at]
+            if char not in _SPECIAL:
+                word += char
+                self._at += 1
+                continue
             if char == "`" or text.startswith("$(", self._at):
                 word += self._substitution()
                 continue
-            if not is_quoted and char in " \t\r<>" + _SEPARATORS:
+            if not is_quoted and char in _WORD_ENDS:
                 break
             self._at += 1
             if char == '"':
@@ -162,7 +168,7 @@ def written_files(line: str) -> list[str]:
 
 def has_background(line: str) -> bool:
     """Say whether the line starts a command, and does not wait for it."""
-    return _read(line, 0).has_background
+    return "&" in line and _read(line, 0).has_background
 
 
 def _read(line: str, depth: int) -> _Reader:

@@ -6,6 +6,7 @@ each. Only hashes are kept, also of turns that were erased or paused.
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 
@@ -43,7 +44,12 @@ def _squeezed(text: str) -> str:
 
 
 def _ending(turn: Turn) -> str:
-    return _squeezed(clean("".join(turn.replies[-1:]), _COMPARED_CHARS))
+    return _compared("".join(turn.replies[-1:]))
+
+
+@functools.lru_cache(maxsize=1)  # A turn is looked up and then claimed.
+def _compared(reply: str) -> str:
+    return _squeezed(clean(reply, _COMPARED_CHARS))
 
 
 def _is_exact(at: str) -> bool:

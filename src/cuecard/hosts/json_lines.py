@@ -25,6 +25,7 @@ class JsonLines(ABC):
     patterns: tuple[str, ...]  # Where its files are in the host's folder, `{id}` for the chat.
     unread_patterns: tuple[str, ...] = ()  # Where it kept chats in a form that we cannot read.
     row_marks: tuple[bytes, ...]  # A line without any of these is skipped unparsed.
+    own_marks: tuple[bytes, ...]  # Each row that `wrote` accepts has one of these.
     deletes_rewound = False
 
     @abstractmethod
@@ -67,6 +68,8 @@ class JsonLines(ABC):
         origin = None
         with self.open(source) as file:
             for _, line in itertools.islice(rows.lines(file), _ROWS_TO_IDENTIFY):
+                if not any(map(line.__contains__, self.own_marks)):
+                    continue
                 row = rows.parse(line)
                 if not self.wrote(row):
                     continue

@@ -104,7 +104,8 @@ def _to_rows(text: str) -> list[Json]:
 
 class _Reader(JsonLines):
     patterns = ()
-    row_marks = (b'"speaker"',)
+    own_marks = (b'"speaker"',)
+    row_marks = own_marks
 
     def open(self, path: str) -> BinaryIO:
         return rows.open_rows(path, _to_rows)

@@ -104,14 +104,22 @@ def _has_only_grown(old: str, new: str) -> bool:
 
 
 def _worked(earlier: list[str], turns: list[Turn]) -> list[str]:
-    forms = dict.fromkeys(earlier)
-    for run in (run for turn in turns for run in turn.runs if run.kind == "shell"):
+    """Go back from the end, so that no more commands are parsed than can be kept."""
+    runs = [run for turn in turns for run in turn.runs if run.kind == "shell"]
+    met: set[str] = set()
+    latest_first = []
+    for run in reversed(runs):
         has_worked = run.outcome == "ok" and ways_round.proves(run.command)
-        if has_worked or is_failure(run):
-            forms.pop(ways_round.form_id(run.command), None)
-        if has_worked:
-            forms[ways_round.form_id(run.command)] = None
-    return list(forms)[-_MOST_WORKED:]
+        if not (has_worked or is_failure(run)):
+            continue
+        form = ways_round.form_id(run.command)
+        if has_worked and form not in met:
+            latest_first.append(form)
+        met.add(form)
+        if len(latest_first) == _MOST_WORKED:
+            break
+    forms = [form for form in earlier if form not in met] + latest_first[::-1]
+    return forms[-_MOST_WORKED:]
 
 
 def of_failure(run: ToolRun, later: list[ToolRun]) -> Mishap | None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class _Reader(JsonLines):
     host = HOST
     patterns = ("projects/*/{id}.jsonl",)
+    own_marks = (b'"user"', b'"assistant"')
     row_marks = (b'"user"', b'"assistant"', b'"queued_command"')
 
     def wrote(self, row: Json) -> bool:

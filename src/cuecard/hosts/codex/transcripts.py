@@ -32,6 +32,7 @@ class _Reader(JsonLines):
         "sessions/rollout-*{id}.jsonl",
     )
     unread_patterns = ("sessions/rollout-*.json",)
+    own_marks = (b'"session_meta"', b'"event_msg"')
     row_marks = (b'"item_completed"', b'"task_complete"', b'"session_meta"', *legacy.MARKS)
 
     def wrote(self, row: Json) -> bool:

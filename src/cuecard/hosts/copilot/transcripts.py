@@ -23,6 +23,7 @@ class _Reader(JsonLines):
     patterns = ("session-state/{id}/events.jsonl", "session-state/{id}.jsonl")
     unread_patterns = ("history-session-state/*.json",)
     deletes_rewound = True
+    own_marks = (b'"session.start"', b'"user.message"')
     row_marks = (
         b'"session.start"',
         b'"user.message"',

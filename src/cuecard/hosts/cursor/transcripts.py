@@ -35,6 +35,7 @@ class _Reader(JsonLines):
         "projects/*/agent-transcripts/{id}.txt",
     )
     unread_patterns = ("chats/*/*/store.db",)
+    own_marks = (b'"role"',)
     row_marks = (b'"user"', b'"assistant"', b'"turn_ended"')
 
     def open(self, path: str) -> BinaryIO:

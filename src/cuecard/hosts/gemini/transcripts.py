@@ -29,6 +29,7 @@ _GO_ON = "Please continue."  # And this, when the model stops midway.
 class _Reader(JsonLines):
     host = HOST
     patterns = ("tmp/*/chats/session-*-{id}.jsonl", "tmp/*/chats/session-*-{id}.json")
+    own_marks = (b'"projectHash"',)
     row_marks = (b'"user"', b'"gemini"', b'"projectHash"')
 
     def find(self, session: str = "") -> list[str]:

@@ -28,6 +28,7 @@ _REWIND = b'"rewind_marker"'
 class _Reader(JsonLines):
     host = HOST
     patterns = ("sessions/*/{id}/updates.jsonl",)
+    own_marks = (b'"update"',)
     row_marks = (b'_message_chunk"', b'"tool_call', b'"turn_completed"')
 
     def wrote(self, row: Json) -> bool:
