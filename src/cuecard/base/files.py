@@ -215,6 +215,15 @@ def stamp(path: str) -> str:
     return f"{info.st_ino}:{info.st_size}:{info.st_mtime_ns}" if info else ""
 
 
+def has_only_grown(old: str, new: str) -> bool:
+    """Compare two stamps. A file that `write` has replaced is another file."""
+    before = old.split(":")
+    after = new.split(":")
+    if len(before) < 2 or before[0] != after[0] or not before[1].isdecimal():
+        return False
+    return int(before[1]) < int(after[1])
+
+
 def size(path: str) -> int:
     info = facts(path)
     return info.st_size if info else 0

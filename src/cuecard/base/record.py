@@ -120,6 +120,8 @@ def _decode(kind: str, raw: Any, module: str) -> Any:
         return raw if isinstance(raw, _PLAIN_TYPES[kind]) else _DAMAGED
     if kind == "list[str]" and isinstance(raw, list):
         return [item for item in raw if isinstance(item, str)]
+    if kind == "dict[str, str]" and isinstance(raw, dict):
+        return {key: item for key, item in raw.items() if isinstance(item, str)}
     if kind.endswith(" | None"):
         if raw is None or raw == {}:
             return None
@@ -145,7 +147,7 @@ def _encode(value: object) -> object:
     if isinstance(value, Record):
         return value.to_json()
     if isinstance(value, list):
-        return [_encode(item) for item in value]
+        return [item if isinstance(item, str) else _encode(item) for item in value]
     if isinstance(value, dict):
         return {key: _encode(item) for key, item in value.items()}
     return value

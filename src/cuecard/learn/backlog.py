@@ -133,9 +133,13 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
 
 def pieces_of(chat: Chat, hidden: Hidden, more: Sequence[Turn] = ()) -> list[Piece]:
     """Return its turns, and `more` that are not stored, less what was forgotten or rewound."""
+    return _pieces(chat, [*chat.turns(), *more], hidden)
+
+
+def _pieces(chat: Chat, turns: list[Turn], hidden: Hidden) -> list[Piece]:
     found = []
     answered = ""
-    for turn in [*chat.turns(), *more]:
+    for turn in turns:
         left = sayings.turn_without(turn, hidden.get(turn.id, []))
         if left and not turn.is_rewound:
             marked = left.replace(learn=readers.with_model(turn.learn, turn.model))
@@ -158,15 +162,22 @@ class Stock(Record):
 
 
 def take_stock() -> Stock:
-    """Count what is unread, so that `status` need not. Only chats that have changed are read."""
+    """Count what is unread, so that `status` need not. Only what chats have gained is read."""
     cache = layout.BACKLOG.path("chats")
     before = files.read_text(cache)
     # Each row is a chat's name and stamps, a tab, its count, a tab, and its origins.
     known = dict(row.split("\t", 1) for row in before.split("\n") if "\t" in row)
+    last_keys = {key.rsplit(" ", 2)[0]: key for key in known if key.count(" ") >= 2}
     rows = {}
     for path in chat_files.paths_of():
-        key = f"{os.path.basename(path)} {files.stamp(path)} {files.stamp(_path(path))}"
-        rows[key] = known.get(key) or _row(path)
+        name = os.path.basename(path)
+        key = f"{name} {files.stamp(path)} {files.stamp(_path(path))}"
+        if key in known:
+            rows[key] = known[key]
+        elif (last := last_keys.get(name)) and _has_only_grown(last, key):
+            rows[key] = _row(path, _size_in(key), _size_in(last), known[last])
+        else:
+            rows[key] = _row(path, _size_in(key))
     counts = [row.split("\t") for row in rows.values()]
     origins = {origin for _, *listed in counts for origin in listed}
     stock = Stock(
@@ -180,12 +191,33 @@ def take_stock() -> Stock:
     return stock
 
 
-def _row(path: str) -> str:
-    pieces = _unread([path], (), {})
-    origins = (
-        Origin(workspace=p.chat.workspace, host=p.chat.host, mark=p.turn.learn) for p in pieces
-    )
-    return "\t".join([str(len(pieces)), *unique(map(record_files.line_of, origins))])
+def _has_only_grown(old_key: str, new_key: str) -> bool:
+    _, old_chat, old_progress = old_key.rsplit(" ", 2)
+    _, new_chat, new_progress = new_key.rsplit(" ", 2)
+    return old_progress == new_progress and files.has_only_grown(old_chat, new_chat)
+
+
+def _size_in(key: str) -> int:
+    stamp = key.rsplit(" ", 2)[1]
+    return int(stamp.split(":")[1]) if stamp else 0
+
+
+def _row(path: str, end: int, start: int = 0, earlier: str = "0") -> str:
+    """Add the turns between two offsets to the row of those before."""
+    state = progress(path)
+    if end in (0, state.size):
+        return "0"
+    chat = chat_files.at(path)
+    lines = [line for offset, line in chat.lines(start) if offset <= end]
+    count, *origins = earlier.split("\t")
+    if not count.isdecimal() or (start and any(line.fate for line in lines)):
+        return _row(path, end)  # A rewind can undo what was counted.
+    read = set(state.read)
+    pieces = _pieces(chat, chat_files.merge(lines), {})
+    marks = [piece.turn.learn for piece in pieces if piece.is_marked and piece.key not in read]
+    found = (Origin(workspace=chat.workspace, host=chat.host, mark=mark) for mark in unique(marks))
+    origins += map(record_files.line_of, found)
+    return "\t".join([str(int(count) + len(marks)), *unique(origins)])
 
 
 def stock() -> Stock:

@@ -66,7 +66,7 @@ def failures(turns: list[Turn]) -> Iterator[tuple[Turn, ToolRun, list[tuple[Turn
 def of_chat(chat: Chat, known: Mishaps) -> Mishaps:
     """Add what a chat has gained to what was known of it."""
     stamp = files.stamp(chat.path)
-    if not _has_only_grown(known.stamp, stamp):
+    if not files.has_only_grown(known.stamp, stamp):
         known = Mishaps()
     lines = []
     starts: dict[str, int] = {}
@@ -92,15 +92,6 @@ def of_chat(chat: Chat, known: Mishaps) -> Mishaps:
         failed=list(failed.values())[-_MOST_FAILED:],
         worked=_worked(known.worked, turns),
     )
-
-
-def _has_only_grown(old: str, new: str) -> bool:
-    """A stamp starts with the file's identity and size. A chat that is rewritten is a new file."""
-    before = old.split(":")
-    after = new.split(":")
-    if len(before) < 2 or before[0] != after[0] or not before[1].isdecimal():
-        return False
-    return int(before[1]) < int(after[1])
 
 
 def _worked(earlier: list[str], turns: list[Turn]) -> list[str]:

@@ -43,14 +43,21 @@ class Provenance(Record):
 
 
 def redacted_turns(chat: Chat) -> list[Turn]:
+    return _redacted(chat.turns())
+
+
+def _redacted(turns: list[Turn]) -> list[Turn]:
     if not redaction_mark.is_behind():
-        return chat.turns()
-    return [Turn.from_json(as_dict(redact_stored(turn.to_json()))) for turn in chat.turns()]
+        return turns
+    return [Turn.from_json(as_dict(redact_stored(turn.to_json()))) for turn in turns]
 
 
 def visible_turns(chat: Chat) -> list[Turn]:
-    hidden = note_index.hidden()
-    left = (sayings.turn_without(turn, hidden.get(turn.id, [])) for turn in redacted_turns(chat))
+    return visible(chat.turns(), note_index.hidden())
+
+
+def visible(turns: list[Turn], hidden: sayings.Hidden) -> list[Turn]:
+    left = (sayings.turn_without(turn, hidden.get(turn.id, [])) for turn in _redacted(turns))
     return [turn for turn in left if turn]
 
 

@@ -110,6 +110,7 @@ LIVE_CHATS = _area(Area(name="state/chats", holds_text=True, kept_days=30, kept_
 HOOK_RUNS = _area(Area(name="state/runs", holds_text=True, kept_days=7, kept_files=1000))
 GIVEN = _area(Area(name="state", prefix="given.", holds_text=True))
 RECENT = _area(Area(name="state/recent", holds_text=True))
+OUTLINES = _area(Area(name="state/outlines", holds_text=True, kept_days=7, kept_files=100))
 MISHAPS = _area(Area(name="state/mishaps", holds_text=True))
 PITFALLS = _area(Area(name="state/pitfalls", holds_text=True))
 TRACES = _area(Area(name="state/traces", holds_text=True))  # Of other machines' chats.

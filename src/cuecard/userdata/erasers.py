@@ -59,7 +59,7 @@ ERASERS: list[tuple[Callable[[Erasure], None], list[Area]]] = [
     (_erase_chats, [layout.CHATS]),
     (versions.erase, [layout.GIT]),
     (_erase_indexes, [layout.INDEXES]),
-    (state_keeping.erase, [layout.RECENT]),
+    (state_keeping.erase, [layout.RECENT, layout.OUTLINES]),
     (pitfall_keeping.erase, [layout.MISHAPS, layout.PITFALLS]),
     (erasing.finish, []),
 ]

@@ -6,19 +6,15 @@ import os
 
 from cuecard.base import files, record_files, redact
 from cuecard.base.record import Record
-from cuecard.base.text import clip, count, ends, fit, one_line, unique
-from cuecard.chats import chat_files, openers, own_words, tool_runs, turn_index
+from cuecard.base.text import clip, count, fit, one_line, unique
+from cuecard.chats import chat_files, turn_index
 from cuecard.chats.chat_files import Chat
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model.erasures import Erasure
-from cuecard.model.runs import ToolRun
-from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index
-from cuecard.recall import evidence
-from cuecard.recall.handoff import chat_states, endings
+from cuecard.recall.handoff import chat_states, outlines
 from cuecard.recall.handoff.chat_states import ChatState, Reading
-from cuecard.search.queries import Query
 from cuecard.store import layout, locks
 
 _KEPT_CHATS = 20
@@ -26,10 +22,8 @@ _ASKED_CHARS = 200
 _ENDED_BYTES = 320
 _KEPT_MESSAGES = 8
 _READ_TURNS = 30
-_FORM = 2  # Raised when a state gains a part, so that each is worked out again.
 _SUMMARY_CHARS = 400
 _FILES_BYTES = 200
-_FAILURE_CHARS = 80
 
 
 def catch_up(project: Project) -> None:
@@ -72,7 +66,7 @@ def _with_other_machines(project: Project, own: list[ChatState]) -> list[ChatSta
 
 
 def _stamp(path: str) -> str:
-    return f"{files.stamp(path)} {redact.VERSION} {_FORM}"
+    return f"{files.stamp(path)} {redact.VERSION} {outlines.FORM}"
 
 
 def current(project: Project) -> list[ChatState]:
@@ -81,101 +75,66 @@ def current(project: Project) -> list[ChatState]:
     return chat_states.read(project)
 
 
-def _is_work(turn: Turn) -> bool:
-    """A host's own command, such as `/model`, is none."""
-    if turn.runs:
-        return bool(turn.user)
-    is_command = turn.user.startswith(("/", "!")) and len(turn.user.split()) == 1
-    return bool(turn.user and turn.replies) and not is_command and not _is_only_rules(turn.user)
-
-
-def _is_only_rules(message: str) -> bool:
-    """A rule has its own place. Quoted here, it would live on after it was overturned."""
-    sentences = own_words.sentences(one_line(message[: chat_states.REQUEST_CHARS]))
-    return all(openers.standing_of(sentence) == "rule" for sentence in sentences)
-
-
-def _request(turns: list[Turn], first: Turn) -> str:
+def _request(said: dict[str, str], first: str) -> str:
     """Return the messages that fit whole, and say where the others are."""
-    messages = [one_line(turn.user) for turn in turns]
-    wanted = unique([one_line(first.user), *messages[::-1]])
+    wanted = unique([said[first], *reversed(said.values())])
     kept = set(fit(wanted, chat_states.REQUEST_CHARS))
-    text = " Then: ".join(message for message in unique(messages) if message in kept)
+    text = " Then: ".join(unique(message for message in said.values() if message in kept))
     if left_out := len(wanted) - len(kept):
-        text += (
-            f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {turns[0].id}]"
-        )
+        start = next(iter(said))
+        text += f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {start}]"
     return text.strip()
 
 
-def _messages(work: list[Turn], reading: Reading) -> dict[str, str]:
+def _messages(said: dict[str, str], reading: Reading) -> dict[str, str]:
     """Return the request by turn: the model's wording of it, and then each later message."""
-    ids = [turn.id for turn in work]
-    read = [place for place, name in enumerate(ids) if name in reading.turns]
+    ids = list(said)
+    read = [ids.index(name) for name in reading.turns if name in said]
     found = {}
     if reading.request and read:
-        found[ids[read[-1]]] = reading.request
-        work = work[read[-1] + 1 :]
-    kept = {turn.id for turn in [*work[:1], *work[-_KEPT_MESSAGES:]]}
-    for turn in work:
-        found[turn.id] = chat_states.quotable(turn.user) if turn.id in kept else ""
+        found[ids[max(read)]] = reading.request
+        ids = ids[max(read) + 1 :]
+    found |= dict.fromkeys(ids, "")
+    for name in [*ids[:1], *ids[-_KEPT_MESSAGES:]]:
+        found[name] = chat_states.quotable(said[name])
     return found
 
 
 def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
     state = ChatState(session=chat.session, host=chat.host, stamp=_stamp(chat.path))
-    turns = [turn for turn in evidence.visible_turns(chat) if not turn.is_rewound]
-    work = list(filter(_is_work, turns))
-    if not work:
+    outline = outlines.of(chat)
+    said = outline.messages
+    if not said:
         return state
-    last = work[-1]
-    first = next((turn for turn in work if len(Query(turn.user).words) > 1), work[0])
-    request = _request(work, first)
-    quoted = [turn.id for turn in work if one_line(turn.user) in request]
-    runs = [run for turn in turns for run in turn.runs]
-    changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
-    messages = _messages(work, reading)
+    ids = list(said)
+    first = outline.first or ids[0]
+    last = ids[-1]
+    request = _request(said, first)
+    quoted = [name for name, message in said.items() if message in request]
+    messages = _messages(said, reading)
     quoted += [name for name, message in messages.items() if message]
-    quoted += [turn.id for turn in work[-2:]]
-    ended = [endings.of("".join(turn.replies[-1:])) for turn in reversed(work[-2:])]
     state = state.replace(
-        branch=last.branch,
+        branch=outline.branch,
         folder=chat.workspace,
-        began=work[0].at,
-        first_turn=work[0].id,
-        at=last.at,
-        turn=last.id,
-        turns=unique([first.id, last.id, *quoted, *reading.turns]),
+        began=outline.began,
+        first_turn=ids[0],
+        at=outline.at,
+        turn=last,
+        turns=unique([first, last, *quoted, *ids[-2:], *reading.turns]),
         messages=list(messages.values()),
         request=request,
-        asked=clip(one_line(first.user), _ASKED_CHARS),
-        last_asked="" if last.id == first.id else clip(one_line(last.user), _ASKED_CHARS // 2),
-        ended=ended[0].within(_ENDED_BYTES),
-        endings=ended,
-        files=fit(changed, _FILES_BYTES),
-        failure=_failure(runs),
-        failed_command=_failed_command(last),
+        asked=clip(said[first], _ASKED_CHARS),
+        last_asked="" if last == first else clip(said[last], _ASKED_CHARS // 2),
+        ended=outline.endings[0].within(_ENDED_BYTES),
+        endings=outline.endings,
+        files=fit(outline.changed, _FILES_BYTES),
+        failure=outline.failure,
+        failed_command=outline.failed_command,
         summary=summary,
         reading=reading,
-        is_read=last.id in reading.turns,
+        is_read=last in reading.turns,
     )
     return state.replace(hidden=state.hidden_in(note_index.hidden_among(state.turns)))
-
-
-def _failed_command(turn: Turn) -> str:
-    """One with no exit code may have been refused or interrupted."""
-    commands = [run for run in turn.runs if run.kind == "shell"]
-    if not (commands and commands[-1].has_failed and commands[-1].exit_code):
-        return ""
-    return f"`{clip(one_line(commands[-1].command), _FAILURE_CHARS)}`"
-
-
-def _failure(runs: list[ToolRun]) -> str:
-    commands = [run for run in runs if run.kind == "shell"]
-    if not (commands and commands[-1].has_failed):
-        return ""
-    command = clip(one_line(commands[-1].command), _FAILURE_CHARS)
-    return f"`{command}`: {ends(one_line(commands[-1].error), 2 * _FAILURE_CHARS)}"
 
 
 def add_reading(chat: Chat, reading: Reading, summary: str) -> None:
@@ -194,6 +153,8 @@ def erase(erasure: Erasure) -> None:
     """Work out again every state that may hold what is to go."""
     touched = erasure.sessions | erasure.touched_sessions
     known = projects.known()
+    with locks.lane("states"):
+        outlines.erase_all()
     for path in layout.RECENT.listing(".json"):
         tag = os.path.basename(path).removesuffix(".json")
         project = known.get(tag) or Project(tag=tag)
