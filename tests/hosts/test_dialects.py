@@ -124,3 +124,10 @@ def test_the_start_reaches_cursors_cli_in_any_year_from_2026(version, route):
     dialect = hosts.load("cursor").dialect
     event = dialect.parse({"hook_event_name": "sessionStart", "cursor_version": version})
     assert dialect.carries(event) == route
+
+
+@pytest.mark.parametrize(("source", "route"), [("startup", "yes"), ("clear", "no")])
+def test_geminis_start_carries_nothing_after_a_clear(source, route):
+    dialect = hosts.load("gemini").dialect
+    event = dialect.parse({"hook_event_name": "SessionStart", "source": source})
+    assert dialect.carries(event) == route

@@ -71,6 +71,8 @@ def _was_killed(output: str) -> bool:
 
 
 def carries(event: Event) -> Route:
+    if event.moment == "start" and event.source == "clear":
+        return "no"  # `/clear` runs the hook, and drops its context.
     has_route = event.moment in ("start", "prompt", "tool", "subagent")
     # Context is lost when the tool itself errs.
     return "yes" if has_route and event.completed else "no"
