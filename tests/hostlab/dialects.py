@@ -21,6 +21,7 @@ class Reply:
     args: Json = field(default_factory=dict)
     code: str = ""  # Free-form input in place of `args`, for Codex's `exec` tool.
     input_tokens: int = 10
+    is_held: bool = False  # It is never sent.
     key: str = field(default_factory=lambda: uuid.uuid4().hex[:16])
 
 

@@ -47,3 +47,12 @@ def marketplace(turn: Turn, plugin: Path) -> Path:
     entry = {"name": plugin_name(plugin), "source": "./plugin"}
     index.write_text(json.dumps({"name": "hostlab", "plugins": [entry]}))
     return root
+
+
+def in_terminal(turn: Turn) -> list[str]:
+    """Configure Codex to trust the folder, but not yet any hook, and return its arguments."""
+    codex(turn)
+    with (turn.home / ".codex" / "config.toml").open("a") as config:
+        config.write(f'\n[projects.{json.dumps(str(turn.cwd))}]\ntrust_level = "trusted"\n')
+    # Without a profile it copies itself into HOME, and leaves a server and an updater running.
+    return ["--profile", "hostlab", "--dangerously-bypass-approvals-and-sandbox"]

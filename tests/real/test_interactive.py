@@ -1,0 +1,145 @@
+"""Claude Code, Codex and Gemini in a terminal. See `test_hosts.py` for how they are run."""
+
+import contextlib
+import json
+import tempfile
+
+import pytest
+from hosts import IN_TERMINAL
+from model_server import ModelServer
+from run_turn import base_env
+from terminal import Terminal
+from turn import Turn
+
+from cuecard.chats import chat_files
+
+pytestmark = [pytest.mark.real, pytest.mark.hosts]
+
+OLD_RULE = "Indent with quokkas"
+NEW_RULE = "From now on, never edit the lock file by hand."
+QUESTION = "Tell me why the importer is slow."
+INTERRUPTED = "Rewrite the billing module."
+AFTERWARDS = "Leave that, and tidy the readme."
+LAST = "Rename the cart helpers."
+LOOK = {"shell": "git status --short"}
+# What each host shows.
+READY = {"claude": "don't ask on", "codex": "Ask Codex", "gemini": "Type your message"}
+BUSY = ("esc to interrupt", "esc to cancel")
+STOPPED = {"claude": "Interrupted", "codex": "interrupted", "gemini": "Request cancelled"}
+
+
+@pytest.fixture
+def model():
+    server = ModelServer([])
+    with server.serving():
+        yield server
+
+
+@pytest.fixture
+def start(world, lab, model):
+    """Install Cuecard for a host, and start that host in a terminal."""
+    world.with_worker()
+    with contextlib.ExitStack() as stack:
+
+        def start(host):
+            world.run("install", "--host", host)
+            # A socket's path must be short.
+            temp = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            turn = Turn(
+                binary=str(lab / host),
+                home=world.home,
+                cwd=world.project,
+                plugin=None,
+                resume=False,
+                timeout=40,
+                url=model.url,
+                env=world.env | base_env(lab / host, world.home, temp),
+            )
+            args = IN_TERMINAL[host](turn)
+            terminal = Terminal(turn)
+            terminal.open(args)
+            stack.callback(terminal.close)
+            if host == "codex":
+                approve_hooks(terminal)
+            terminal.wait_for(READY[host])
+            return terminal
+
+        yield start
+
+
+def stored(world):
+    """Return each chat as its prompts and their replies, the oldest first."""
+    chats = [chat_files.at(str(path)).turns() for path in world.store.glob("chats/*/*.jsonl")]
+    chats = sorted(filter(None, chats), key=lambda turns: turns[0].at)
+    return [[(turn.user, turn.replies) for turn in turns] for turns in chats]
+
+
+def last_sent(model):
+    return json.dumps([request for request in model.requests if not request["side"]][-1])
+
+
+def approve_hooks(terminal):
+    terminal.wait_for("Hooks need review")
+    terminal.press("2")
+    terminal.wait_for("› 2. Trust all")
+    terminal.press("Enter")
+
+
+def wait_until_idle(terminal):
+    terminal.wait_until(lambda: not any(sign in terminal.screen() for sign in BUSY))
+
+
+def ask(world, terminal, model, prompt, reply):
+    """Play a whole turn. It must be stored with no later event to help it."""
+    model.steps += [LOOK, {"text": reply}]
+    terminal.submit(prompt, until=lambda: LOOK not in model.steps)
+    terminal.wait_for(reply)
+    terminal.wait_until(lambda: any((prompt, [reply]) in chat for chat in stored(world)))
+    wait_until_idle(terminal)
+
+
+def interrupt(terminal, model, prompt, notice):
+    """Press Escape while the model is at work, after one tool call."""
+    model.steps += [LOOK, {"hold": True}]
+    terminal.submit(prompt, until=lambda: LOOK not in model.steps)
+    terminal.wait_until(lambda: not model.steps)
+    terminal.press("Escape")
+    terminal.wait_until(lambda: notice in terminal.screen().partition(prompt)[2])
+    wait_until_idle(terminal)
+
+
+@pytest.mark.parametrize("host", IN_TERMINAL)
+def test_rules_outlast_a_clear_and_every_turn_is_stored_once(world, start, model, host):
+    world.run("remember", "--always", OLD_RULE)
+    terminal = start(host)
+
+    ask(world, terminal, model, NEW_RULE, "Understood.")
+    assert last_sent(model).count(OLD_RULE) == 1
+    assert "launch.sh" not in terminal.screen()
+
+    terminal.submit("/clear", until=lambda: "Understood." not in terminal.screen())
+    terminal.wait_for(READY[host])
+    ask(world, terminal, model, QUESTION, "It lacks an index.")
+    assert last_sent(model).count(OLD_RULE) == 1
+    assert last_sent(model).count(f"- {NEW_RULE}") == 1
+
+    interrupt(terminal, model, INTERRUPTED, STOPPED[host])
+    ask(world, terminal, model, AFTERWARDS, "It is tidy.")
+    assert last_sent(model).count(OLD_RULE) == 1
+    if host == "claude":  # It runs some of ours in the background, and must not say so.
+        assert "hook" not in terminal.screen().lower()
+
+    interrupt(terminal, model, LAST, STOPPED[host])
+    terminal.submit("/quit", until=terminal.has_ended)
+    terminal.close()
+    world.settle()
+    first, second = stored(world)
+    assert first == [(NEW_RULE, ["Understood."])]
+    assert second == [
+        (QUESTION, ["It lacks an index."]),
+        (INTERRUPTED, []),
+        (AFTERWARDS, ["It is tidy."]),
+        (LAST, []),
+    ]
+    assert world.texts("list") == [OLD_RULE, NEW_RULE]
+    assert world.errors() == []
