@@ -322,13 +322,15 @@ COMMANDS = {
 }
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(chosen: str = "") -> argparse.ArgumentParser:
+    """If `chosen` names a command, leave out the others, which take time to build."""
     top = argparse.ArgumentParser(
         prog="cuecard", description="Memory for coding agents.", epilog="example: cuecard demo"
     )
     top.add_argument("--version", action="version", version=f"cuecard {VERSION}")
     group = top.add_subparsers(dest="command", metavar="COMMAND")
-    for name, command in COMMANDS.items():
+    for name in [chosen] if chosen in COMMANDS else COMMANDS:
+        command = COMMANDS[name]
         about = command.summary[0].upper() + command.summary[1:] + "."
         own = group.add_parser(
             name,

@@ -45,7 +45,7 @@ def run_command(argv: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    parser = commands.parser()
+    parser = commands.parser(argv[0] if argv else "")
     try:
         args = parser.parse_args(argv)
     except SystemExit as stop:
