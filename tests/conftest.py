@@ -1,13 +1,34 @@
 import os
+import sys
+from contextlib import closing
 
 import pytest
 from support.fakes import Model, Supermemory
+from support.forks import Forks
 from support.world import World
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fresh", action="store_true", help="start a new Python for each command")
 
 
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def forks(tmp_path_factory, cache):
+    with closing(Forks(World(tmp_path_factory.mktemp("forks"), cache))) as shared:
+        yield shared
+
+
+@pytest.fixture(autouse=True)
+def use_forks(request, forks, monkeypatch):
+    wants_fresh = request.config.getoption("fresh") or request.node.get_closest_marker("real")
+    # Windows has no fork, and the system libraries of macOS do not survive one.
+    if sys.platform == "linux" and not wants_fresh:
+        monkeypatch.setattr(World, "forks", forks)
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PYZ = ROOT / "dist" / "cuecard.pyz"
 SAMPLES = ROOT / "tests" / "samples"
 PYTHON = getattr(sys, "_base_executable", sys.executable)
+COMMAND = (PYTHON, "-I", "-S", str(PYZ))
 # Nothing listens on the discard port, so no test can reach a real service.
 NOWHERE = "http://127.0.0.1:9"
 # For pip alone, which needs the settings of whoever runs the tests.
@@ -54,8 +55,18 @@ def system_path():
     return ";".join(f for f in os.environ["PATH"].split(";") if any(w in f.lower() for w in wanted))
 
 
+def run_fresh(command, *, feed, **options):
+    # A file, as on a crowded machine this thread may be too slow to feed a pipe.
+    with tempfile.TemporaryFile() as file:
+        file.write(feed)
+        file.seek(0)
+        return subprocess.run(command, stdin=file, capture_output=True, **options)
+
+
 class World:
     """The worker is off unless a test turns it on, so that `sync` decides when work happens."""
+
+    forks = None  # The tests set this. Without it, each command is a fresh process.
 
     def __init__(self, home, cache=None):
         self.home, self.store = home, home / ".cursor" / "memory"
@@ -74,7 +85,7 @@ class World:
             "CUECARD_NO_WORKER": "1",
             "CUECARD_LEARN": "0",
         }
-        self.command = [PYTHON, "-I", "-S", str(PYZ)]
+        self.command = list(COMMAND)
         self.project = self.repo("shop")
 
     def with_worker(self):
@@ -97,14 +108,11 @@ class World:
 
     def spawn(self, command, *, text="", cwd=None, env=None, status=0):
         merged = {k: v for k, v in (self.env | (env or {})).items() if v is not None}
-        # A file, as on a crowded machine this thread may be too slow to feed a pipe.
-        with tempfile.TemporaryFile() as feed:
-            feed.write(text.encode() if isinstance(text, str) else text)
-            feed.seek(0)
-            options = {"cwd": cwd or self.project, "env": merged, "timeout": 300}
-            done = subprocess.run(
-                list(map(str, command)), stdin=feed, capture_output=True, **options
-            )
+        command = list(map(str, command))
+        feed = text.encode() if isinstance(text, str) else text
+        options = {"feed": feed, "cwd": cwd or self.project, "env": merged, "timeout": 300}
+        done = self.forks.run(command, **options) if self.forks else None
+        done = done or run_fresh(command, **options)
         done.stdout, done.stderr = (
             s.decode(errors="replace").replace("\r\n", "\n") for s in (done.stdout, done.stderr)
         )
@@ -115,7 +123,10 @@ class World:
         if args[:1] == ("uninstall",):  # It removes the cache, which other tests are running from.
             own = dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(self.home.parent / "cache"))
             options["env"] = own | options.get("env", {})
-        return self.spawn([*self.command, *args], **options)
+        command = self.command
+        if args[:1] == ("hook",) and tuple(command) == COMMAND:
+            command = [*command[:3], PYZ.with_name("start.py")]  # As the launcher does.
+        return self.spawn([*command, *args], **options)
 
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--json", **options).stdout)

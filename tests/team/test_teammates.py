@@ -142,11 +142,11 @@ def test_the_gate_opens_with_a_pull_and_not_before(world, name, monkeypatch):
 @posix
 class TestWiredRepository:
     @pytest.fixture
-    def mate(self, world, file, tmp_path):
+    def mate(self, world, file, tmp_path, cache):
         world.run("install", "--project", "--host", "claude")
         world.git(world.project, "add", "-A")
         world.git(world.project, "commit", "-m", "Wire it")
-        mate = World(tmp_path / "mate")
+        mate = World(tmp_path / "mate", cache)
         mate.git(mate.project, "pull", str(world.project), "main")
         return mate
 
