@@ -11,6 +11,9 @@ import pkgutil
 import signal
 import sys
 
+# The libraries that a command imports only as it makes a request.
+LOADED_ON_USE = ("supermemory", "httpcore")
+
 
 def load(bundle):
     """Unpack and import the zipapp as its `_boot.main` does."""
@@ -21,7 +24,8 @@ def load(bundle):
     package = importlib.import_module("cuecard")
     for module in pkgutil.walk_packages(package.__path__, "cuecard."):
         importlib.import_module(module.name)
-    importlib.import_module("supermemory")
+    for name in LOADED_ON_USE:
+        importlib.import_module(name)
     gc.freeze()  # Or each fork would copy all of this as it collects garbage.
 
 
