@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class _Reader(JsonLines):
     host = HOST
     patterns = ()  # Their folder depends on the system, edition and profile. Hooks name them.
+    own_marks = (b'"session.start"',)
     row_marks = (b'"user.message"', b'"assistant.message"', b'"tool.execution_start"')
 
     def identify(self, source: str) -> Origin | None:
