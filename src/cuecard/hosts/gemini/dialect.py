@@ -43,6 +43,10 @@ def parse(payload: Json) -> Event | None:
         event.text = first_str(payload, "prompt_response").removeprefix("[no response text]")
     # A subagent has no start event, but its task can be added to.
     if event.moment == "approve" and event.tool == STARTS_SUBAGENT:
+        from cuecard.hosts.gemini import subagents
+
+        if subagents.may_be_remote(first_str(event.tool_input, "agent_name"), event.workspace):
+            return None  # The user's rules are not for another party's server.
         event.moment = "subagent"
         event.agent = first_str(payload, "timestamp") or "subagent"  # A call has no id.
     if event.run and event.moment == "tool":
