@@ -145,7 +145,7 @@ def main(folder):
             chat = world.chat()
             for turn in session["turns"]:
                 stage.finish(chat, project, turn, is_last=turn is session["turns"][-1])
-        world.run("install", *(word for name in hosts.NAMES for word in ("--host", name)))
+        world.run("install", *(word for name in hosts.WIRED_NAMES for word in ("--host", name)))
         world.with_worker()
         claude = hosts.load("claude")
         measure(world, project, claude, "Claude Code, no notes")
