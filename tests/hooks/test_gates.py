@@ -143,6 +143,17 @@ def test_a_stop_is_awaited_only_where_the_host_may_end_with_it(world, env, is_as
     assert ran == [is_async]
 
 
+def test_claude_code_waits_after_a_tool_only_for_supermemorys_results(world, service):
+    def awaited():
+        world.run("install", "--host", "claude")
+        handlers = installed.handlers(world.home / ".claude/settings.json", "PostToolUse")
+        return [one["command"].split()[-1] for one in handlers if not one.get("async")]
+
+    assert awaited() == []
+    world.log_in(service)
+    assert awaited() == ["after-tool-now"]
+
+
 def test_a_stop_that_the_next_prompt_overtook_loses_no_turn(world):
     chat = world.chat()
     chat.prompt("Mend the cart")

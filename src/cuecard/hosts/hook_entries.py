@@ -15,10 +15,11 @@ _USUAL_TIMEOUT = 20
 class Commands(Record):
     always: str
     gated: str = ""  # For the moments that the launcher may end early. Empty without a launcher.
+    awaits_searches: bool = True  # Supermemory's results come after a tool, and must not be late.
 
     def never_failing(self) -> Commands:
         """For a host that blocks the prompt or the tool when a hook fails, as with Python gone."""
-        return Commands(always=_exiting_well(self.always), gated=_exiting_well(self.gated))
+        return self.replace(always=_exiting_well(self.always), gated=_exiting_well(self.gated))
 
 
 def _exiting_well(command: str) -> str:
@@ -58,7 +59,9 @@ def of_event(name: str, moment: Moment, commands: Commands, tools: Tools) -> lis
         asked = [always(moment, tools.asked)] if tools.asked else []
         return [gated("before-command", tools.shell), gated("before-edit", tools.edit), *asked]
     if moment == "tool" and commands.gated:
-        return in_halves("after-tool") if tools.can_be_async else [gated("after-tool")]
+        if tools.can_be_async and commands.awaits_searches:
+            return in_halves("after-tool")
+        return [gated("after-tool").replace(is_async=tools.can_be_async)]
     if moment == "stop" and commands.gated and tools.can_be_async:
         return in_halves("stop")
     return [always(moment)]

@@ -57,13 +57,13 @@ def plain(python: str, script: str, *args: str) -> str:
     return " ".join(quote(word.replace(os.sep, "/")) for word in words)
 
 
-def installed(host: str, *, posix: bool) -> Commands:
+def installed(host: str, *, posix: bool, has_key: bool = False) -> Commands:
     if not posix:
         return Commands(always=f"{_INSTALLED}{WINDOWS_SCRIPT} hook --host {host}")
     script = _INSTALLED + SCRIPT
     # To some hosts, a hook that is gone means "block the prompt".
     command = f"test ! -x {script} || {script} hook {host} {MOMENT}"
-    return Commands(always=command, gated=command)
+    return Commands(always=command, gated=command, awaits_searches=has_key)
 
 
 def windows_script(python: str, target: str) -> bytes:

@@ -14,11 +14,13 @@ from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
 from cuecard.base.shell import quote
 from cuecard.base.text import unique
+from cuecard.config.settings import Settings
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
 from cuecard.hosts.host import Host
 from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
 from cuecard.install.changes import Changes
 from cuecard.learn.cursor_memory import runs_its_hook
+from cuecard.remote import accounts
 from cuecard.store import layout
 
 
@@ -105,8 +107,9 @@ def _remove_bytecode(changes: Changes) -> None:
 def _launch(host: Host, placed: Placed) -> Launch:
     command = placed.command.encode()
     texts = source.plugin_files()
+    has_key = bool(accounts.current(Settings()))
     return Launch(
-        hooks=launcher.installed(host.name, posix=sys.platform != "win32"),
+        hooks=launcher.installed(host.name, posix=sys.platform != "win32", has_key=has_key),
         server=placed.server,
         plugin_files={
             name: text.replace(launcher.IN_SKILLS.encode(), command) for name, text in texts.items()

@@ -33,14 +33,14 @@ def write(rules: list[Note], file_keys: list[str], step_cues: list[str]) -> None
     files.make_folder(layout.GATES.path())
     guards = [guard for rule in rules for guard in rule.guards]
     commands = _any_of(_IN_COMMAND, [_guarded_words(guard) for guard in guards])
-    _save("commands", [*commands, _NUMBERED_CHARACTER] if commands else [])
+    _save("before-command", [*commands, _NUMBERED_CHARACTER] if commands else [])
     # A link can give a guarded file any name, so this one is open to every edit.
-    _save("edits", [_ANY_EDIT] if any(rule.guard_paths for rule in rules) else [])
-    tools = _any_of(_IN_PATH, list(map(_last_name, file_keys)))
-    tools += _any_of(_IN_COMMAND, [_stems(cue) for cue in step_cues if "*" not in cue])
-    if any(char in cue for cue in step_cues for char in "*/."):
-        tools.append(_ANY_EDIT)
-    _save("tools", tools)
+    _save("before-edit", [_ANY_EDIT] if any(rule.guard_paths for rule in rules) else [])
+    steps = [_stems(cue) for cue in step_cues if "*" not in cue]
+    _save("after-command", _any_of(_IN_COMMAND, steps))
+    has_path_step = any(char in cue for cue in step_cues for char in "*/.")
+    named = _any_of(_IN_PATH, list(map(_last_name, file_keys)))
+    _save("after-file", [*named, _ANY_EDIT] if has_path_step else named)
 
 
 def _guarded_words(guard: str) -> str:
@@ -49,6 +49,9 @@ def _guarded_words(guard: str) -> str:
 
 
 def _last_name(key: str) -> str:
+    last = key.rpartition("/")[2]
+    if _WORD.fullmatch(last):
+        return rf"\b{last}\b"  # A folder's name may be a part of many others.
     names = _NAME.findall(key)
     return names[-1].replace(".", r"\.") if names else ""
 
