@@ -1,10 +1,11 @@
 """Import throughput, and how costs grow with size."""
 
 import json
+import os
 import time
 from statistics import median
 
-from support.world import SAMPLES
+from support.world import SAMPLES, write
 
 from bench import stores
 from bench.speed import peak_megabytes
@@ -48,24 +49,38 @@ def measured(world, *args, **options):
     return time.perf_counter() - start, peak
 
 
+def cpu_seconds():
+    """Return what the programs that we ran have used, which a busy machine changes less."""
+    used = os.times()
+    return used.children_user + used.children_system
+
+
 def report_import(name, fill):
     with stores.scratch() as world:
         fill(world)
         size = sum(path.stat().st_size for path in world.home.glob(".claude/projects/*/*")) / 1e6
-        seconds, peak = measured(world, "import")
+        start = cpu_seconds()
+        peak = peak_megabytes(world, [*world.command, "import"])
+        seconds = cpu_seconds() - start
         print(
             f"  {name:28}{size:5.0f} MB at {size / seconds:5.1f} MB/s, peak {peak:.0f} MB",
             flush=True,
         )
 
 
-def one_more_turn(prose, *megabytes):
+def one_more_turn(prose, turns):
+    """Return the worker's usual time. Learning is on, so each turn waits for a model."""
     with stores.scratch() as world:
-        times = {write_chat(world, prose, size): [] for size in megabytes}
-        for chat in [*times] * 12:
+        del world.env["CUECARD_LEARN"]
+        chat = world.chat()
+        write(chat.transcript, "".join(agent_rows(prose, chat.session, world.project, turns)))
+        times = []
+        for _ in range(16):
             chat.turn(prose.text(25), prose.text(90))
-            times[chat].append(measured(world, "worker")[0])
-        return [median(found[1:]) for found in times.values()]
+            start = cpu_seconds()
+            world.run("worker")
+            times.append(cpu_seconds() - start)
+        return median(times[1:])
 
 
 def growth(prose, factor):
@@ -86,7 +101,7 @@ def growth(prose, factor):
 
 def main():
     prose = stores.prose_of(stores.PROJECTS)
-    print("\nImport, indexing included")
+    print("\nImport, indexing included, by CPU time")
     report_import(
         "200 agent transcripts", lambda world: [write_chat(world, prose, 1) for _ in range(200)]
     )
@@ -97,11 +112,9 @@ def main():
             stores.write_transcript(world, f"s{n}", None, prose.messages(500)) for n in range(60)
         ],
     )
-    small, large = one_more_turn(prose, 0.05, 50)
-    print(
-        f"Capturing one more turn: {small * 1000:.0f} ms in a 50 KB transcript, "
-        f"{large * 1000:.0f} ms in 50 MB"
-    )
+    print("The worker's CPU time for one more turn")
+    for turns in (2, 220, 2200, 8800):
+        print(f"  after {turns:5,} turns  {one_more_turn(prose, turns):.2f} s", flush=True)
     print("At ten times the size")
     for (name, usual), tenfold in zip(growth(prose, 1).items(), growth(prose, 10).values()):
         print(

@@ -122,13 +122,18 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
     found = []
     for path in sorted(paths, key=files.modified):
         state = progress(path)
-        if files.size(path) == state.size and path not in whole:
+        if path not in whole and (files.size(path) == state.size or not _has_marks(path)):
             continue
         read = set(state.read)
         for piece in pieces_of(chat_files.at(path), hidden):
             if (piece.is_marked or path in whole) and piece.key not in read:
                 found.append(piece)
     return found
+
+
+def _has_marks(path: str) -> bool:
+    """An imported chat has none, and need not be parsed to see that."""
+    return b'"learn"' in files.read_bytes(path)
 
 
 def pieces_of(chat: Chat, hidden: Hidden, more: Sequence[Turn] = ()) -> list[Piece]:
