@@ -1,36 +1,30 @@
 """What an exchange costs beyond git's own time, between two machines with many notes."""
 
 import os
-import time
 from unittest import mock
 
 from support.world import World
 
 from bench import stores
-from cuecard.notes import notebook
-from cuecard.userdata.sync import branches, exchange
+from cuecard.notes import markdown, notebook
+from cuecard.userdata.sync import exchange, lineage
 
 NOTES = 10_000
 
 
 def timed(label):
-    in_git = 0.0
-    real = branches._git
-
-    def git(*args, **options):
-        nonlocal in_git
-        began = time.perf_counter()
-        output = real(*args, **options)
-        in_git += time.perf_counter() - began
-        return output
-
-    start = time.perf_counter()
-    with mock.patch.object(branches, "_git", git):
-        done = exchange.run()
-    own = time.perf_counter() - start - in_git
+    # A worker is a new process, which has read nothing yet.
+    markdown._read_bullet.cache_clear()
+    lineage._decoded.cache_clear()
+    before = os.times()
+    done = exchange.run()
+    after = os.times()
+    own = after.user + after.system - before.user - before.system
+    in_git = after.children_user + after.children_system
+    in_git -= before.children_user + before.children_system
     assert done.problems == []
     pushed = "pushed" if done.has_sent else "pushed nothing"
-    print(f"  {label:22} {own:6.3f} s, and {in_git:.3f} s in git; {pushed}")
+    print(f"  {label:22} {own:5.2f} s of CPU, and {in_git:.2f} s in git; {pushed}")
 
 
 def main():

@@ -1,5 +1,6 @@
-"""How long the viewer takes to answer its page, in a large store."""
+"""How long the viewer takes to answer, and a command to change a note, in a large store."""
 
+import os
 import time
 from statistics import median
 
@@ -25,6 +26,14 @@ def seconds(request, *arguments, **options):
     return time.perf_counter() - start
 
 
+def cpu_seconds(world, *command):
+    before = os.times()
+    world.run(*command)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
+
+
 def main():
     print(f"\nThe viewer at {NOTES:,} notes and {CHATS:,} chats")
     prose = stores.prose_of(stores.PROJECTS)
@@ -44,3 +53,11 @@ def main():
             address = url.replace("/?", "/api/forget?")
             taken = median(seconds(client.post, address, json={"id": one}) for one in ids[:5])
             print(f"  {'forgetting a note':20}{taken:.2f} s")
+            address = url.replace("/?", "/api/standing?")
+            rules = [{"id": one, "standing": "rule"} for one in ids[5:10]]
+            taken = median(seconds(client.post, address, json=rule) for rule in rules)
+            print(f"  {'making it a rule':20}{taken:.2f} s")
+        texts = [prose.text(25) for _ in range(5)]
+        for command, given in {"remember": texts, "forget": ids[10:15], "rule": ids[15:20]}.items():
+            taken = median(cpu_seconds(world, command, one) for one in given)
+            print(f"  cuecard {command:12}{taken:.2f} s of CPU")

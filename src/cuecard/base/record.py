@@ -51,14 +51,17 @@ class Record:
                 cls.stored_fields[_in_camel_case(name) if camel_case else name] = name
 
     def __init__(self, **fields: Any) -> None:
-        if not fields.keys() <= self._kinds.keys():
-            unknown = ", ".join(fields.keys() - self._kinds.keys())
-            raise TypeError(f"{type(self).__name__} has no field {unknown}")
+        self._check_names(fields)
         for name in self._mutable:
             if name not in fields:
                 fields[name] = getattr(self, name).copy()
         self.__dict__ = fields
         self._unknown: Json = {}
+
+    def _check_names(self, fields: dict[str, Any]) -> None:
+        if not fields.keys() <= self._kinds.keys():
+            unknown = ", ".join(fields.keys() - self._kinds.keys())
+            raise TypeError(f"{type(self).__name__} has no field {unknown}")
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
@@ -70,9 +73,9 @@ class Record:
         return f"{type(self).__name__}({shown})"
 
     def replace(self, **changes: Any) -> Self:
-        fields = {name: getattr(self, name) for name in self._kinds}
-        copy = type(self)(**{**fields, **changes})
-        copy._unknown = self._unknown
+        self._check_names(changes)
+        copy = object.__new__(type(self))
+        copy.__dict__ = self.__dict__ | changes
         return copy
 
     def with_unknown_of(self, other: Record) -> Self:

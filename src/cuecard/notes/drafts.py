@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 
 from cuecard.base import clock, files
@@ -32,7 +33,7 @@ class Draft:
         self._by = by
         self._parsed = dict(self.live)
         self._in_file = set(self.live)
-        self._by_gist = {(note.scope, gist(note.text)): note.id for note in self.notes}
+        self._put_by_gist: dict[tuple[str, str], str] = {}
         self._replaced: dict[str, list[str]] = {}
         self._added: dict[str, tuple[str, list[str]]] = {}
 
@@ -44,9 +45,15 @@ class Draft:
 
     def same_as(self, note: Note, scopes: list[str]) -> Note | None:
         for scope in scopes:
-            if same := self.live.get(self._by_gist.get((scope, gist(note.text)), "")):
+            key = (scope, gist(note.text))
+            note_id = self._put_by_gist.get(key) or self._read_by_gist.get(key, "")
+            if same := self.live.get(note_id):
                 return same
         return None
+
+    @functools.cached_property
+    def _read_by_gist(self) -> dict[tuple[str, str], str]:
+        return {(note.scope, gist(note.text)): note.id for note in self.notes}
 
     def add(self, note: Note, why: Change) -> None:
         while note.id in self.live:
@@ -79,7 +86,7 @@ class Draft:
 
     def _put(self, note: Note, lines: list[str]) -> None:
         self.live[note.id] = note
-        self._by_gist[note.scope, gist(note.text)] = note.id
+        self._put_by_gist[note.scope, gist(note.text)] = note.id
         if note.id in self._in_file:
             self._replaced[note.id] = lines
         else:

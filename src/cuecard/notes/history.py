@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 
-from cuecard.base import clock, files, record_files
+from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.model.changes import Change
@@ -16,6 +17,7 @@ from cuecard.store import layout, locks
 
 BY_HAND = "hand"
 UPGRADE = "upgrade"  # Who made a change that the user did not ask for, and `undo` passes over.
+_NOTE_ID = re.compile(r'"id": ?"([^"]*)"')  # Inside a JSON string, those quotes would be escaped.
 
 
 class _Pending(Record):
@@ -30,8 +32,21 @@ class Removal(Record):
 
 
 def read(holding: str = "") -> list[Change]:
-    found = record_files.read_lines(Change, layout.HISTORY.path(), holding)
-    return [change for change in found if change.op and change.batch]
+    return _whole(record_files.read_lines(Change, layout.HISTORY.path(), holding))
+
+
+def read_except(note_ids: set[str]) -> list[Change]:
+    """Leave out the changes to these notes alone. Not decoding those saves most of the time."""
+    found = []
+    for line in files.read_text(layout.HISTORY.path()).split("\n"):
+        named = _NOTE_ID.findall(line)
+        if not (named and note_ids.issuperset(named)):
+            found.append(Change.from_json(jsontext.object_in(line)))
+    return _whole(found)
+
+
+def _whole(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if change.op and change.batch]
 
 
 def announce(changes: list[Change]) -> None:
@@ -76,6 +91,11 @@ def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
     return [removal.replace(quote=quotes.get(name, "")) for name, removal in last.items()]
 
 
+def removed(notes: list[Note]) -> list[Removal]:
+    """List the notes that the journal has, and that are not among these."""
+    return gone(read_except({note.id for note in notes}), notes)
+
+
 def hidden(removals: list[Removal], notes: list[Note]) -> Hidden:
     """Return the words of forgotten and superseded notes, by the turns that said them."""
     in_use = {turn for note in notes for turn in note.turns}
@@ -112,14 +132,15 @@ def merge(others: list[Change]) -> None:
 
 def note_deletions(notes: list[Note], last_saved: Callable[[], list[Note]]) -> None:
     """Record the notes that have left the file without us, so that `undo` can bring them back."""
-    missing = {one.note.id: one.note for one in gone(read(), notes) if not one.at and one.note.text}
+    removals = removed(notes)
+    missing = {one.note.id: one.note for one in removals if not one.at and one.note.text}
     is_file_gone = not os.path.exists(layout.NOTES.path())
     if not (missing or is_file_gone):
         return
     for note in last_saved():  # That has their cues, and notes that were only ever typed.
         if note.id in missing or is_file_gone:
             missing[note.id] = note
-    recorded = {one.note.id for one in gone(read(), notes) if one.at}
+    recorded = {one.note.id for one in removals if one.at}
     why = Change(batch=os.urandom(6).hex(), at=clock.iso(), op="forget", by=BY_HAND)
     if changes := [why.replace(old=note) for name, note in missing.items() if name not in recorded]:
         record_files.append(layout.HISTORY.path(), changes)

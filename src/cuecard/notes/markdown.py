@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from cuecard.base import jsontext
@@ -29,9 +30,11 @@ _OPEN = outline.OUR_COMMENT
 _CLOSE = "-->"
 # Formatters escape its brackets, and people leave out its stars.
 _TOPIC = re.compile(r"(?i)(\*\*|__|(?=\\?\[always\\?\](?!\()))\\?\[([^\]\\]{1,200})\\?\]\1:? *")
+_ESCAPED = re.compile(r"\\<(?=[A-Za-z/!?])")
 _PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
 _GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
+_MOST_KEPT_BULLETS = 50_000
 
 
 def comment(facts: Json) -> str:
@@ -63,7 +66,7 @@ def escape(text: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return re.sub(r"\\<(?=[A-Za-z/!?])", "<", text)
+    return _ESCAPED.sub("<", text)
 
 
 def render(note: Note) -> str:
@@ -81,10 +84,12 @@ def with_guards(note: Note) -> str:
 
 
 def take_guards(note: Note) -> None:
-    for name, listed in _GUARDS.findall(note.text):
+    found = _GUARDS.findall(note.text)
+    for name, listed in found:
         patterns = note.guard_paths if name.lower().endswith(("path", "paths")) else note.guards
         patterns += [first or second for first, second in _PATTERN.findall(listed)]
-    note.text = _GUARDS.sub("", note.text)
+    if found:
+        note.text = _GUARDS.sub("", note.text)
 
 
 class _Place:
@@ -146,6 +151,8 @@ def parse(lines: list[str]) -> list[Note]:
 def _end_of_note(lines: list[str], start: int, asides: set[int]) -> int:
     """A nested list is part of its bullet, unless it holds notes of its own."""
     end = outline.end_of_bullet(lines, start)
+    if end == start + 1:
+        return end
     nested = {
         at: outline.BULLET.match(lines[at]) for at in range(start + 1, end) if at not in asides
     }
@@ -155,6 +162,21 @@ def _end_of_note(lines: list[str], start: int, asides: set[int]) -> int:
 
 
 def _note(lines: list[str], ids: set[str]) -> Note | None:
+    shared, text = _read_bullet(tuple(lines))
+    note = shared.replace()
+    while note.id in ids:
+        note.id = "n" + sha(note.id + text, 8)
+    ids.add(note.id)
+    return note if note.text else None
+
+
+@functools.lru_cache(_MOST_KEPT_BULLETS)
+def _read_bullet(lines: tuple[str, ...]) -> tuple[Note, str]:
+    """Return what a bullet says by itself, and its whole text.
+
+    A change reads the file before and after, and nearly all bullets are the same both times.
+    So these notes are kept: give out copies, and never change a note's list in place.
+    """
     parts = [split_comment(line) for line in lines]
     typed = " ".join(shown for shown, _ in parts)
     text = unescape(one_line(outline.BULLET.sub("", typed, count=1)))
@@ -173,10 +195,7 @@ def _note(lines: list[str], ids: set[str]) -> Note | None:
     note.source = note.source or BY_HAND
     if not note.id.isalnum():
         note.id = own_id
-    while note.id in ids:
-        note.id = "n" + sha(note.id + text, 8)
-    ids.add(note.id)
-    return note if note.text else None
+    return note, text
 
 
 def typed_lines(lines: list[str], note: Note) -> list[str]:

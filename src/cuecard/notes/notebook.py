@@ -155,7 +155,7 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
         )
     is_said_again = known.is_rule and note.source in (ownership.USER, "agent")
     merged.date = note.date if is_settled or is_said_again else known.date  # The newest rule wins.
-    if is_said_again and ownership.users_own([known], history.read()):
+    if is_said_again and ownership.users_own([known], history.read(holding=known.id)):
         merged.source = ownership.USER  # Once we have rewritten its line, only this shows it.
     # New cues alone are not worth a line in the journal, or a rewrite of a hand-written line.
     if merged.replace(cues=known.cues) != known:

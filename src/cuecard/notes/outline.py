@@ -9,17 +9,16 @@ OUR_COMMENT = "<!-- cuecard "
 BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?=\S)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_ASIDE_STARTS = ("---", "```", "~~~", "<!--")
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
 def asides(lines: list[str]) -> set[int]:
     """Return the numbers of the lines in front matter, code fences and comments."""
     found: set[int] = set()
-    position = 0
-    while position < len(lines):
-        end = _end_of_aside(lines, position)
-        found.update(range(position, end))
-        position = max(end, position + 1)
+    for position, line in enumerate(lines):
+        if line.lstrip().startswith(_ASIDE_STARTS) and position not in found:
+            found.update(range(position, _end_of_aside(lines, position)))
     return found
 
 
@@ -45,8 +44,8 @@ def _end_of_aside(lines: list[str], start: int) -> int:
 def headings(lines: list[str]) -> dict[int, tuple[int, str]]:
     """Return each one's level and text, by its line."""
     skipped = asides(lines)
-    found = {at: _HEADING.match(line) for at, line in enumerate(lines) if at not in skipped}
-    return {at: (len(match[1]), match[2]) for at, match in found.items() if match}
+    found = enumerate(map(_HEADING.match, lines))
+    return {at: (len(match[1]), match[2]) for at, match in found if match and at not in skipped}
 
 
 def indent(line: str) -> str:
@@ -54,8 +53,10 @@ def indent(line: str) -> str:
 
 
 def end_of_bullet(lines: list[str], start: int) -> int:
-    inner_depth = len(indent(lines[start]).expandtabs(4)) + 2
     end = start + 1
+    if end < len(lines) and lines[end].startswith("- **"):
+        return end  # By far the commonest case: another of our notes follows.
+    inner_depth = len(indent(lines[start]).expandtabs(4)) + 2
     for position in range(start + 1, len(lines)):
         line = lines[position]
         if not line.strip():

@@ -78,7 +78,7 @@ CHATS = _area(Area(name="chats", exported=True, holds_text=True))
 LEDGER = _area(Area(name="ledger", exported=True, holds_text=True))
 VERDICTS = _area(Area(name="journal/verdicts", exported=True, holds_text=True))
 INDEXES = _area(Area(name="index", holds_text=True))
-INDEX_SCHEMA = 4  # In the name of each index and table. Raise it when what they hold changes.
+INDEX_SCHEMA = 5  # In the name of each index and table. Raise it when what they hold changes.
 
 # What `launch.sh` looks at, to spare a tool's event the start of Python.
 GATES = _area(Area(name="index/gates"))

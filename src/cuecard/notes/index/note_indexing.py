@@ -20,32 +20,37 @@ if TYPE_CHECKING:
 
 _TABLES = (
     "notes(key INTEGER PRIMARY KEY, id, text, scope, note, digest)",
+    "triggers(digest, kind, key, entry)",
     "scopes(number INTEGER PRIMARY KEY, name UNIQUE, notes)",
     "hidden(turn, text, PRIMARY KEY(turn, text)) WITHOUT ROWID",
     "source(stamp)",
 )
+# With it, comparing and counting the notes reads none of their text.
+_DIGESTS = "digests ON notes(scope, digest)"
 _WORTH_MERGING = 100  # New notes.
 
 
 def rebuild(name: str, wait: float) -> None:
     root.prepare()
     source = tables.sources_stamp()  # Before reading, so that an edit meanwhile shows.
-    notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
+    typed = files.read_typed(layout.NOTES.path()).split("\n")
+    notes = markdown.parse(typed)
     lines = summary.scoped_lines(notes, scoping.assign(notes))
-    changes = history.read()
+    changes = history.read_except({note.id for note in notes if not note.is_rule})
     hidden = history.hidden(history.gone(changes, notes), notes)
-    rules = _by_rank([note for note in notes if note.is_rule], changes)
+    rules = [note for note in notes if note.is_rule]
+    in_use = {_digest(typed, note): note for note in notes if note.standing != "unconfirmed"}
     with db.Open(name, write=True, wait=wait) as connection:
         for table in _TABLES:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-        in_use = [note for note in notes if note.standing != "unconfirmed"]
+        connection.execute(f"CREATE INDEX IF NOT EXISTS {_DIGESTS}")
         _store_notes(connection, in_use)
         opening_table.write(
-            list(map(form.masked, rules)),
+            list(map(form.masked, _by_rank(rules, changes))),
             [(scope, redact(line)) for scope, line in lines],
         )
         opening_table.write_hidden(list(hidden))
-        trigger_writing.write(in_use, source)
+        trigger_writing.write(_trigger_rows(connection, list(in_use)), rules, source)
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
         _fill(connection, "source", [(source,)])
 
@@ -66,18 +71,29 @@ def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> 
         connection.execute(f"INSERT INTO {table} VALUES({','.join('?' * len(row))})", row)
 
 
-def _digest(note: Note) -> str:
-    return sha(repr(note.to_json()), 16)
+def _digest(lines: list[str], note: Note) -> str:
+    """All that is stored of a note comes from its own lines, but for its id and its scope."""
+    return sha("\n".join([note.id, note.scope, *markdown.typed_lines(lines, note)]), 16)
 
 
-def _store_notes(connection: Connection, notes: list[Note]) -> None:
+def _trigger_rows(connection: Connection, digests: list[str]) -> list[trigger_writing.Row]:
+    """Return those of the last note in the file first."""
+    by_digest: dict[str, list[trigger_writing.Row]] = {}
+    query = "SELECT digest, kind, key, entry FROM triggers ORDER BY rowid"
+    for digest, kind, key, entry in connection.execute(query):
+        by_digest.setdefault(digest, []).append((kind, key, entry))
+    return [row for digest in reversed(digests) for row in by_digest.get(digest, [])]
+
+
+def _store_notes(connection: Connection, by_digest: dict[str, Note]) -> None:
     """Change only the notes that differ, as indexing thousands takes seconds."""
     run = connection.execute
     searchable = db.has_fts5()
     if searchable and not db.has_table(connection, "words"):
         run(f"CREATE VIRTUAL TABLE words USING fts5(text, columnsize=0, {db.TOKENIZER})")
         run("DELETE FROM notes")
-    new = {_digest(note): note for note in notes}
+        run("DELETE FROM triggers")
+    new = dict(by_digest)
     has_deleted = False
     for key, digest in run("SELECT key, digest FROM notes").fetchall():
         if not new.pop(digest, None):
@@ -85,6 +101,8 @@ def _store_notes(connection: Connection, notes: list[Note]) -> None:
             run("DELETE FROM notes WHERE key=?", (key,))
             if searchable:
                 run("DELETE FROM words WHERE rowid IN (?, ?)", note_keys.rows_of(key))
+    if has_deleted:
+        run("DELETE FROM triggers WHERE digest NOT IN (SELECT digest FROM notes)")
     for digest, note in new.items():
         _insert(connection, note, digest, searchable=searchable)
     if searchable and (has_deleted or len(new) > _WORTH_MERGING):
@@ -110,6 +128,8 @@ def _insert(connection: Connection, note: Note, digest: str, *, searchable: bool
     safe = form.masked(note)
     columns = (key, note.id, safe.text, note.scope, jsontext.dumps(safe.to_json()), digest)
     connection.execute("INSERT INTO notes VALUES(?,?,?,?,?,?)", columns)
+    for trigger in trigger_writing.rows_of(note):
+        connection.execute("INSERT INTO triggers VALUES(?,?,?,?)", (digest, *trigger))
     topic = "" if note.topic == markdown.NO_TOPIC else note.topic
     main = terms.for_index(" , ".join([topic, *(note.cues or [safe.text])]))
     other = terms.for_index(safe.text) if note.cues else ""

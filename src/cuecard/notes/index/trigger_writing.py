@@ -12,17 +12,14 @@ from cuecard.notes.index import gates, opening_table, tables
 from cuecard.notes.index.triggers import PATTERN, Trigger
 from cuecard.pitfalls import error_lines
 
+Row = tuple[str, str, str]  # A table, a key in it, and a `Trigger` as JSON.
+
 _TEXT_CHARS = 600
 # A cue with no space that has a slash, a star or a file's ending.
 _PATH = re.compile(r"\S*[/*]\S*|\S*\.[A-Za-z]\w*")
 _TELLS_OF_ERROR = re.compile(
     r"""(?i)error|fail|fatal|exception|cannot|not found|denied|refused|["`“]"""
 )
-
-
-def _row(key: str, note: Note) -> str:
-    trigger = Trigger(id=note.id, scope=note.scope, text=clip(redact(note.text), _TEXT_CHARS))
-    return f"\n{key}\t{record_files.line_of(trigger)}"
 
 
 def path_cues(note: Note) -> list[str]:
@@ -34,23 +31,28 @@ def _file_keys(note: Note) -> list[str]:
     return [PATTERN + name if "*" in name else name for name in named]
 
 
-def write(notes: list[Note], stamp: str) -> None:
-    rows: dict[str, list[str]] = {"guards": [], "files": [], "errors": []}
-    for note in reversed(notes):
-        if note.is_rule:
-            rows["guards"] += [_row(f"shell {one_line(guard)}", note) for guard in note.guards]
-            rows["guards"] += [_row(f"edit {one_line(guard)}", note) for guard in note.guard_paths]
-        else:  # A rule has routes of its own.
-            rows["files"] += [_row(key, note) for key in _file_keys(note)]
-        if _TELLS_OF_ERROR.search(note.text):
-            rows["errors"].append(_row(f" {error_lines.plain(redact(note.text))} ", note))
-    for kind, found in rows.items():
-        if found:
-            files.write(tables.path(kind), "".join(found), durable=False)
+def rows_of(note: Note) -> list[Row]:
+    """Return what a note adds to the tables. That is slow to work out, so the index keeps it."""
+    if note.is_rule:
+        keys = [("guards", f"shell {one_line(guard)}") for guard in note.guards]
+        keys += [("guards", f"edit {one_line(guard)}") for guard in note.guard_paths]
+    else:  # A rule has routes of its own.
+        keys = [("files", key) for key in _file_keys(note)]
+    if _TELLS_OF_ERROR.search(note.text):
+        keys.append(("errors", f" {error_lines.plain(redact(note.text))} "))
+    if not keys:
+        return []
+    trigger = Trigger(id=note.id, scope=note.scope, text=clip(redact(note.text), _TEXT_CHARS))
+    return [(kind, key, record_files.line_of(trigger)) for kind, key in keys]
+
+
+def write(rows: list[Row], rules: list[Note], stamp: str) -> None:
+    for table in ("guards", "files", "errors"):
+        if found := [f"\n{key}\t{trigger}" for kind, key, trigger in rows if kind == table]:
+            files.write(tables.path(table), "".join(found), durable=False)
         else:
-            files.remove(tables.path(kind))
-    rules = [note for note in notes if note.is_rule]
-    file_keys = [key for note in notes if not note.is_rule for key in _file_keys(note)]
+            files.remove(tables.path(table))
+    file_keys = [key for kind, key, _ in rows if kind == "files"]
     late = rules if opening_table.may_overflow(rules) else []
     gates.write(rules, file_keys, [redact(cue) for rule in late for cue in rule.cues])
     files.write(tables.path("stamp"), stamp, durable=False)

@@ -5,9 +5,10 @@ Read and write it under the notes' lock.
 
 from __future__ import annotations
 
+import functools
 import os
 
-from cuecard.base import record_files
+from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import sha
 from cuecard.base.record import Record, SparseRecord
 from cuecard.base.redact import redact
@@ -75,7 +76,21 @@ def exists() -> bool:
 
 
 def read() -> Lineage:
-    return record_files.read(Lineage, layout.LINEAGE.path())
+    """The caller may change what it gets, but not a version in it: those are shared."""
+    try:
+        text = files.read_text(layout.LINEAGE.path())
+    except OSError:
+        text = ""
+    known = _decoded(text)
+    return known.replace(
+        versions=dict(known.versions), pending=dict(known.pending), owed=list(known.owed)
+    )
+
+
+@functools.lru_cache(1)
+def _decoded(text: str) -> Lineage:
+    """An exchange reads the file many times, and seldom finds it changed."""
+    return Lineage.from_json(jsontext.object_in(text))
 
 
 def save(lineage: Lineage) -> None:
@@ -110,7 +125,7 @@ def observe(live: dict[str, Note], given: dict[str, Version]) -> Lineage:
     lineage = read()
     digests = {name: digest(note) for name, note in live.items()}
     _settle_pending(lineage, digests)
-    removals = history.gone(history.read(), list(live.values()))
+    removals = history.removed(list(live.values()))
     if not lineage.start:
         lineage.start = new_name()
         for one in removals:
