@@ -31,7 +31,8 @@ def remark(quote, text="", *, relation="new", of="", lasts="likely", risky=False
 
 def answer(request, *remarks):
     """Report each of these remarks whose quote the request shows."""
-    numbers = {text: int(n) for n, text in re.findall(r"(?m)^L(\d+) (.*)", request)}
+    lines = re.findall(r"(?m)^L(\d+) (.*?)(?: \(\d+ chats\))?$", request)
+    numbers = {text: int(n) for n, text in lines}
     found = []
     for quote, about, fields in remarks:
         said = [{"message": n, "quote": quote} for n, text in messages(request) if quote in text]
