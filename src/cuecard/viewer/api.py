@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from cuecard.base import files
 from cuecard.config import projects
 from cuecard.config.projects import Project
+from cuecard.model.notes import Note
 from cuecard.notes import notebook
 from cuecard.recall import searching
 from cuecard.store import layout
-from cuecard.viewer import chats, editing, given, notes
-from cuecard.viewer.requests import Request
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from cuecard.base.jsontext import Json
-    from cuecard.model.notes import Note
-
-    Routes = dict[str, Callable[[Request], object]]
+from cuecard.viewer import chats, given, note_routes
+from cuecard.viewer.requests import Request, Routes
 
 
 class Api:
@@ -29,28 +19,24 @@ class Api:
         self._stamp = ""
         self._loaded: list[Note] = []
         self.reads: Routes = {
-            "projects": self._projects,
+            **note_routes.READS,
             "overview": given.overview,
             "given": given.prompts,
-            "notes": notes.listing,
-            "forgotten": notes.forgotten,
-            "why": notes.details,
             "chats": chats.listing,
             "chat": chats.turns,
             "erasing": chats.notes_at_stake,
         }
         self.changes: Routes = {
-            "edit": editing.save,
-            "standing": editing.set_standing,
-            "forget": editing.forget_them,
-            "restore": editing.restore,
-            "undo": editing.take_back,
+            **note_routes.CHANGES,
             "mute": given.mute,
         }
 
     def request(self, fields: dict[str, str]) -> Request:
-        project = self._all_projects().get(fields.get("project", ""), self._here)
-        return Request(fields=fields, project=project, notes=self._all_notes())
+        known = self._all_projects()
+        project = known.get(fields.get("project", ""), self._here)
+        return Request(
+            fields=fields, project=project, projects=list(known.values()), notes=self._all_notes()
+        )
 
     def _all_notes(self) -> list[Note]:
         """Return them newest first."""
@@ -67,11 +53,3 @@ class Api:
         for scope in {note.scope for note in self._all_notes()} - covered:
             found[scope] = Project(tag=scope, name=scope.removeprefix("name:"))
         return found
-
-    def _projects(self, request: Request) -> list[Json]:
-        counts = Counter(note.scope for note in request.notes)
-        listed = []
-        for project in self._all_projects().values():
-            total = sum(counts[scope] for scope in set(project.scopes))
-            listed.append({"tag": project.tag, "name": project.name, "notes": total})
-        return listed

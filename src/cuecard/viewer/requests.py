@@ -19,6 +19,7 @@ _PAGE = 50
 class Request(Record):
     fields: dict[str, str]
     project: Project
+    projects: list[Project]  # First the one that the viewer was started in.
     notes: list[Note]  # Of every project, newest first.
 
     def text(self, name: str) -> str:
@@ -42,3 +43,6 @@ class Request(Record):
         start = int(self.text("offset") or 0)
         end = start + max(_PAGE, int(self.text("limit") or 0))
         return {"total": len(found), "items": [shown(item) for item in found[start:end]]}
+
+
+Routes = dict[str, Callable[[Request], object]]

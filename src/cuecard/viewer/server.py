@@ -6,6 +6,7 @@ import hmac
 import json
 import secrets
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import resources
 from urllib.parse import parse_qsl, urlsplit
 
 from cuecard.base import files, jsontext
@@ -17,7 +18,8 @@ from cuecard.viewer.api import Api
 
 _LONGEST_BODY = 1_000_000
 # They hold no data, so they need no token.
-_SCRIPTS = ("main", "dom", "address", "server", "list", "overview", "notes", "chats", "prompts")
+_SCRIPTS = {path.name for path in (resources.files("cuecard.viewer") / "js").iterdir()}
+_STYLES = ("page.css", "notes.css")
 
 
 class Viewer(ThreadingHTTPServer):
@@ -29,7 +31,8 @@ class Viewer(ThreadingHTTPServer):
 
 
 def _page(name: str, nonce: str) -> str:
-    style = f'<style nonce="{nonce}">{files.packaged("viewer", "page.css")}</style>'
+    rules = "\n".join(files.packaged("viewer", sheet) for sheet in _STYLES)
+    style = f'<style nonce="{nonce}">{rules}</style>'
     return files.packaged("viewer", name).replace("<!-- style -->", style)
 
 
@@ -48,9 +51,9 @@ class _Handler(BaseHTTPRequestHandler):
         is_local = self.headers.get("Host") in (f"127.0.0.1:{port}", f"localhost:{port}")
         routes = self.server.api.changes if self.command == "POST" else self.server.api.reads
         has_token = hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode())
-        script = url.path.removeprefix("/js/").removesuffix(".js")
+        script = url.path.removeprefix("/js/")
         if is_local and script in _SCRIPTS:
-            self._send(200, "text/javascript", files.packaged("viewer", "js", f"{script}.js"))
+            self._send(200, "text/javascript", files.packaged("viewer", "js", script))
         elif url.path == "/":
             is_allowed = is_local and has_token
             nonce = secrets.token_urlsafe(12)

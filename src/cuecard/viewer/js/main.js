@@ -1,17 +1,13 @@
 // Showing what the address names, and the keys.
 import { go, here, onMove } from "./address.js";
-import { chats } from "./chats.js";
 import { $, fill, make } from "./dom.js";
 import { chooseAll, chosen, load, markOpen, rows } from "./list.js";
-import { forgotten, notes } from "./notes.js";
-import { overview } from "./overview.js";
-import { given } from "./prompts.js";
 import { afterChange, ask, tell } from "./server.js";
+import { VIEWS } from "./views.js";
 
-const VIEWS = { overview, notes, chats, given, forgotten };
 const HELP = "Choose an entry. ↑ and ↓ move, Enter opens, → goes to the details, Esc comes back.";
 const tabs = [...document.querySelectorAll("nav button")];
-const currentView = () => (Object.hasOwn(VIEWS, here().view) ? VIEWS[here().view] : overview);
+const currentView = () => (Object.hasOwn(VIEWS, here().view) ? VIEWS[here().view] : VIEWS.overview);
 let shown = {};
 let latest = 0;
 
