@@ -242,7 +242,8 @@ def test_nothing_is_written_to_the_plugin_folder(world):
         path.chmod(0o555)
     payload = json.dumps(world.chat("cursor").payload("UserPromptSubmit", prompt="hi"))
     assert world.spawn(["sh", "-c", HOOK], text=payload, env=env).stdout == '{"continue":true}\n'
-    assert sorted(path.name for path in root.rglob("*")) == ["cuecard.pyz", "dist", "start.py"]
+    left = {path.name for path in root.rglob("*")}
+    assert left == {"dist", "cuecard.pyz", "launch.sh", "start.py"}
 
 
 @pytest.mark.parametrize(
