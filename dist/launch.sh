@@ -18,8 +18,8 @@ payload=
 
 is_needed() {
     case $1 in
-    before-command) are_gates_stale || has_team_guards || payload_matches "$gates/commands" ;;
-    before-edit) are_gates_stale || has_team_guards || [ -e "$gates/edits" ] ;;
+    before-command) are_gates_stale || has_team_guards || payload_matches "$gates/before-command" ;;
+    before-edit) are_gates_stale || has_team_guards || [ -e "$gates/before-edit" ] ;;
     after-tool) is_owed || may_bring_something_up ;;
     # Where the host can run a hook without waiting, it waits only for the "now" half.
     after-tool-now) is_owed ;;
@@ -43,12 +43,18 @@ has_team_guards() {
     for folder in . "$CURSOR_PROJECT_DIR" "$CLAUDE_PROJECT_DIR"; do
         while [ -d "$folder" ]; do
             file=$folder/.cuecard/notes.md
-            # Without its NULs, UTF-16 reads like any other text.
-            [ -f "$file" ] && LC_ALL=C tr -d '\000' <"$file" | may_match -e guard && return 0
+            [ -f "$file" ] && speaks_of_guards "$file" && return 0
             [ "$folder" -ef "$folder/.." ] && break
             folder=$folder/..
         done
     done
+    return 1
+}
+
+speaks_of_guards() {
+    # Without its NULs, UTF-16 reads like any other text.
+    text=$(LC_ALL=C tr -d '\000' <"$1") || return 0
+    case $text in *[Gg][Uu][Aa][Rr][Dd]*) return 0 ;; esac
     return 1
 }
 
@@ -75,7 +81,11 @@ may_bring_something_up() {
     *'Exit Code: '[1-9-]* | *'exit code '[1-9-]*) return 0 ;;
     *'"turn_id"'*'"Bash"'*) has_codex_succeeded || return 0 ;;
     esac
-    payload_matches "$gates/tools"
+    case $payload in
+    *'*** '*' File: '*) payload_matches "$gates/after-file" ;; # A patch.
+    *'"command":'*) payload_matches "$gates/after-command" ;;
+    *) payload_matches "$gates/after-file" ;;
+    esac
 }
 
 is_cursors_lookup() {
@@ -96,11 +106,7 @@ has_codex_succeeded() {
 payload_matches() {
     [ -e "$1" ] || return 1
     read_payload || return 0
-    printf %s "$payload" | may_match -f "$1"
-}
-
-may_match() {
-    LC_ALL=C grep -qiE "$@" 2>/dev/null
+    printf %s "$payload" | LC_ALL=C grep -qiE -f "$1" 2>/dev/null
     [ $? -ne 1 ] # Only 1 means "no". Any other is a match, or an error.
 }
 
