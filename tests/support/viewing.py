@@ -1,10 +1,9 @@
-"""Starting the viewer, and a browser for it."""
+"""Starting the viewer, and finding one's way round its page."""
 
-import shutil
 import subprocess
 from contextlib import contextmanager
 
-from playwright.sync_api import expect, sync_playwright
+MARKUP = '<img src=x onerror="document.title=1"> stays text'
 
 
 @contextmanager
@@ -19,14 +18,16 @@ def viewer(world):
             server.terminate()
 
 
-@contextmanager
-def page_of(world, **options):
-    with viewer(world) as url, sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--no-sandbox"]
-        )
-        page = browser.new_page(**options)
-        expect.set_options(timeout=30_000)
-        page.goto(url)
-        yield page
-        browser.close()
+def row_of(page, text):
+    return page.locator("#list > li > button", has_text=text).first
+
+
+def show(page, view, row=None):
+    """Go to a tab, and open the first row that holds the text `row`."""
+    page.locator("nav").get_by_role("button", name=view).click()
+    if row:
+        row_of(page, row).click()
+
+
+def text_of(page):
+    return page.get_by_label("The note's text")
