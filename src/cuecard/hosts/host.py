@@ -154,6 +154,8 @@ class Host(Record):
     # The plugins that its settings name, wherever they lie. Others are in its own folder.
     linked_plugins: Callable[[], list[str]] | None = None
     has_cloud_agents: bool = False  # They send no start event, and their machine may vanish.
+    resume_command: str = ""  # With a chat's id after it, it carries that chat on.
+    resume_caveat: str = ""
     hook_approval: str = ""  # What the user must do before new or changed hooks run.
     windows_warning: str = ""
 

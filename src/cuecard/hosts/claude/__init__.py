@@ -25,6 +25,7 @@ HOST = Host(
     name="claude",
     label="Claude Code",
     programs=("claude",),
+    resume_command="claude --resume",
     folder_name=".claude",
     folder_variable="CLAUDE_CONFIG_DIR",
     has_marked=lambda payload: False,  # The others copy all that it sends.

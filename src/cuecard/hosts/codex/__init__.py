@@ -18,6 +18,7 @@ HOST = Host(
     name="codex",
     label="Codex",
     programs=("codex",),
+    resume_command="codex resume",
     folder_name=".codex",
     folder_variable="CODEX_HOME",
     has_marked=_has_marked,

@@ -32,6 +32,7 @@ HOST: Host = Host(
     name="copilot",
     label="Copilot CLI",
     programs=("copilot",),
+    resume_command="copilot --resume",
     folder_name=".copilot",
     project_folder=".github",
     folder_variable="COPILOT_HOME",

@@ -17,6 +17,7 @@ HOST = Host(
     name="gemini",
     label="Gemini CLI",
     programs=("gemini",),
+    resume_command="gemini --resume",
     folder_name=".gemini",
     folder_variable="GEMINI_CLI_HOME",
     moved_name=".gemini",

@@ -17,6 +17,7 @@ HOST: Host = Host(
     name="grok",
     label="Grok",
     programs=("grok",),
+    resume_command="grok --resume",
     folder_name=".grok",
     folder_variable="GROK_HOME",
     has_marked=lambda payload: "hookEventName" in payload and "hook_event_name" in payload,

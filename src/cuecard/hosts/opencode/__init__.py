@@ -34,6 +34,7 @@ HOST: Host = Host(
     name="opencode",
     label="OpenCode",
     programs=("opencode",),
+    resume_command="opencode --session",
     folder_name=os.path.join(".config", "opencode"),
     project_folder=".opencode",
     folder_variable="XDG_CONFIG_HOME",
