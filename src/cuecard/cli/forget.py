@@ -10,7 +10,7 @@ from collections.abc import Callable
 from cuecard.base import process
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
-from cuecard.base.text import clip, count, unique
+from cuecard.base.text import clip, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
@@ -60,7 +60,7 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
         pitfall_keeping.forget(name, output.here())
         output.say(f"Forgot the pitfall {name}.")
     if turns:
-        _erase(count(len(turns), "turn"), lambda: forget.of_turns(turns), args)
+        _erase(", ".join(turns), lambda: forget.of_turns(turns), args)
 
 
 def _erase(what: str, plan: Callable[[], Erasure], args: Namespace) -> None:
