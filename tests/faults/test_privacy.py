@@ -59,6 +59,19 @@ def test_a_folder_is_excluded_however_its_accent_is_stored(world, folder, typed)
     assert world.turns() == []
 
 
+@pytest.mark.parametrize("key", ["exclude", "localOnly"])
+def test_naming_this_project_keeps_the_others_private(world, key):
+    blog = world.repo("blog")
+    world.run("config", key, ".")
+    world.run("config", key, ".", cwd=blog)
+    assert world.json("config", key)[key]["value"] == [str(world.project), str(blog)]
+
+
+def test_replacing_a_privacy_list_names_what_left_it(world):
+    world.configure(exclude=["shop", "blog"])
+    assert "no longer lists shop." in world.run("config", "exclude", "blog").stderr
+
+
 def test_while_exclude_cannot_be_read_nothing_is_recorded_or_lost(world):
     write(world.home / GLOBAL_FILE, '{"exclude": ["~/x"] "learn": false}')
     chat = world.chat()

@@ -8,7 +8,7 @@ from argparse import Namespace
 from cuecard import hosts
 from cuecard.base import config_files, files, jsontext
 from cuecard.base.errors import CuecardError
-from cuecard.base.jsontext import strings
+from cuecard.base.jsontext import Json, strings
 from cuecard.base.record import Record
 from cuecard.base.redact import redact
 from cuecard.base.text import unique
@@ -90,14 +90,29 @@ def _set(project: Project, key: str, text: str | None, *, in_project: bool) -> N
         path = Settings(project.workspace).project_path or os.path.join(project.root, PROJECT_FILE)
     found = config_files.read(path, to_rewrite=True)
     was_trusted = in_project and not trusting.withheld(path, found)
+    earlier = _patterns(key, found)
     if text is None:
         found.pop(key, None)
+    elif earlier and text == ".":  # That means this project too, and not this one instead.
+        found[key] = unique([*earlier, *strings(_parsed(key, text))])
     else:
         found[key] = _parsed(key, text)
     files.write(path, config_files.render(found))
+    if dropped := [one for one in earlier if one not in _patterns(key, found)]:
+        output.tell(f"{key} no longer lists {', '.join(dropped)}.")
     if was_trusted and trusting.sensitive(found):
         root.prepare()
         trusting.approve(path, found)
+
+
+def _patterns(key: str, found: Json) -> list[str]:
+    """Return the projects that a file lists under a setting such as `exclude`."""
+    if key not in options.CUMULATIVE:
+        return []
+    try:
+        return strings(options.convert(key, found.get(key, [])))
+    except ValueError:
+        return []  # Setting it anew is the way to mend it.
 
 
 def _parsed(key: str, text: str) -> object:
