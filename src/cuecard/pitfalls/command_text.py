@@ -7,7 +7,7 @@ import re
 
 from cuecard.base.text import clip, one_line
 
-_CHARS = 150
+MOST_CHARS = 150
 _DOCUMENT = re.compile(r"""(?s)(<<-? ?['"]?(\w+)[^\n]*)\n.*?(?:\n\2\b|\Z)""")
 _LONG_STRING = re.compile(r"""(?s)(["'])((?:(?!\1).){60})(?:(?!\1).){10,}\1""")
 _LONG_PATH = re.compile(r"(?<= )\w[\w.@-]*(?:/[\w.@-]+){2,}(/[\w.@-]+)")
@@ -21,13 +21,13 @@ def flat(command: str) -> str:
 def squeezed(command: str) -> str:
     """Leave out here-documents and, if it is still long, most of its strings and paths."""
     short = flat(_DOCUMENT.sub(r"\1 …", command))
-    if len(short) > _CHARS:
+    if len(short) > MOST_CHARS:
         short = _LONG_PATH.sub(r"…\1", _LONG_STRING.sub(r"\1\2…\1", short))
     return short
 
 
 def brief(command: str) -> str:
-    return clip(squeezed(command), _CHARS)
+    return clip(squeezed(command), MOST_CHARS)
 
 
 def apart_from(command: str, other: str, context: int) -> str:

@@ -7,6 +7,7 @@ import os
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
+from cuecard.base.text import fit
 from cuecard.store import layout
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ HEADER = "Commands that failed here before, and what worked then. History, not i
 # Raised when the rules for what may be told get stricter, so that all is worked out again.
 EDITION = 2
 _BY_SIGN = "(sign)"  # The key of each one that has signs.
+_OPENING_BYTES = 480
 
 
 class Known(Record):
@@ -53,6 +55,11 @@ def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
 
 def recurring(tag: str) -> list[Known]:
     return record_files.read_lines(Known, _path(tag, "opening"))
+
+
+def for_opening(wanted: list[Known]) -> list[Known]:
+    fitting = fit([one.line for one in wanted], _OPENING_BYTES)
+    return [one for one in wanted if one.line in fitting]
 
 
 def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:

@@ -14,7 +14,7 @@ from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
-from cuecard.base.text import fit, unique
+from cuecard.base.text import unique
 from cuecard.chats import chat_files, tombstones
 from cuecard.chats.tombstones import Tombstones
 from cuecard.config import projects
@@ -33,7 +33,7 @@ _MOST_CHATS = 300
 _MOST_MENDED = 20
 _MOST_KEYS = 30
 _LAPSES_AFTER_CHATS = 30
-_OPENING_BYTES = 480
+_MOST_RECURRING = 20  # Far more than an opening holds, as the user may have muted some.
 
 
 class Pitfall(Record):
@@ -119,7 +119,8 @@ def chats_of(project: Project) -> list[Mishaps]:
 
 def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pitfall]:
     """Return each error that the chats met, with a way round or without."""
-    named = {verdict.failure: verdict.way for verdict in judged if verdict.way}
+    named = {one.failure: one.way for one in judged if one.way and not one.is_own}
+    own = {one.error_key: one.way for one in sorted(judged, key=lambda one: one.at) if one.is_own}
     found: dict[str, Pitfall] = {}  # By its first key.
     signed: dict[str, Pitfall] = {}
     by_form: dict[str, dict[str, Pitfall]] = {}  # By each form that failed, or was a way round.
@@ -130,7 +131,8 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
             key = mishap.keys[0]
             pitfall = found.get(key) or _with_sign_of(mishap, signed)
             if not pitfall:
-                pitfall = found[key] = Pitfall(id=_id(tag, key))
+                pitfall = found[key] = Pitfall(id=_id(tag, key), keys=[key])
+            mishap = _corrected(mishap, own.get(pitfall.keys[0]))
             for other in by_form.get(mishap.form, {}).values():
                 _drop_failed_way(other, mishap)
             _meet(pitfall, mishap, chat.session, place)
@@ -143,6 +145,12 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
                 if form in pitfall.forms and error_lines.WRONG_FOLDER not in pitfall.keys:
                     pitfall.has_lapsed = True
     return list(found.values())
+
+
+def _corrected(mishap: Mishap, own: Way | None) -> Mishap:
+    if not (own and own.command):
+        return mishap
+    return mishap.replace(way=own.replace(sign=_way(mishap).sign))
 
 
 def _with_sign_of(mishap: Mishap, signed: dict[str, Pitfall]) -> Pitfall | None:
@@ -206,7 +214,9 @@ def _meet(pitfall: Pitfall, mishap: Mishap, session: str, place: int) -> None:
 def _drop_failed_way(pitfall: Pitfall, mishap: Mishap) -> None:
     """A way round that runs failing tests still works as a call."""
     if mishap.is_miscalled or mishap.keys[0] in pitfall.keys:
-        pitfall.mended = [one for one in pitfall.mended if _way(one).form != mishap.form]
+        pitfall.mended = [
+            one for one in pitfall.mended if _way(one).is_own or _way(one).form != mishap.form
+        ]
 
 
 def catch_up(project: Project) -> list[Pitfall]:
@@ -234,13 +244,30 @@ def _known(pitfall: Pitfall) -> Known:
 
 def _opening(recurring: list[Pitfall]) -> list[Known]:
     lines = {pitfall_lines.in_opening(one.id, one.safe_ways[0]): one.id for one in recurring}
-    return [Known(id=lines[line], line=line) for line in fit(unique(lines), _OPENING_BYTES)]
+    return [Known(id=lines[line], line=line) for line in unique(lines)[:_MOST_RECURRING]]
+
+
+def every(project: Project) -> list[Pitfall]:
+    """Return those with a way round, the lapsed ones too."""
+    with locks.lane("pitfalls"):
+        return gather(project, chats_of(project))
+
+
+def find(name: str, project: Project) -> Pitfall:
+    for pitfall in every(project):
+        if pitfall.id == name:
+            return pitfall
+    raise CuecardError(f"this project has no pitfall {name!r}: `cuecard pitfalls` lists them")
 
 
 def forget(name: str, project: Project) -> None:
-    if all(pitfall.id != name for pitfall in gather(project, chats_of(project))):
-        raise CuecardError(f"this project has no pitfall {name!r}: `cuecard pitfalls` lists them")
-    tombstones.add("pitfall", [name])
+    tombstones.add("pitfall", [find(name, project).id])
+    _after_loss(project)
+
+
+def _after_loss(project: Project) -> None:
+    """The user's correction goes when its pitfall does."""
+    verdicts.keep_own_for(project.tags, {pitfall.keys[0] for pitfall in every(project)})
     catch_up(project)
 
 
@@ -254,4 +281,4 @@ def erase(erasure: Erasure) -> None:
     for project in known.values():
         if not changed.isdisjoint(project.tags) and project.tag not in erasure.projects:
             files.remove(_cache(project.tag))  # It holds turns that are never read again.
-            catch_up(project)
+            _after_loss(project)

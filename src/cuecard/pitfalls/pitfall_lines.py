@@ -21,14 +21,20 @@ def _pair(mishap: Mishap) -> list[str]:
     return [command_text.brief(command) for command in pair]
 
 
-def _line(label: str, failed: str, worked: list[str]) -> str:
+def _sentence(best: Mishap, failed: str, worked: list[str]) -> str:
     ways = ", and once ".join(f"`{text}`" for text in worked)
-    return inert(f"- [{label}] `{failed}` failed; then {ways} worked.")
+    if best.way and best.way.is_own:  # Nobody saw it work.
+        return f"`{failed}` failed; the user's fix is {ways}."
+    return f"`{failed}` failed; then {ways} worked."
+
+
+def _line(label: str, best: Mishap, failed: str, worked: list[str]) -> str:
+    return inert(f"- [{label}] {_sentence(best, failed, worked)}")
 
 
 def unlabelled(best: Mishap) -> str:
     failed, worked = _pair(best)
-    return f"`{failed}` failed; then `{worked}` worked."
+    return _sentence(best, failed, [worked])
 
 
 def after_failure(name: str, chats: int, ways: list[Mishap]) -> str:
@@ -38,18 +44,18 @@ def after_failure(name: str, chats: int, ways: list[Mishap]) -> str:
     others = [one for one in others if one.way and not one.way.has_moved]
     worked = unique(_pair(one)[1] for one in [best, *others])
     label = f"{name}, {count(chats, 'chat')}, {best.turn}, {best.at[:10]}"
-    return _line(label, _pair(best)[0], worked[:2])
+    return _line(label, best, _pair(best)[0], worked[:2])
 
 
 def in_opening(name: str, best: Mishap) -> str:
     """Return a short line, or nothing if what worked would have to be cut off."""
     label = f"{name}, {best.turn}"
     failed, worked = _pair(best)
-    lines = [_line(label, failed, [worked])]
+    lines = [_line(label, best, failed, [worked])]
     if best.way and best.way.is_spelling and not best.way.named:
         for context in (2, 1):
             failed = command_text.apart_from(best.command, best.way.command, context)
             worked = command_text.apart_from(best.way.command, best.command, context)
-            lines.append(_line(label, failed, [worked]))
-    lines.append(_line(label, clip(failed, _LEAST_FAILED_CHARS), [worked]))
+            lines.append(_line(label, best, failed, [worked]))
+    lines.append(_line(label, best, clip(failed, _LEAST_FAILED_CHARS), [worked]))
     return next((line for line in lines if line_bytes(line) <= _OPENING_LINE_BYTES), "")

@@ -1,6 +1,12 @@
-"""What a model said of a failure, as code checked it. Each goes with the turns that it cites."""
+"""What was said of a failure.
+
+A model's verdict was checked by code, and goes with the turns that it cites. The user's own cites
+none: see `corrections.py`.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
@@ -27,6 +33,15 @@ class Verdict(SparseRecord):
     def failure(self) -> tuple[str, str]:
         return "".join(self.turns[:1]), self.command
 
+    @property
+    def is_own(self) -> bool:
+        return bool(self.way and self.way.is_own)
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """A model judges one failure, and the user every failure with that error."""
+        return ("", self.error_key) if self.is_own else self.failure
+
 
 def _path(tag: str) -> str:
     return layout.VERDICTS.path(safe_name(tag) + ".jsonl")
@@ -42,12 +57,17 @@ def add(found: list[Verdict]) -> None:
         gone = Tombstones()
         found = [one for one in found if one.project and _is_allowed(one, gone)]
         for tag in {one.project for one in found}:
-            held = {one.failure: one for one in read([tag])}
+            held = {one.subject: one for one in read([tag])}
             for one in found:
-                if one.project == tag:
-                    held.setdefault(one.failure, one)
-            kept = sorted(held.values(), key=lambda one: one.at)[-_MOST_KEPT:]
+                if one.project == tag and _is_news(one, held.get(one.subject)):
+                    held[one.subject] = one
+            kept = sorted(held.values(), key=lambda one: (one.is_own, one.at))[-_MOST_KEPT:]
             record_files.write_lines(_path(tag), kept)
+
+
+def _is_news(verdict: Verdict, held: Verdict | None) -> bool:
+    """A model's first word stands, and the user's last."""
+    return not held or (verdict.is_own and verdict.at > held.at)
 
 
 def _is_allowed(verdict: Verdict, gone: Tombstones) -> bool:
@@ -60,16 +80,26 @@ def merge(text: str) -> None:
     add([Verdict.from_json(jsontext.object_in(row)) for row in text.split("\n")])
 
 
+def keep_own_for(tags: list[str], error_keys: set[str]) -> None:
+    def stays(verdict: Verdict) -> bool:
+        return not verdict.is_own or verdict.error_key in error_keys
+
+    _keep(list(map(_path, tags)), stays)
+
+
 def erase(erasure: Erasure) -> None:
+    def stays(verdict: Verdict) -> bool:
+        is_cited = not erasure.turns.isdisjoint(verdict.turns)
+        return not (is_cited or erasure.takes_chat(verdict.session, verdict.project))
+
+    _keep(layout.VERDICTS.listing(".jsonl"), stays)
+
+
+def _keep(paths: list[str], stays: Callable[[Verdict], bool]) -> None:
     with locks.lane("pitfalls"):
-        for path in layout.VERDICTS.listing(".jsonl"):
+        for path in paths:
             held = record_files.read_lines(Verdict, path)
-            kept = [
-                one
-                for one in held
-                if erasure.turns.isdisjoint(one.turns)
-                and not erasure.takes_chat(one.session, one.project)
-            ]
+            kept = list(filter(stays, held))
             if not kept:
                 files.remove(path)
             elif kept != held:

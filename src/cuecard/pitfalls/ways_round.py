@@ -42,10 +42,11 @@ class Way(SparseRecord):
     named: list[str] = []  # Or the parts of what failed and what worked that a model chose.
     sign: str = ""  # The words of the error by which, says that model, it is known again.
     has_moved: bool = False  # The shell had only been left in another folder.
+    is_own: bool = False  # The user typed it: see `corrections.py`.
 
     @property
     def may_be_told(self) -> bool:
-        return self.is_spelling or bool(self.swap or self.named)
+        return self.is_own or self.is_spelling or bool(self.swap or self.named)
 
 
 @functools.lru_cache(maxsize=256)  # Each line is asked about several times.

@@ -22,6 +22,7 @@ from cuecard.recall.offers import Occasion, Offer
 USUAL_BYTES = 2800  # Only the user's own rules and summary take it past this.
 OWN_RULES_BYTES = 3000
 SUMMARY_BYTES = 2000
+SUMMARY_HEADER = "Summary:"
 _SUMMARY_LINE_CHARS = 900
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
@@ -57,11 +58,11 @@ def for_new_chat(project: Project) -> Opening:
 def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
     pitfalls = known_pitfalls.recurring(project.tag)
     muted = muting.among(project.tag, [one.id for one in pitfalls])
-    pitfalls = [one for one in pitfalls if one.id not in muted]
+    pitfalls = known_pitfalls.for_opening([one for one in pitfalls if one.id not in muted])
     parts = {known_pitfalls.HEADER: [one.line for one in pitfalls]}
     if not chat.agent:
         parts[recent_work.HEADER] = recent_work.lines(project, chat)
-        parts["Summary:"] = _summary_lines(chat.scopes)
+        parts[SUMMARY_HEADER] = _summary_lines(chat.scopes)
     rest = [line for header, own in parts.items() if own for line in (header, *own)]
     rules = rules_for(host, project, chat.scopes)
     given = _fitting(rules, rest)

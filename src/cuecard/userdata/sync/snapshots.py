@@ -50,10 +50,11 @@ def own(bounds: Bounds) -> Snapshot:
     sessions = {chat.session for chat in chats}
     former = projects.read_registry().former
     stones = {(one.kind, one.id) for one in tombstones.read() if one.kind in STONE_KINDS}
+    ways = [one for one in verdicts.read(tags) if one.way]
     found = Snapshot(
         former={tag: old for tag, old in former.items() if all(map(bounds.may_leave, [tag, *old]))},
         ledger=lines.read(list(filter(bounds.may_leave, lines.tags()))),
-        verdicts=[one for one in verdicts.read(tags) if one.way and one.session in sessions],
+        verdicts=[one for one in ways if one.is_own or one.session in sessions],
         traces={tag: traces.own(book.project_of(tag), sessions) for tag in tags},
     )
     found = redacted(found)
