@@ -10,9 +10,9 @@ from argparse import Namespace
 
 from cuecard.base.redact import redact
 from cuecard.base.text import clip, count
-from cuecard.cli import output, rules
+from cuecard.cli import output
 from cuecard.config.projects import Project
-from cuecard.learn.ledger import book
+from cuecard.learn.ledger import book, choices
 from cuecard.learn.ledger.book import Book
 from cuecard.learn.ledger.lines import Line
 from cuecard.notes import notebook
@@ -58,7 +58,7 @@ def present(project: Project) -> None:
     if once := states.count("heard"):
         output.say(f"{count(once, 'more remark')} will be given if said again: `cuecard ledger`.")
     if lines and sys.stdin.isatty():
-        _settle(lines)
+        _settle(project, lines)
     elif lines:
         output.say("`cuecard review` lets you keep, edit or drop each.")
 
@@ -96,7 +96,7 @@ def _evidence(line: Line) -> str:
     return said + " to ".join(days)
 
 
-def _settle(lines: list[Line]) -> None:
+def _settle(project: Project, lines: list[Line]) -> None:
     question = "\nEnter keeps them as they are. Or: `d 3` drops, `e 3` edits, `y 3` says yes."
     while answer := output.ask(question):
         question = "Anything else?"
@@ -106,19 +106,19 @@ def _settle(lines: list[Line]) -> None:
             output.tell(f"Give d, e or y, and numbers from 1 to {len(lines)}.")
             continue
         for number in numbers:
-            output.say(f"{number}: {_carry_out(choice[1], lines[number - 1])}")
+            output.say(f"{number}: {_carry_out(project, choice[1], lines[number - 1])}")
 
 
-def _carry_out(key: str, line: Line) -> str:
+def _carry_out(project: Project, key: str, line: Line) -> str:
     if all(note.id != line.id for note in notebook.load()):
         return "it was dropped. `cuecard undo` brings it back."
     if key == "k":
         return "kept as it is."  # That is no yes to a risky one.
     if key == "d":
-        rules.drop(line.id)
+        choices.drop(project, line.id)
         return "dropped, and it will not come back."
     text = output.ask(f"  {line.text}\n  New text:") if key == "e" else ""
     if key == "e" and not text:
         return "unchanged."
-    notebook.rewrite(line.id, text or "", "rule")
+    choices.keep(project, line.id, text or "")
     return "now a rule of your own."

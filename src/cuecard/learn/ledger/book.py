@@ -157,7 +157,7 @@ def _follow(book: Book, line: Line, *, is_due: bool) -> None:
         book.retire(line, "drop")
 
 
-def _counted(note: Note, line: Line) -> Note:
+def counted(note: Note, line: Line) -> Note:
     tellings = [line.tellings[0], *line.tellings[1:][1 - _NOTED_TURNS :]]
     own_turns = [] if note.source == LEARNED else note.turns[:_NOTED_TURNS]
     return note.replace(
@@ -172,18 +172,18 @@ def _counted(note: Note, line: Line) -> Note:
 def _give(book: Book, line: Line) -> None:
     waits = line.is_risky or bool(line.against)
     rule = Note(id=line.id, text=line.text, scope=line.scope, source=LEARNED, against=line.against)
-    rule = _counted(rule, line).replace(standing="unconfirmed" if waits else "rule")
+    rule = counted(rule, line).replace(standing="unconfirmed" if waits else "rule")
     line.had_note = True
     book.draft.add(rule, Change(op="add"))
     announcements.post_rule(rule)
 
 
 def _update(book: Book, note: Note, line: Line) -> None:
-    counted = _counted(note, line)
+    recounted = counted(note, line)
     if line.text == note.text:
-        _set_counts(book, note, counted)
+        _set_counts(book, note, recounted)
         return
-    reworded = counted.replace(text=line.text)
+    reworded = recounted.replace(text=line.text)
     if line.is_risky:
         reworded.standing = "unconfirmed"
     book.draft.replace(note, reworded, Change(op="update"))
@@ -191,6 +191,6 @@ def _update(book: Book, note: Note, line: Line) -> None:
         announcements.post_rule(reworded)
 
 
-def _set_counts(book: Book, note: Note, counted: Note) -> None:
-    if counted != note:
-        book.draft.annotate(counted)
+def _set_counts(book: Book, note: Note, recounted: Note) -> None:
+    if recounted != note:
+        book.draft.annotate(recounted)
