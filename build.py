@@ -81,6 +81,7 @@ def _members(scratch: Path, generated: dict[str, str]) -> dict[str, bytes]:
         *(ROOT / "bundle" / name for name in BESIDE),
         ROOT / "LICENSE",
         ROOT / "THIRD_PARTY_NOTICES.md",
+        ROOT / "licenses" / "markdown-it.txt",
         ROOT / "licenses" / "shiv.txt",
     ):
         members[path.name] = path.read_bytes()

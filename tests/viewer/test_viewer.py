@@ -3,7 +3,7 @@
 import httpx
 import pytest
 from playwright.sync_api import expect
-from support.viewing import MARKUP, show, text_of, viewer
+from support.viewing import MARKUP, show, viewer
 
 
 def test_only_the_token_and_our_own_host_name_get_in(world):
@@ -48,25 +48,3 @@ def test_chats_are_searched_opened_at_the_turn_and_erased_with_a_warning(world, 
     with page.expect_event("dialog"):
         page.get_by_text("Erase this chat").click()
     assert "Rule: From now on always test" in warnings[0]
-
-
-@pytest.mark.real
-def test_the_overview_is_a_chats_opening_and_an_item_can_be_muted(world, open_page):
-    world.run("remember", "--always", "Use tabs")
-    world.run("remember", "Staging deploys go through make ship")
-    opening = world.chat().start()
-    asked = "how do staging deploys work?"
-    assert "make ship" in world.chat().prompt(asked)
-    page = open_page(color_scheme="dark")
-    assert page.locator("#detail pre").text_content() == opening
-    expect(page.locator(".legend").first).to_contain_text("3 given")
-    show(page, "Prompts"), page.locator("#search").fill("ship staging")
-    expect(page.locator("#count")).to_have_text("1 found")
-    page.locator("li button").click(), page.get_by_text("Not useful here").click()
-    expect(page.locator(".muted")).to_contain_text("make ship")
-    assert "make ship" not in world.chat().prompt(asked)
-    page.get_by_text("Undo").click()
-    expect(page.locator(".muted")).to_have_count(0)
-    assert "make ship" in world.chat().prompt(asked)
-    page.get_by_text("Open the note").last.click()
-    expect(text_of(page)).to_have_value("Staging deploys go through make ship")

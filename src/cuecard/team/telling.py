@@ -56,6 +56,10 @@ def for_greeting(project: Project, host: Host | None, room: int) -> str:
     return _text(_unheard(_unmuted(project), project, host), [], room)
 
 
+def for_new_chat(project: Project) -> str:
+    return for_greeting(project, None, _BYTES)
+
+
 def offer(occasion: Occasion, room: int) -> Offer | None:
     chat = occasion.chat
     project = occasion.project

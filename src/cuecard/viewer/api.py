@@ -9,7 +9,7 @@ from cuecard.model.notes import Note
 from cuecard.notes import notebook
 from cuecard.recall import searching
 from cuecard.store import layout
-from cuecard.viewer import chats, given, note_routes
+from cuecard.viewer import chats, ledger, muted, note_routes, overview, pitfalls, prompts, team
 from cuecard.viewer.requests import Request, Routes
 
 
@@ -20,15 +20,27 @@ class Api:
         self._loaded: list[Note] = []
         self.reads: Routes = {
             **note_routes.READS,
-            "overview": given.overview,
-            "given": given.prompts,
+            "overview": overview.of_project,
+            "given": prompts.listing,
+            "prompt": prompts.details,
             "chats": chats.listing,
             "chat": chats.turns,
             "erasing": chats.notes_at_stake,
+            "ledger": ledger.listing,
+            "line": ledger.details,
+            "pitfalls": pitfalls.listing,
+            "pitfall": pitfalls.details,
+            "team": team.listing,
+            "muted": muted.listing,
         }
         self.changes: Routes = {
             **note_routes.CHANGES,
-            "mute": given.mute,
+            "mute": muted.mute,
+            "keep-line": ledger.keep,
+            "drop-line": ledger.drop,
+            "hear-line": ledger.hear_again,
+            "correct-pitfall": pitfalls.correct,
+            "settle-clash": team.settle_clash,
         }
 
     def request(self, fields: dict[str, str]) -> Request:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
+import functools
+import re
 from collections.abc import Iterator
 
 from cuecard.base import files, jsontext
@@ -11,44 +12,67 @@ from cuecard.base.jsontext import Json
 from cuecard.base.text import clip, one_line
 from cuecard.chats import chat_files, tool_runs
 from cuecard.model.turns import Turn
-from cuecard.notes import sayings
 from cuecard.notes.index import note_index
-from cuecard.recall import evidence, searching
+from cuecard.recall import evidence
+from cuecard.search import terms
 from cuecard.userdata import forget
 from cuecard.viewer import notes
-from cuecard.viewer.requests import MOST_HITS, Request
+from cuecard.viewer.requests import Request
 
 _ROW_CHARS = 200
 _CHARS_BEFORE_MATCH = 60
+_TURN_TIME = re.compile(rb'"at":"([^"]*)"')  # Within a text, each quote has a backslash before it.
+
+
+@functools.lru_cache(maxsize=20_000)
+def _last_time(path: str, stamp: str) -> bytes:
+    """A file's own time is that of its import, and parsing every chat would take seconds."""
+    return max(_TURN_TIME.findall(files.read_bytes(path)), default=b"")
+
+
+def _newest_first(paths: list[str]) -> list[str]:
+    return sorted(paths, key=lambda path: _last_time(path, files.stamp(path)), reverse=True)
 
 
 def listing(request: Request) -> Json:
-    stored = sorted(chat_files.paths_of(request.project.tags), key=files.modified, reverse=True)
+    stored = _newest_first(chat_files.paths_of(request.project.tags))
     if not request.words:
         return request.page(stored, _chat_row)
-    found = {row["id"]: row for row in itertools.islice(_holding(request, stored), MOST_HITS)}
-    for hit in searching.search(request.text("q"), request.project, MOST_HITS):
-        if hit.kind == "turn":
-            found.setdefault(hit.id, {**hit.to_json(), "text": clip(hit.text, _ROW_CHARS)})
-    return request.page(list(found.values()), dict)
+    found = sorted(_holding(request, stored), key=lambda row: row["date"], reverse=True)
+    return request.page(found, dict)
+
+
+def _root(word: str) -> str:
+    """So that "refunds" finds "refund" too. A name or a path must match as it was typed."""
+    return terms.uninflected(word) if word.isalpha() else word
 
 
 def _holding(request: Request, paths: list[str]) -> Iterator[Json]:
-    """Find the turns that hold each word as typed. The index knows only whole ones."""
+    """Find every turn that holds each word. The index knows only whole ones, and only ranks."""
     hidden = note_index.hidden()
-    as_stored = [jsontext.dumps(word)[1:-1] for word in request.words]
+    words = list(map(_root, request.words))
+    as_stored = [jsontext.dumps(word)[1:-1] for word in words]
     for path in paths:
         whole = files.read_bytes(path).decode("utf-8", "replace").lower()
         if not all(word in whole for word in as_stored):
             continue
         chat = chat_files.at(path)
-        for stored in reversed(evidence.redacted_turns(chat)):
-            turn = sayings.turn_without(stored, hidden.get(stored.id, []))
-            text = one_line(" ".join([turn.user, *turn.replies, turn.id])) if turn else ""
-            if request.is_found_in(text):
-                start = max(0, text.lower().find(request.words[0]) - _CHARS_BEFORE_MATCH)
-                shown = "…" * bool(start) + clip(text[start:].removesuffix(stored.id), _ROW_CHARS)
-                yield {"id": stored.id, "text": shown, "host": chat.host, "date": stored.at}
+        for turn in evidence.visible(chat.turns(), hidden):
+            text = " ".join([turn.user, *turn.replies, *turn.trace])
+            searched = f"{text} {turn.id}".lower()
+            if all(word in searched for word in words):
+                start = max(0, text.lower().find(words[0]) - _CHARS_BEFORE_MATCH)
+                yield {
+                    "id": turn.id,
+                    "text": _excerpt(text, start),
+                    "host": chat.host,
+                    "date": turn.at,
+                }
+
+
+def _excerpt(text: str, start: int) -> str:
+    excerpt = clip(one_line(text[start : start + 2 * _ROW_CHARS]), _ROW_CHARS)
+    return f"…{excerpt}" if start else excerpt
 
 
 def _chat_row(path: str) -> Json:
@@ -57,7 +81,8 @@ def _chat_row(path: str) -> Json:
     row = {"id": chat.session, "host": chat.host, "turns": len(visible)}
     if not visible:
         return {**row, "text": "", "date": ""}
-    return {**row, "text": clip(visible[0].user, _ROW_CHARS), "date": visible[-1].at}
+    first = next((turn.user for turn in visible if turn.user), "")
+    return {**row, "text": clip(first, _ROW_CHARS), "date": max(turn.at for turn in visible)}
 
 
 def turns(request: Request) -> list[Json]:

@@ -1,97 +1,84 @@
-"""What agents are told in a project, what they were told, and what came of it."""
+"""Taking apart a text that an agent was given, to show it item by item."""
 
 from __future__ import annotations
 
 import math
 import re
 
-from cuecard.base.digest import sha
 from cuecard.base.jsontext import Json
-from cuecard.doctor import lately
-from cuecard.notes.index import note_index
-from cuecard.pitfalls import pitfall_keeping
-from cuecard.recall import muting, opening
-from cuecard.recall.given import given_erasing
-from cuecard.recall.given.given_log import Given
-from cuecard.viewer import notes
-from cuecard.viewer.requests import Request
+from cuecard.base.record import Record
+from cuecard.base.text import OUR_BLOCKS, TEAM_BLOCK
+from cuecard.config.projects import Project
+from cuecard.pitfalls import known_pitfalls
+from cuecard.recall import muting, opening, rule_lines
+from cuecard.recall.handoff import recent_work
 
 _CHARS_PER_TOKEN = 4  # The usual estimate; no host tells us the real count.
-_MOST_LISTED = 5
-# An item starts with a label that names it. A rule ends with one.
-_LABELLED = re.compile(r"- \[(?P<label>[^\]]*)\] (?P<text>.*)")
-_RULE = re.compile(r"- (?P<text>.*) \((?P<label>[^()]*)\)")
-_ID = re.compile(r"\b[npt][0-9a-f]{8,11}\b")
+# What kind of item follows each of these lines.
+_KINDS = {
+    **{f"<{tag}>": "other" for tag in OUR_BLOCKS},
+    "<cuecard-recall>": "recalled",
+    "<cuecard-hint>": "notice",
+    "<cuecard-notice>": "notice",
+    "<supermemory-context>": "supermemory",
+    "<supermemory-recall>": "supermemory",
+    "<supermemory-status>": "notice",
+    f"<{TEAM_BLOCK}>": "team",
+    rule_lines.OWN_HEADER: "rule",
+    rule_lines.LEARNED_HEADER: "learned",
+    known_pitfalls.HEADER: "pitfall",
+    recent_work.HEADER: "work",
+    opening.SUMMARY_HEADER: "summary",
+}
+_CLOSERS = {f"</{tag}>" for tag in OUR_BLOCKS}
+# A rule ends with the label that names it, and most others start with it.
+_RULE = re.compile(r"(?P<text>.*) \((?P<label>[^()]*)\)")
+_LABELLED = re.compile(r"\[(?P<label>[^\]]*)\] (?P<text>.*)")
+_FORMS = {
+    **dict.fromkeys(("rule", "learned"), _RULE),
+    **dict.fromkeys(("recalled", "pitfall", "work", "team"), _LABELLED),
+}
+_ID = re.compile(r"\b(?:[npt]|team-)[0-9a-f]{8,11}\b")
+_MUTABLE = ("recalled", "pitfall", "team")
 
 
-def _items(text: str) -> list[Json]:
-    """Take a block apart again. Its headings are left out."""
-    found: list[Json] = []
-    block = ""
+class Item(Record):
+    kind: str
+    text: str
+    id: str = ""
+    about: str = ""  # What else its label says, such as "3 chats".
+
+
+def items(text: str) -> list[Item]:
+    found = []
+    kind = "other"
     for line in text.split("\n"):
-        if line.startswith("<"):
-            block = line.strip("<>")
-        elif parts := _LABELLED.fullmatch(line) or _RULE.fullmatch(line):
-            ids = _ID.findall(parts["label"])
-            is_recalled = block == "cuecard-recall" or "".join(ids).startswith("p")
-            item = {"text": parts["text"] if ids else line[2:], "ids": ids}
-            found.append({**item, "can_mute": bool(ids) and is_recalled})
-        elif line.startswith("- ") or block in ("cuecard-hint", "cuecard-notice"):
-            found.append({"text": line.removeprefix("- "), "ids": [], "can_mute": False})
+        if line in _KINDS:
+            kind = _KINDS[line]
+        elif line.startswith("- ") or (kind == "notice" and line not in _CLOSERS):
+            found.append(_item(kind, line.removeprefix("- ")))
     return found
 
 
-def _tokens(text: str) -> int:
+def _item(kind: str, line: str) -> Item:
+    """Only a label of ours names an item: Supermemory's text and the summary may hold anything."""
+    parts = _FORMS[kind].fullmatch(line) if kind in _FORMS else None
+    if parts and (name := _ID.search(parts["label"])):
+        about = [fact for fact in parts["label"].split(", ") if not _ID.search(fact)]
+        return Item(kind=kind, text=parts["text"], id=name[0], about=" · ".join(about))
+    return Item(kind=kind, text=line.removeprefix("◪ "))
+
+
+def tokens(text: str) -> int:
     return math.ceil(len(text) / _CHARS_PER_TOKEN)
 
 
-def overview(request: Request) -> Json:
-    project = request.project
-    note_index.refresh()
-    pitfalls = [pitfall.shown() for pitfall in pitfall_keeping.catch_up(project)]
-    text = opening.for_new_chat(project).text
-    doubtful = [note for note in request.notes_here() if note.standing == "unconfirmed"]
-    return {
-        "opening": text,
-        "items": _items(text),
-        "tokens": _tokens(text),
-        "review": {"total": len(doubtful), "items": list(map(notes.row, doubtful[:_MOST_LISTED]))},
-        "pitfalls": [pitfall for pitfall in pitfalls if pitfall["chats"] > 1][:_MOST_LISTED],
-        "days": [{"day": day, **did.to_json()} for day, did in lately.by_day(project).items()],
-    }
-
-
-def _id_of(entry: Given) -> str:
-    return sha(f"{entry.session} {entry.at}", 12)
-
-
-def _said(entry: Given) -> str:
-    named = (f"{item['text']} {item['ids']}" for item in _items(entry.text) if item["ids"])
-    return " ".join([entry.prompt, *named])
-
-
-def prompts(request: Request) -> Json:
-    tags = request.project.tags
-    found = [entry for entry in reversed(given_erasing.visible()) if entry.project in tags]
-    if wanted := request.text("id"):
-        found = [entry for entry in found if _id_of(entry) == wanted]
-    elif request.words:
-        found = [entry for entry in found if request.is_found_in(_said(entry))]
-
-    def row(entry: Given) -> Json:
-        items = _items(entry.text)
-        muted = muting.among(request.project.tag, [name for item in items for name in item["ids"]])
-        items = [{**item, "is_muted": not muted.isdisjoint(item["ids"][:1])} for item in items]
-        return {
-            **entry.to_json(),
-            "id": _id_of(entry),
-            "items": items,
-            "tokens": _tokens(entry.text),
-        }
-
-    return request.page(found, row)
-
-
-def mute(request: Request) -> Json:
-    muting.set_muted(request.project.tag, request.text("id"), is_muted=not request.text("off"))
-    return {}
+def shown(text: str, project: Project) -> Json:
+    found = items(text)
+    mutable = [item.id for item in found if item.id and item.kind in _MUTABLE]
+    muted = muting.among(project.tag, mutable)
+    rows = [
+        {**item.to_json(), "can_mute": item.id in mutable, "is_muted": item.id in muted}
+        for item in found
+    ]
+    return {"text": text, "items": rows, "tokens": tokens(text)}

@@ -97,6 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Security-Policy", policy)
         self.send_header("X-Content-Type-Options", "nosniff")
         self.send_header("Referrer-Policy", "no-referrer")
+        self.send_header("X-DNS-Prefetch-Control", "off")  # Of the links in replies.
         self.send_header("Cache-Control", "no-store")
         self.end_headers()
         self.wfile.write(body)

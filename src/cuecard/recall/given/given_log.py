@@ -17,6 +17,7 @@ class Given(Record):
     session: str = ""
     at: str = ""
     prompt: str = ""
+    depth: int = 0  # Which of the chat's prompts it was. Its tools add entries with the same.
     text: str = ""
 
 
@@ -28,6 +29,7 @@ def add(chat: LiveChat, text: str) -> None:
         session=chat.session,
         at=clock.iso(),
         prompt=prompt,
+        depth=chat.depth,
         text=text,
     )
     log.append_capped(layout.GIVEN.path("jsonl"), record_files.line_of(entry))

@@ -1,62 +1,51 @@
 // A project at a glance.
-import { linkTo } from "./address.js";
-import { facts, inline, make, plural } from "./dom.js";
-import { exactText, givenItem } from "./prompts.js";
+import { here } from "./address.js";
+import { chart } from "./chart.js";
+import { inline } from "./dom.js";
+import { givenText } from "./given.js";
+import { card, columns, item, link, notice, quiet, sheet, tag } from "./layout.js";
+import { sample, searchResults } from "./samples.js";
 import { ask } from "./server.js";
 
-const SERIES = {
-  gave: ["given: rules, recalled items, ways round", (day) => day.rules_given + day.recalled + day.pitfalls_told],
-  prevented: ["prevented: pitfalls avoided, calls stopped", (day) => day.pitfalls_avoided + day.guards_fired],
+// Each kind of thing that waits, and the view that settles it.
+const WAITING = {
+  team: { mark: "team's file", tone: "bad", view: "team" },
+  clashes: { mark: "contradicts the repository", tone: "warn", view: "team" },
+  unconfirmed: { mark: "needs your yes", tone: "warn", view: "notes", filter: { standing: "unconfirmed" } },
+  stale: { mark: "may be stale", tone: "warn", view: "notes" },
+  pitfalls: { mark: "no safe way round", tone: "bad", view: "pitfalls" },
 };
+const NO_OPENING = "Nothing yet. Chat as usual, or run `cuecard learn` to start from your past chats.";
 
-const card = (title, ...content) => make("div", { className: "card" }, make("h2", {}, title), content);
-const quiet = (text) => make("small", {}, text);
-
-function chart(days) {
-  const series = Object.entries(SERIES);
-  const most = Math.max(1, ...series.flatMap(([, [, count]]) => days.map(count)));
-  const columns = days.map((day) => {
-    const bars = series.map(([name, [, count]]) => {
-      const bar = make("i", { className: name });
-      bar.style.height = `${(100 * count(day)) / most}%`;
-      return bar;
-    });
-    const title = `${day.day}: ${series.map(([name, [, count]]) => `${name} ${count(day)}`).join(", ")}`;
-    return make("div", { title, role: "img", ariaLabel: title }, make("div", {}, bars), quiet(day.day.slice(8)));
+function waitingOf(kind, { total, items }) {
+  const { mark, tone, view, filter } = WAITING[kind];
+  const entries = items.map(({ id, text }) => {
+    const linked = link(view, { ...filter, open: id }, inline(text));
+    return item({ text: linked, about: quiet(tag(mark, tone)) });
   });
-  const legend = series.map(([name, [label, count]]) => {
-    const total = days.reduce((sum, day) => sum + count(day), 0);
-    return make("small", { className: "legend" }, make("i", { className: name }), `${total} ${label}`);
-  });
-  return [make("div", { className: "chart" }, columns), legend];
+  const more = total - items.length;
+  return [entries, more > 0 && quiet(link(view, filter, `${more.toLocaleString()} more like this`))];
 }
 
-function review({ total, items }) {
-  if (!total) return quiet("Nothing.");
-  const link = make("a", { href: linkTo("notes", { standing: "unconfirmed" }) }, `Review ${plural(total, "note")}`);
-  return [items.map((note) => make("p", {}, inline(note.text))), link];
+function waitingCard(waiting) {
+  const kinds = Object.keys(WAITING).filter((kind) => waiting[kind].total);
+  const entries = kinds.map((kind) => waitingOf(kind, waiting[kind]));
+  return card("Waiting for you", entries.length ? entries : quiet("Nothing."));
 }
 
-function pitfall(known) {
-  const history = make("p", {}, make("code", {}, known.failed), " failed; ", make("code", {}, known.worked), " worked.");
-  return [history, facts(known.error, `in ${plural(known.chats, "chat")}`)];
+function openingCard({ stopped, opening }) {
+  if (stopped) return card("A new chat opens with nothing", notice("warn", inline(stopped)));
+  if (!opening.text) return card("A new chat opens with nothing", quiet(inline(NO_OPENING)));
+  return card(`A new chat opens with about ${opening.tokens} tokens`, givenText(opening));
 }
 
 async function details() {
-  const { opening, items, tokens, days, pitfalls, review: waiting } = await ask("overview");
-  const given = [items.map((item) => givenItem(item, { canMute: false })), exactText(opening)];
-  return make(
-    "div",
-    { className: "cards" },
-    card(`A new chat opens with about ${tokens} tokens`, opening ? given : quiet("Nothing yet. Chat as usual, or run: cuecard import")),
-    make(
-      "div",
-      {},
-      card(`The last ${days.length} days, as observed`, chart(days)),
-      card("Waiting for review", review(waiting)),
-      card("Recurring pitfalls", pitfalls.length ? pitfalls.map(pitfall) : quiet("None.")),
-    ),
-  );
+  const query = here().q?.trim();
+  if (query) return searchResults(query);
+  const [project, repeated] = await Promise.all([ask("overview"), sample("ledger")]);
+  const lately = card(`The last ${project.days.length} days`, chart(project.days));
+  const beside = [waitingCard(project.waiting), repeated, lately];
+  return sheet(project.name, project.folder, columns(openingCard(project), beside));
 }
 
 export const overview = { details, isWhole: true };
