@@ -16,19 +16,26 @@ def commands_page() -> str:
         "memory is filed under. [JSON](json.md) lists the fields of `--json`.",
         "`build.py` writes this page.",
     ]
-    for name, command in commands.COMMANDS.items():
-        lines += ["", f"## {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
-        lines.append(f"Example: `cuecard {command.example}`")
-        if command.arguments:
-            lines.append("")
-        for argument, details in command.arguments:
-            shown = details.get("metavar", argument.strip("-").upper())
-            if details.get("action") == "store_true":
-                shown = argument
-            elif argument.startswith("-"):
-                shown = f"{argument} {shown}"
-            lines.append(f"- `{shown}`: {details['help']}")
+    for title, names in commands.GROUPS.items():
+        lines += ["", f"## {title}"]
+        for name in names:
+            lines += _command_lines(name, commands.COMMANDS[name])
     return "\n".join(lines) + "\n"
+
+
+def _command_lines(name: str, command: commands.Command) -> list[str]:
+    lines = ["", f"### {name}", "", f"{command.summary[0].upper()}{command.summary[1:]}."]
+    lines.append(f"Example: `cuecard {command.example}`")
+    if command.arguments:
+        lines.append("")
+    for argument, details in command.arguments:
+        shown = details.get("metavar", argument.strip("-").upper())
+        if details.get("action") == "store_true":
+            shown = argument
+        elif argument.startswith("-"):
+            shown = f"{argument} {shown}"
+        lines.append(f"- `{shown}`: {details['help']}")
+    return lines
 
 
 def tools_page() -> str:

@@ -16,9 +16,20 @@ def test_every_command_has_help_with_an_example(world, name):
     assert f"example: cuecard {name}" in world.run(name, "--help").stdout
 
 
+def test_help_has_each_command_once_in_the_groups_of_the_manual(world):
+    shown = world.run("--help").stdout
+    names = re.findall(r"(?m)^    ([a-z-]+)  ", shown)
+    assert sorted(names) == sorted(COMMANDS)
+    assert "Every day:\n    status " in shown
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert re.findall(r"(?m)^### (.*)", page) == names
+    assert re.findall(r"(?m)^## (.*)", page) == re.findall(r"(?m)^([A-Z].*):$", shown)
+
+
 def test_usage_and_version(world):
     assert "usage" in world.run().stdout
     assert "usage" in world.run("nonsense", status=1).stderr
+    assert "did you mean `search`?" in world.run("serch", "x", status=1).stderr
     assert re.fullmatch(r"cuecard [\d.]+\n", world.run("--version").stdout)
 
 

@@ -18,6 +18,7 @@ ARGUMENTS = {
     "rule": ["{note}"],
     "search": ["staging"],
     "share": ["{note}"],
+    "show": ["{note}"],
     "why": ["{note}"],
 }
 REFUSALS = {"adopt": "name one other project", "redo": "nothing to redo"}

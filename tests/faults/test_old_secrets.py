@@ -38,6 +38,7 @@ def test_nothing_gives_it_out_before_the_pass(world, note):
         str(world.chat().start()),
     ]
     assert "MEMORY.md" in holders(world)
+    given.append(world.run("show", world.turns()[0]["id"]).stdout)
     given.append(world.run("export").stdout)
     for text in given:
         assert "heron" in text

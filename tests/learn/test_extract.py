@@ -29,7 +29,7 @@ def test_the_cadence_counts_all_chats_and_then_covers_them_all(world, model):
     chats[1].turn("Note: the queue lives in postgres")
     world.run("sync")
     assert model.requests == []
-    assert "skip: cadence turns=2/3" in world.log("capture")
+    assert "skip: only 2 of 3 turns" in world.log("capture")
     chats[2].turn("nothing much")
     world.run("sync")
     assert len(model.requests) == 2

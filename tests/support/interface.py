@@ -5,6 +5,8 @@ import re
 
 from support.world import write
 
+from cuecard.store import layout
+
 JSON_COMMANDS = (
     ("status",),
     ("doctor",),
@@ -72,7 +74,21 @@ def more_json_fields(world):
     world.run("sync")
     notes = world.store / "MEMORY.md"
     notes.write_text(notes.read_text() + "- **[unconfirmed]** Use tabs\n")
-    return {name: sorted(fields(world.json(name))) for name in ("last", "pitfalls", "review")}
+    found = {name: sorted(fields(world.json(name))) for name in ("last", "pitfalls", "review")}
+    return found | {"show": shown_fields(world)}
+
+
+def shown_fields(world):
+    """A part has the same fields, whichever kind of thing has it."""
+    remark = {"id": "n00000000001", "text": "Be brief", "tellings": [{"quote": "be brief"}]}
+    write(
+        world.store / layout.LEDGER.path(world.json("tag")["tag"] + ".jsonl"),
+        json.dumps(remark) + "\n",
+    )
+    names = [one["id"] for command in ("list", "pitfalls") for one in world.json(command)]
+    names += [world.json("last")[0]["turn"], remark["id"]]
+    found = {field for name in names for field in fields(world.json("show", name))}
+    return sorted({re.sub(r"^\(\w+\)", "", field) for field in found})
 
 
 def mcp_tools(world):

@@ -119,9 +119,12 @@ def folder(tag: str) -> str:
     return layout.CHATS.path(safe_name(tag))
 
 
+def name_of(host: str, session: str) -> str:
+    return f"{safe_name(host)}-{safe_name(session)}.jsonl"
+
+
 def of_session(project: Project, host: str, session: str) -> Chat:
-    name = f"{safe_name(host)}-{safe_name(session)}.jsonl"
-    places = [os.path.join(folder(tag), name) for tag in project.tags]
+    places = [os.path.join(folder(tag), name_of(host, session)) for tag in project.tags]
     path = next(filter(os.path.exists, places), places[0])
     return Chat(path=path, host=host, session=session, tag=project.tag, workspace=project.workspace)
 

@@ -29,6 +29,11 @@ def of_passage(turn: int, number: int, *, by_user: bool) -> int:
     return (turn << ROW_BITS) + 2 * number + int(by_user)
 
 
+def in_chats(chats: list[int]) -> str:
+    """Return the SQL that keeps to these chats' rows."""
+    return f"AND rowid >> {_CHAT_SHIFT} IN ({','.join(map(str, chats))})"
+
+
 def tally(rows: list[int], agents: float) -> tuple[dict[int, float], dict[int, float]]:
     """Return each turn's strongest row, and the sum of each chat's rows.
 

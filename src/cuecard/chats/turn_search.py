@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
     from typing import Any
 
+    from cuecard.model.hits import Within
     from cuecard.search.postings import Term
     from cuecard.search.queries import Query
 
@@ -146,8 +147,21 @@ def holding(connection: Connection, words: list[str], most_chats: int) -> list[T
     return sorted(hits, key=lambda hit: (hit.date, hit.key), reverse=True)
 
 
+def rows_within(connection: Connection, within: Within) -> str:
+    """Return the SQL that keeps to the rows of some turns. Only numbers go into it."""
+    where = ""
+    if within.hosts and db.has_table(connection, "chats"):
+        chats = connection.execute("SELECT number, host FROM chats")
+        where += turn_keys.in_chats([number for number, host in chats if host in within.hosts])
+    if within.since is not None:
+        # Dates are not compared as text, as some have a time zone.
+        is_recent = f"CAST(strftime('%s', date) AS INTEGER) >= {int(within.since)}"
+        where += f" AND rowid >> {turn_keys.ROW_BITS} IN (SELECT key FROM turns WHERE {is_recent})"
+    return where
+
+
 def rank(
-    connection: Connection, query: Query, limit: int, branch: str, package: str
+    connection: Connection, query: Query, limit: int, branch: str, package: str, where: str
 ) -> Iterator[TurnHit]:
     """Return the best turns, less their text, which may be huge. The place in hand breaks ties."""
     if not db.has_table(connection, "totals"):
@@ -155,9 +169,9 @@ def rank(
     totals = connection.execute("SELECT chats, turns FROM totals").fetchone()
     if not totals or not totals[1]:
         return iter(())
-    found = postings.gather(connection, query)
+    found = postings.gather(connection, query, where)
     scores = _Scores(found, *totals)
-    missing = postings.missing_rows(connection, found, scores.turns, turn_keys.ROW_BITS)
+    missing = postings.missing_rows(connection, found, scores.turns, turn_keys.ROW_BITS, where)
     for term, rows in missing.items():
         scores.add_rows(term, rows)
     keys = sorted(scores.turns, key=scores.turns.__getitem__, reverse=True)[: limit + _RESCORED]

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import shutil
+import textwrap
 from typing import Any, NamedTuple
 
 from cuecard import hosts
 from cuecard.base.version import VERSION
+from cuecard.cli import times
 from cuecard.config import options
 from cuecard.notes import form
 
@@ -93,7 +96,7 @@ COMMANDS = {
         "setup.mcp_install", "register the MCP server in ~/.cursor/mcp.json", "mcp-install"
     ),
     "status": Command(
-        "status.run", "show what is remembered, what waits, and the login", "status", (_JSON,)
+        "status.run", "see if it works, what it gave and cost, and what waits", "status", (_JSON,)
     ),
     "doctor": Command(
         "doctor.run", "check the whole install, and say how to fix what fails", "doctor", (_JSON,)
@@ -121,7 +124,7 @@ COMMANDS = {
     ),
     "learn": Command(
         "learn.run",
-        "have a model read your past chats, and show what you keep telling your agents",
+        "have a model find what you keep saying in past chats",
         "learn",
         (
             _flag("--all-projects", "read the chats of every project"),
@@ -140,13 +143,13 @@ COMMANDS = {
     ),
     "ledger": Command(
         "ledger.run",
-        "list each remark on how to work that was heard here, with its count and a quote",
+        "list your remarks on how to work, with counts and quotes",
         "ledger",
         (_JSON,),
     ),
     "review": Command(
         "rules.review",
-        "settle each new or unconfirmed rule: keep it as a rule or a note, edit it, or drop it",
+        "keep, edit or drop new rules, conflicts and stale notes",
         "review",
         (
             _flag("--json", "only list them, as JSON"),
@@ -185,7 +188,29 @@ COMMANDS = {
         (
             _value("query", "what to look for", nargs="+"),
             _limit(10),
+            _value(
+                "--since", f"only from then on: {times.FORMS}", type=times.since, metavar="WHEN"
+            ),
+            _value(
+                "--host",
+                f"only from this host's chats (repeatable): {', '.join(hosts.NAMES)}",
+                action="append",
+                choices=hosts.NAMES,
+                type=options.host_name,
+                metavar="HOST",
+            ),
             _flag("--all-projects", "in every project"),
+            _JSON,
+        ),
+    ),
+    "show": Command(
+        "show.run",
+        "print a note, a turn or a chat, and how to resume the chat",
+        "show t1a2b3c4d5e6",
+        (
+            _value("id", "any id that Cuecard printed, or gave to an agent"),
+            _flag("--chat", "print the whole chat that it came from"),
+            _flag("--all-projects", "look in every project"),
             _JSON,
         ),
     ),
@@ -206,7 +231,7 @@ COMMANDS = {
     ),
     "pitfalls": Command(
         "pitfalls.run",
-        "list the errors that agents ran into here, and their ways round, commonest first",
+        "list the errors that agents met here, and the ways round",
         "pitfalls",
         (_JSON,),
     ),
@@ -321,22 +346,64 @@ COMMANDS = {
     "mcp": Command("serve.mcp", "serve MCP over standard input and output (hosts run this)", "mcp"),
 }
 
+# The order of `--help` and of the manual's page.
+GROUPS = {
+    "Every day": ("status", "search", "show", "last", "remember", "review", "view"),
+    "Get started": ("demo", "install", "learn", "import"),
+    "See what it knows": ("list", "why", "recall", "ledger", "pitfalls"),
+    "Put it right": ("rule", "forget", "undo", "redo", "pause", "resume", "adopt"),
+    "Share and back up": ("share", "team", "sync", "export", "login", "logout"),
+    "Set up and repair": ("config", "trust", "completion", "doctor", "feedback", "uninstall"),
+    "For hosts and scripts": ("extract", "consolidate", "tag", "mcp-install", "mcp", "hook"),
+}
+_NARROWEST = 50
+
+
+def _overview() -> str:
+    width = max(_NARROWEST, shutil.get_terminal_size().columns - 2)
+    longest = max(map(len, COMMANDS))
+    lines = ["Memory for coding agents."]
+    for title, names in GROUPS.items():
+        lines += ["", f"{title}:"]
+        for name in names:
+            start = f"    {name:<{longest}}  "
+            lines += textwrap.wrap(
+                COMMANDS[name].summary,
+                width,
+                initial_indent=start,
+                subsequent_indent=" " * len(start),
+            )
+    return "\n".join(lines)
+
+
+def unknown(typed: str) -> str:
+    """Word the error for a name that is no command's."""
+    import difflib
+
+    guesses = difflib.get_close_matches(typed, COMMANDS, n=1)
+    hint = f"did you mean `{guesses[0]}`?" if guesses else "`cuecard --help` lists them"
+    return f"there is no command {typed[:40]!r}: {hint}"
+
 
 def parser(chosen: str = "") -> argparse.ArgumentParser:
     """If `chosen` names a command, leave out the others, which take time to build."""
     top = argparse.ArgumentParser(
-        prog="cuecard", description="Memory for coding agents.", epilog="example: cuecard demo"
+        prog="cuecard",
+        usage="cuecard COMMAND ...",
+        description=None if chosen in COMMANDS else _overview(),
+        epilog="`cuecard COMMAND --help` has a command's flags, and an example.\n"
+        "New here? Try `cuecard demo`, then `cuecard install`.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"cuecard {VERSION}")
-    group = top.add_subparsers(dest="command", metavar="COMMAND")
+    group = top.add_subparsers(
+        prog="cuecard", dest="command", metavar="COMMAND", help=argparse.SUPPRESS
+    )
     for name in [chosen] if chosen in COMMANDS else COMMANDS:
         command = COMMANDS[name]
         about = command.summary[0].upper() + command.summary[1:] + "."
         own = group.add_parser(
-            name,
-            help=command.summary,
-            description=about,
-            epilog=f"example: cuecard {command.example}",
+            name, description=about, epilog=f"example: cuecard {command.example}"
         )
         for argument, details in command.arguments:
             own.add_argument(argument, **details)

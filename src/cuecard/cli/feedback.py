@@ -42,7 +42,8 @@ def run(args: Namespace) -> None:
 def _counts(project: Project) -> list[tuple[str, str]]:
     settings = Settings(project.workspace)
     rows = [("settings changed", ", ".join(filter(settings.is_set, options.KEYS)) or "none")]
-    for facts in (report.memory(project), report.queues(), report.learning(settings)):
+    memory = report.memory(project, report.notes_of(project))
+    for facts in (memory, report.queues(), report.learning(settings)):
         rows += [
             (key, str(value)) for key, value in facts.to_json().items() if isinstance(value, int)
         ]

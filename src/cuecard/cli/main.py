@@ -31,6 +31,7 @@ _WITHOUT_STORE = (
 _AFTER_REDACTION = (
     "export",
     "pitfalls",
+    "show",
     "learn",
     "ledger",
     "review",
@@ -47,6 +48,8 @@ def run_command(argv: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     parser = commands.parser(argv[0] if argv else "")
     try:
+        if argv and argv[0] not in commands.COMMANDS and not argv[0].startswith("-"):
+            parser.error(commands.unknown(argv[0]))
         args = parser.parse_args(argv)
     except SystemExit as stop:
         return 1 if stop.code else 0

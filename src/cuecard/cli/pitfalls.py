@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Callable
 
+from cuecard.base import dating
+from cuecard.base.jsontext import Json
 from cuecard.base.text import count
 from cuecard.cli import output
 from cuecard.pitfalls import command_text, pitfall_keeping
@@ -15,11 +18,15 @@ def run(args: Namespace) -> None:
         output.as_json(found)
         return
     for one in found:
-        output.say(f"in {count(one['chats'], 'chat')}, {one['at'][:10]}", label=one["id"])
-        output.say(command_text.brief(one["failed"]), label="  failed", style="bad")
-        output.say(one["error"], label="  error ", style="dim")
-        output.say(command_text.brief(one["worked"]), label="  worked", style="good")
-        if one["dodges_safeguard"]:
-            output.say("         That is not known to be safe, so no agent is told of it.")
+        show(one)
     if not found:
         output.tell("No pitfalls yet. `cuecard import` looks for them in past chats.")
+
+
+def show(one: Json, word: Callable[[str], str] = command_text.brief) -> None:
+    output.say(f"in {count(one['chats'], 'chat')}, {dating.day(one['at'])}", label=one["id"])
+    output.say(word(one["failed"]), label="  failed", style="bad")
+    output.say(one["error"], label="  error ", style="dim")
+    output.say(word(one["worked"]), label="  worked", style="good")
+    if one["dodges_safeguard"]:
+        output.say("         That is not known to be safe, so no agent is told of it.")

@@ -8,6 +8,7 @@ from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import count, unique
 from cuecard.cli import output
+from cuecard.doctor import waiting
 from cuecard.learn import clashes
 from cuecard.learn.clashes import Clash
 from cuecard.learn.ledger import lines
@@ -15,7 +16,7 @@ from cuecard.learn.ledger.lines import Line
 from cuecard.learn.models import Run
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
-from cuecard.notes import history, notebook, ownership
+from cuecard.notes import notebook
 from cuecard.notes.citations import marks, sightings
 from cuecard.notes.drafts import Draft
 
@@ -35,15 +36,7 @@ def review(args: Namespace) -> None:
         return
     notes = _notes_here()
     contradicted = clashes.waiting(output.here())
-    own = ownership.users_own(list(notes.values()), history.read())
-    due = [note for note in notes.values() if note.standing == "unconfirmed"]
-    gone = marks.read()
-    in_use = [note for note in notes.values() if note.standing != "unconfirmed"]
-    for note in in_use:
-        note.missing = gone.of(note.id, note.text)
-    due += [note for note in in_use if note.missing]
-    new = [note for note in in_use if note.is_rule and note.id not in own and not note.missing]
-    due += sorted(new, key=lambda note: -(note.times or 0))
+    due = waiting.for_review(list(notes.values()))
     ledger = {line.id: line for line in lines.read(output.here().tags)}
     rivals = {note.id: [notes[name] for name in note.against if name in notes] for note in due}
     if args.json:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from cuecard.base import dating
 from cuecard.base.text import unique
-from cuecard.cli import output
+from cuecard.chats import chat_files
+from cuecard.cli import output, show
 from cuecard.config import policy
 from cuecard.model.chats import LiveChat
-from cuecard.model.hits import Hit, TurnHit
+from cuecard.model.hits import Hit, TurnHit, Within
 from cuecard.recall import opening, relevance, searching, wording
 from cuecard.recall.handoff import state_keeping
 from cuecard.search.queries import Query
@@ -16,12 +18,21 @@ from cuecard.search.queries import Query
 
 def search(args: Namespace) -> None:
     project = None if args.all_projects else output.here()
-    hits = searching.search(" ".join(args.query), project, args.limit)
+    is_narrowed = args.since is not None or args.host
+    within = Within(since=args.since, hosts=args.host or []) if is_narrowed else None
+    hits = searching.search(" ".join(args.query), project, args.limit, within)
     if args.json:
         output.as_json([hit.to_json() for hit in hits])
     elif hits:
         for hit in hits:
             _show(hit, with_scope=args.all_projects)
+        opener = show.command(all_projects=args.all_projects)
+        output.tell(f"\nRead one in full: {opener} {hits[0].id}")
+    elif within:
+        output.tell("Nothing matches. Without --since and --host, it looks further.")
+    elif project and not chat_files.paths_of(project.tags):
+        output.tell(f"Nothing matches, and {project.name} has no chats yet.")
+        output.tell("`cuecard import` takes in past ones, and --all-projects looks further.")
     elif project:
         output.tell("Nothing matches. --all-projects looks further.")
     else:
@@ -29,13 +40,18 @@ def search(args: Namespace) -> None:
 
 
 def _show(hit: Hit, *, with_scope: bool) -> None:
-    facts = [hit.date[:10]]
+    facts = [dating.day(hit.date)]
     if isinstance(hit, TurnHit):
         facts += [hit.host, hit.remark]
     if with_scope:
         facts.append(hit.scope)
     output.say(", ".join(unique(facts)), label=f"{hit.kind} {hit.id}")
-    output.say(f"  {hit.text}" + "".join(f" (no longer exists: {name})" for name in hit.missing))
+    text = hit.text + "".join(f" (no longer exists: {name})" for name in hit.missing)
+    if isinstance(hit, TurnHit):
+        asked, _, answered = text.partition(" | Agent: ")
+        output.items([asked, f"Agent: {answered}"] if answered else [asked])
+    else:
+        output.indented(text)
 
 
 def recall(args: Namespace) -> None:
@@ -63,8 +79,9 @@ def last(args: Namespace) -> None:
         output.as_json([state.shown() for state in states])
         return
     for state in states:
-        output.say(f"{state.at[:10]}, {state.place}, chat {state.session}", label=state.turn)
-        for name, text in state.parts.items():
-            output.say(f"  {name}: {text}")
-    if not states:
+        output.say(f"{dating.day(state.at)}, {state.place}, chat {state.session}", label=state.turn)
+        output.items([f"{name}: {text}" for name, text in state.parts.items()])
+    if states:
+        output.tell(f"\nRead one in full, or resume it: cuecard show --chat {states[0].turn}")
+    else:
         output.tell(f"No chats in {project.name} yet. `cuecard import` takes in past ones.")

@@ -5,9 +5,8 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
 
-from cuecard.base import clock
+from cuecard.base import clock, dating
 from cuecard.base.record import Record
 from cuecard.config.projects import Project
 from cuecard.pitfalls import pitfall_keeping
@@ -28,7 +27,20 @@ class Did(Record):
     guards_fired: int = 0
 
 
-def _observed(project: Project) -> Iterator[tuple[Entry, Did]]:
+class Week(Record):
+    """Today, and the six days before."""
+
+    since: str  # A later day, if the tally goes no further back.
+    chats: int  # That were given anything.
+    rules: int  # Each counts once, however many chats got it.
+    recalled: int
+    pitfalls: int  # Named at the start of a chat. Each counts once.
+    ways_round: int  # Given after a failure,
+    ways_round_worked: int  # and the agent's next command worked.
+    guards_fired: int
+
+
+def observed(project: Project) -> Iterator[tuple[Entry, Did]]:
     oldest = clock.iso(time.time() - DAYS * clock.DAY)
     entries = [told for told in tally.read(project.tags) if told.at >= oldest]
     has_pitfalls = any(told.kind in ("pitfall", "warning") for told in entries)
@@ -70,15 +82,28 @@ def _sum(found: Iterable[Did]) -> Did:
 
 def by_day(project: Project) -> dict[str, Did]:
     """Return the counts of each local day, oldest first."""
-    now = datetime.now()
-    days: dict[str, list[Did]] = {
-        f"{now - timedelta(days=ago):%Y-%m-%d}": [] for ago in reversed(range(DAYS))
-    }
-    for told, did in _observed(project):
-        local = datetime.fromisoformat(told.at.replace("Z", "+00:00")).astimezone()
-        days.get(f"{local:%Y-%m-%d}", []).append(did)
+    days: dict[str, list[Did]] = {day: [] for day in dating.last_days(DAYS)}
+    for told, did in observed(project):
+        days.get(dating.day(told.at), []).append(did)
     return {day: _sum(found) for day, found in days.items()}
 
 
-def total(project: Project) -> Did:
-    return _sum(did for _, did in _observed(project))
+def total(seen: list[tuple[Entry, Did]]) -> Did:
+    return _sum(did for _, did in seen)
+
+
+def week(seen: list[tuple[Entry, Did]]) -> Week:
+    days = dating.last_days(dating.WEEK_DAYS)
+    found = [(told, did) for told, did in seen if dating.day(told.at) in days]
+    entries = [told for told, _ in found]
+    did = _sum(did for _, did in found)
+    return Week(
+        since=max(days[0], dating.day(tally.kept_since())),
+        chats=len({told.session for told in entries}),
+        rules=len({name for told in entries if told.kind == "rules" for name in told.ids}),
+        recalled=did.recalled,
+        pitfalls=len({name for told in entries if told.kind == "warning" for name in told.ids}),
+        ways_round=did.pitfalls_told,
+        ways_round_worked=did.pitfalls_helped,
+        guards_fired=did.guards_fired,
+    )

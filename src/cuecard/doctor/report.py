@@ -15,6 +15,7 @@ from cuecard.config.policy import Policy
 from cuecard.config.projects import Project
 from cuecard.config.settings import Settings
 from cuecard.learn import backlog, cadence, consolidate, models, readers, refusals, schedule, usage
+from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import notebook
 from cuecard.notes.citations import marks
@@ -57,6 +58,8 @@ class Learning(Record):
     calls_today: int
     tokens_today: int
     daily_cap: int
+    calls_this_week: int  # That were answered, with those of `learn`, which has no cap.
+    tokens_this_week: int
     unlearned_turns: int
     pending_extractions: int
     refused: int
@@ -78,12 +81,15 @@ class KeyedLogin(Login):
     upload_hosts: list[str]
 
 
-def memory(project: Project) -> Memory:
-    note_index.refresh()
+def notes_of(project: Project) -> list[Note]:
     scopes = project.scopes
+    return [note for note in notebook.load() if note.scope in scopes]
+
+
+def memory(project: Project, notes: list[Note]) -> Memory:
+    note_index.refresh()
     fitting = opening.for_new_chat(project).rules
-    rules = opening_table.rules(scopes)
-    notes = [note for note in notebook.load() if note.scope in scopes]
+    rules = opening_table.rules(project.scopes)
     gone = marks.read()
     return Memory(
         notes=len(notes),
@@ -156,6 +162,8 @@ def learning(settings: Settings) -> Learning:
         calls_today=used.calls,
         tokens_today=used.tokens,
         daily_cap=settings.daily_calls,
+        calls_this_week=sum(day.answers for day in used.days),
+        tokens_this_week=sum(day.tokens for day in used.days),
         unlearned_turns=unread.turns,
         pending_extractions=sum(len(batch.extractions) for batch in batches),
         refused=sum(refusals.counts().values()),

@@ -76,10 +76,12 @@ def why_not_due(settings: Settings) -> str:
     if state.due:
         return ""
     if state.turns_since_last_run < settings.capture_min_turns:
-        return f"cadence turns={state.turns_since_last_run}/{settings.capture_min_turns}"
+        turns = f"{state.turns_since_last_run} of {settings.capture_min_turns} turns"
+        return f"only {turns} have passed since the last run (captureMinTurns)"
     if clock.within(last_run, settings.capture_min_minutes * clock.MINUTE):
-        minutes = (time.time() - last_run) / clock.MINUTE
-        return f"cadence minutes={minutes:.0f}/{settings.capture_min_minutes:g}"
+        passed = (time.time() - last_run) / clock.MINUTE
+        minutes = f"{passed:.0f} of {settings.capture_min_minutes:g} minutes"
+        return f"only {minutes} have passed since the last run (captureMinMinutes)"
     return ""
 
 

@@ -112,7 +112,7 @@ class Model(Record):
             usage.add(calls=-spent)
             usage.note_room(self._room_key, max(min(self.room, len(text)) // 2, _LEAST_ROOM))
             raise
-        usage.add(tokens=tokens)
+        usage.add(answers=1, tokens=tokens)
         return answer
 
     def _call(self, instructions: str, text: str, schema: Json) -> tuple[str, int]:

@@ -42,6 +42,13 @@ class Hit(Record):
         return shown
 
 
+class Within(Record):
+    """What a search keeps to. An empty field keeps nothing out."""
+
+    since: float | None = None
+    hosts: list[str] = []
+
+
 class NoteHit(Hit):
     note: Note
 

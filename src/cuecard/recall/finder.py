@@ -18,20 +18,24 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from cuecard.config.projects import Project
-    from cuecard.model.hits import Hit
+    from cuecard.model.hits import Hit, Within
     from cuecard.search.queries import Query
 
 
 _SPARE_TURNS = 5  # In case some are hidden.
 
 
-def turns(query: Query, project: Project, limit: int) -> Iterator[TurnHit]:
+def turns(
+    query: Query, project: Project, limit: int, within: Within | None = None
+) -> Iterator[TurnHit]:
     """Yield the best turns, less their text."""
     if not db.exists(project.tag):
         return
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
-        hits = turn_search.rank(connection, query, limit + _SPARE_TURNS, project.branch, package)
+        where = turn_search.rows_within(connection, within) if within else ""
+        most = limit + _SPARE_TURNS
+        hits = turn_search.rank(connection, query, most, project.branch, package, where)
     hidden = opening_table.hidden_turns()
     for hit in hits:
         hit.scope = project.tag

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
+from cuecard.base import dating
 from cuecard.base.errors import CuecardError
 from cuecard.chats import chat_files, turn_index
 from cuecard.config import projects
 from cuecard.config.projects import Project
-from cuecard.model.hits import Hit, TurnHit
+from cuecard.model.hits import Hit, TurnHit, Within
+from cuecard.notes import notebook
 from cuecard.notes.index import note_index, note_search
 from cuecard.recall import excerpts, finder
 from cuecard.recall.handoff import state_keeping
@@ -30,7 +34,9 @@ def every_project() -> list[Project]:
     return [known.get(tag) or Project(tag=tag, name=tag) for tag in chat_files.tags()]
 
 
-def search(text: str, project: Project | None, limit: int) -> list[Hit]:
+def search(
+    text: str, project: Project | None, limit: int, within: Within | None = None
+) -> list[Hit]:
     """Return the best notes and turns, however weak, of one project or else of all."""
     if not db.has_fts5():
         raise CuecardError(
@@ -38,9 +44,9 @@ def search(text: str, project: Project | None, limit: int) -> list[Hit]:
         )
     query = Query(text)
     try:
-        hits = _find(query, project, limit)
+        hits = _find(query, project, limit, within)
     except db.IndexFault:
-        hits = _find(query, project, limit)  # A damaged index has now been deleted.
+        hits = _find(query, project, limit, within)  # A damaged index has now been deleted.
     hits.sort(key=lambda hit: -hit.score)
     distinct = list({hit.id: hit for hit in hits}.values())
     for hit in distinct[:limit]:
@@ -49,11 +55,30 @@ def search(text: str, project: Project | None, limit: int) -> list[Hit]:
     return [finder.labelled(hit, project) for hit in distinct[:limit]]
 
 
-def _find(query: Query, project: Project | None, limit: int) -> list[Hit]:
+def _notes_within(within: Within) -> set[str]:
+    """A note is of the host in whose chat it was learned."""
+    notes = notebook.load()
+    if within.since is not None:
+        dated = ((note, dating.parse(note.date)) for note in notes)
+        notes = [note for note, date in dated if date and date.timestamp() >= within.since]
+    if within.hosts:
+        stored = set(map(os.path.basename, chat_files.paths_of()))
+        notes = [
+            note
+            for note in notes
+            if any(chat_files.name_of(host, note.session) in stored for host in within.hosts)
+        ]
+    return {note.id for note in notes}
+
+
+def _find(query: Query, project: Project | None, limit: int, within: Within | None) -> list[Hit]:
     note_index.refresh()
-    hits: list[Hit] = list(note_search.rank(query, project.scopes if project else None, limit))
+    only = _notes_within(within) if within else None
+    hits: list[Hit] = list(
+        note_search.rank(query, project.scopes if project else None, limit, only)
+    )
     for searched in [project] if project else every_project():
         turn_index.refresh(searched.tags)
-        turns = finder.turns(query, searched, limit)
+        turns = finder.turns(query, searched, limit, within)
         hits += [finder.with_text(hit, settled=False) for hit in turns]
     return hits

@@ -15,6 +15,7 @@ from cuecard.model.notes import Note, Standing
 from cuecard.notes import agents_file, markdown, outline
 from cuecard.team import place
 
+ID_START = "team-"
 TITLE = "Team notes"
 RULES = "Rules"
 NOTES = "Notes"
@@ -102,7 +103,7 @@ def parse(rows: list[str]) -> list[Line]:
         position = end
     for line, lead in zip(found, list(agents_file.leads(rows, list(found)))):
         line.text = lead + line.text
-        line.id = "team-" + sha(gist(markdown.with_guards(line)), 8)
+        line.id = ID_START + sha(gist(markdown.with_guards(line)), 8)
     return found
 
 

@@ -36,6 +36,11 @@ def strengths(rows: list[int]) -> dict[int, float]:
     return {row >> ROW_BITS: _STRENGTHS[row & 3] for row in sorted(rows)}
 
 
+def in_notes(keys: Iterable[int]) -> str:
+    """Return the SQL that keeps to these notes' rows."""
+    return f" AND rowid >> {ROW_BITS} IN ({','.join(map(str, keys))})"
+
+
 def in_scopes(scopes: Iterable[int]) -> str:
     """Return the SQL that keeps to these scopes' rows."""
     return f"AND rowid >> {_OWN_BITS + ROW_BITS} IN ({','.join(map(str, scopes))})"

@@ -21,18 +21,22 @@ LENGTH_POWER = 0.3  # and loses some of its score.
 _RESCORED = 10  # Notes beyond the limit that may still rise into it.
 
 
-def rank(query: Query, scopes: list[str] | None, limit: int) -> list[NoteHit]:
+def rank(
+    query: Query, scopes: list[str] | None, limit: int, only: set[str] | None = None
+) -> list[NoteHit]:
     """Return the best notes. A `score` is about the number of telling words that matched."""
     if not db.exists(note_index.NAME):
         return []
     with db.Open(note_index.NAME) as connection:
-        scores = _scores(connection, query, scopes)
+        scores = _scores(connection, query, scopes, only)
         best = sorted(scores, key=lambda key: (scores[key], key), reverse=True)
         hits = [_hit(connection, key, scores[key]) for key in best[: limit + _RESCORED]]
     return sorted(hits, key=lambda hit: (hit.score, hit.date), reverse=True)[:limit]
 
 
-def _scores(connection: Connection, query: Query, scopes: list[str] | None) -> dict[int, float]:
+def _scores(
+    connection: Connection, query: Query, scopes: list[str] | None, only: set[str] | None
+) -> dict[int, float]:
     sizes = {}
     for number, name, notes in connection.execute("SELECT number, name, notes FROM scopes"):
         if scopes is None or name in scopes:
@@ -40,6 +44,9 @@ def _scores(connection: Connection, query: Query, scopes: list[str] | None) -> d
     if not sizes or not db.has_table(connection, "words"):
         return {}
     where = note_keys.in_scopes(sizes)
+    if only is not None:
+        every = connection.execute("SELECT key, id FROM notes")
+        where += note_keys.in_notes(key for key, note_id in every if note_id in only)
     found = postings.gather(connection, query, where)
     scores: dict[int, float] = {}
     strengths = {term: note_keys.strengths(term.rows) for term in found}

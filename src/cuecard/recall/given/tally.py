@@ -25,6 +25,12 @@ def add(chat: LiveChat, kind: str, ids: list[str]) -> None:
             log.append_capped(layout.TALLY.path("jsonl"), record_files.line_of(entry))
 
 
+def kept_since() -> str:
+    """Once the log has been turned over, what came before this may be gone."""
+    older = record_files.read_lines(Entry, layout.TALLY.path("jsonl.1"))
+    return older[0].at if older else ""
+
+
 def read(tags: list[str]) -> list[Entry]:
     """Return a project's entries, oldest first."""
     names = ("jsonl.1", "jsonl")
