@@ -9,6 +9,7 @@ from cuecard import hosts
 from cuecard.base import config_files
 from cuecard.base.version import VERSION
 from cuecard.config import options
+from cuecard.hosts.file_changes import SERVER
 from cuecard.hosts.hook_entries import Commands
 from cuecard.hosts.opencode import wiring as opencode_wiring
 from cuecard.install import launcher
@@ -32,7 +33,7 @@ _MARKETPLACE = {
 
 def _servers(root_variable: str, **more: object) -> dict[str, object]:
     args = [*launcher.DISCOVERY_ARGUMENTS, "mcp", "${" + root_variable + "}"]
-    return {"mcpServers": {"supermemory": {"command": "python3", "args": args, **more}}}
+    return {"mcpServers": {SERVER: {"command": "python3", "args": args, **more}}}
 
 
 def _hooks_path(host: str) -> str:
@@ -74,7 +75,7 @@ def _json_files() -> dict[str, dict[str, object]]:
         ".codex-plugin/plugin.json": {
             **_MANIFEST,
             "hooks": "./" + _hooks_path("codex"),
-            "mcpServers": {"supermemory": {**codex_server, "env_vars": options.server_variables()}},
+            "mcpServers": {SERVER: {**codex_server, "env_vars": options.server_variables()}},
         },
         # Without a manifest of its own, Copilot would take Claude Code's.
         _hooks_path("copilot"): _hooks("copilot"),

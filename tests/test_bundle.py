@@ -19,7 +19,7 @@ HOOK = read_json(ROOT / "hooks.json")["hooks"]["sessionStart"][0]["command"]
 CLAUDE_HOOK = read_json(ROOT / ".claude-plugin/hooks.json")["hooks"]["Stop"][0]["hooks"][0][
     "command"
 ]
-SERVER = read_json(ROOT / "mcp.json")["mcpServers"]["supermemory"]
+SERVER = read_json(ROOT / "mcp.json")["mcpServers"]["cuecard"]
 
 
 def place_plugin(folder):

@@ -67,7 +67,7 @@ def test_install_is_repeatable_and_uninstall_gives_everything_back(lived_in):
     }
     assert list(tomli.loads(installed[".codex/config.toml"].decode())["mcp_servers"]) == [
         "other",
-        "supermemory",
+        "cuecard",
     ]
     assert (world.home / ".claude.json.cuecard-backup").read_bytes() == before[".claude.json"]
     assert "Nothing to change" in world.run("install").stdout
@@ -112,7 +112,7 @@ def test_a_renamed_zipapp_is_known_as_ours_and_another_is_not(world):
     renamed = [*world.command[:3], write(world.home / "memory.pyz", PYZ.read_bytes())]
     for _ in range(2):
         world.spawn([*renamed, "install", "--host", "claude", "--link"])
-    assert list(read_json(path)["mcpServers"]) == ["tool", "supermemory"]
+    assert list(read_json(path)["mcpServers"]) == ["tool", "cuecard"]
     world.run("uninstall")
     assert read_json(path)["mcpServers"] == {"tool": other}
 
@@ -159,12 +159,13 @@ def test_cursor_memory_is_taken_over_and_rivals_are_named(world):
 
 
 def test_mcp_install_replaces_only_its_own_keys(world):
-    old = {"command": "node", "args": ["cli.js", "mcp"], "env": {"A": "1"}}
+    old = {"command": "python3", "args": ["/gone/cuecard.pyz", "mcp"], "env": {"A": "1"}}
     path = write(world.home / ".cursor/mcp.json", {"mcpServers": {"other": {}, "supermemory": old}})
     world.run("mcp-install")
     servers = read_json(path)["mcpServers"]
-    assert (servers["other"], servers["supermemory"]["env"]) == ({}, {"A": "1"})
-    assert servers["supermemory"]["args"][-2:] == [str(PYZ), "mcp"]
+    assert list(servers) == ["other", "cuecard"]
+    assert servers["cuecard"]["env"] == {"A": "1"}
+    assert servers["cuecard"]["args"][-2:] == [str(PYZ), "mcp"]
 
 
 def test_project_hooks_work_on_a_machine_with_nothing_else(world, service):

@@ -80,7 +80,7 @@ def test_geminis_extension_gives_the_rules_through_the_server(world, turn, plugi
 def test_with_python_gone_gemini_still_gets_the_prompt(world, turn):
     world.run("install", "--host", "gemini")
     path = world.home / ".gemini/settings.json"
-    python = json.loads(path.read_text())["mcpServers"]["supermemory"]["command"]
+    python = json.loads(path.read_text())["mcpServers"]["cuecard"]["command"]
     path.write_text(path.read_text().replace(python, "/gone/python3"))
     assert PROBLEM in turn("gemini", PROBLEM)
 

@@ -117,7 +117,7 @@ def test_other_projects_are_searched_only_by_a_tool_that_asks(world):
     write(folders["client"] / ".cursor/.supermemory/config.json", {"localOnly": ["*"]})
     found = world.call("search_other_projects", query="walrus")
     assert [name in found for name in folders] == [True, False, False]
-    name = "mcp__supermemory__search_other_projects"
+    name = "mcp__cuecard__search_other_projects"
     assert world.hook(world.chat().payload("PreToolUse", tool_name=name)) == {}
     listed = json.loads(world.run("mcp", text='{"id": 1, "method": "tools/list"}\n').stdout)
     assert not listed["result"]["tools"][-1]["annotations"]["readOnlyHint"]

@@ -166,7 +166,7 @@ class TestWiredRepository:
         zipapp = ["python3", ".cuecard/dist/cuecard.pyz"]
         assert RULE in mate.spawn([*zipapp, "team"]).stdout
         mate.spawn([*zipapp, "install", "--host", "claude"])
-        assert "supermemory" in read_json(mate.home / ".claude.json")["mcpServers"]
+        assert "cuecard" in read_json(mate.home / ".claude.json")["mcpServers"]
 
     def test_without_python_or_the_zipapp_the_hooks_do_nothing(self, mate):
         only_sh = write(mate.home / "bin/sh", '#!/bin/sh\nexec /bin/sh "$@"\n')

@@ -13,7 +13,7 @@ from cuecard import hosts
 from cuecard.base import config_files, files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_str
-from cuecard.cli import browser, output
+from cuecard.cli import browser, output, setup
 from cuecard.config.settings import Settings
 from cuecard.remote import accounts
 from cuecard.remote import login as logging_in
@@ -36,6 +36,7 @@ def login(args: Namespace) -> None:
         "uploaded to Supermemory, with secrets removed. Earlier chats are not. `uploadHosts` and "
         "`localOnly` in `cuecard config` narrow this."
     )
+    setup.follow_key()
 
 
 def _typed_key() -> str:
@@ -78,3 +79,4 @@ def logout(args: Namespace) -> None:
     settings = Settings(output.here().workspace)
     if settings.api_key:
         output.say(f"A key is still set by {settings.sources['apiKey']}.")
+    setup.follow_key()

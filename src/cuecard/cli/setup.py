@@ -6,18 +6,19 @@ import os
 import re
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
 from cuecard import hosts
 from cuecard.base import files, paths, process
 from cuecard.base.errors import CuecardError
-from cuecard.base.text import unique
+from cuecard.base.text import count, unique
 from cuecard.base.version import VERSION
 from cuecard.cli import commands, learn, output
 from cuecard.config.settings import Settings
 from cuecard.hosts.host import Host
-from cuecard.install import cache, changes, mcp_files, neighbours, repository, source, wiring
+from cuecard.install import cache, changes, neighbours, repository, source, wiring
 from cuecard.install.changes import Changes
 from cuecard.learn import readers
 from cuecard.remote import accounts
@@ -42,8 +43,8 @@ def install(args: Namespace) -> int:
         raise CuecardError(f"found none of {hosts.labels()}: install one, or name it with --host")
     _say_version(may_downgrade=args.downgrade)
     plan = Changes.begin()
-    placed = wiring.place_bundle(plan, link=args.link)
-    wired = _plan_each(plan, wanted, lambda host: wiring.wire(plan, host, placed))
+    wiring.place_bundle(plan, link=args.link)
+    wired = _plan_each(plan, wanted, partial(wiring.wire, plan, has_key=_has_key()))
     if not wired:
         return 1
     plan.warnings += neighbours.rivals() + neighbours.doubles(wired) + neighbours.hazards(wired)
@@ -54,6 +55,29 @@ def install(args: Namespace) -> int:
     if wired and not args.dry_run:
         _next_steps(wired)
     return int(wired != wanted)
+
+
+def _has_key() -> bool:
+    return accounts.has_key(Settings(output.here().workspace))
+
+
+def follow_key() -> None:
+    """After a login or a logout, bring the hosts that are wired into line."""
+    wired = wiring.wired_hosts()
+    if not wired:
+        return
+    # Our hooks and commands might not suit another build, and a login is no time to replace it.
+    if not wiring.is_this_build_installed():
+        output.say("Another build is installed: run `cuecard install` to update your agents.")
+        return
+    plan = Changes.begin()
+    _plan_each(plan, wired, partial(wiring.follow_key, plan, has_key=_has_key()))
+    if not plan.steps:
+        return
+    plan.save_receipt()
+    failed = _carry_out(plan, dry_run=False)
+    if changed := [label for label in unique(plan.owners.values()) if label not in failed]:
+        output.say(f"Restart {', '.join(changed)}.", label="Next:")
 
 
 def _say_version(*, may_downgrade: bool) -> None:
@@ -130,7 +154,7 @@ def _carry_out(plan: Changes, *, dry_run: bool) -> list[str]:
 def _try_steps(plan: Changes, *, dry_run: bool) -> list[str]:
     """Take the steps not yet tried. A failure stops only its owner's: return those owners."""
     label = "would" if dry_run else "done:"
-    minor = []
+    minor: Counter[str] = Counter()
     failed: list[str] = []
     for text, step in plan.steps[plan.tried :]:
         owner = plan.owners.get(text, "")
@@ -146,14 +170,12 @@ def _try_steps(plan: Changes, *, dry_run: bool) -> list[str]:
             output.tell(f"cuecard: {owner} is unfinished: {error}. Mend that, and run this again.")
             continue
         if text.endswith(_AGENT_FILES) and not dry_run:
-            minor.append(text)
+            minor[text.split()[0]] += 1
         else:
             output.say(text.replace(paths.home(""), "~" + os.sep), label=label, style="good")
-    if minor:
-        verb = minor[0].split()[0]
-        output.say(
-            f"{verb} {len(minor)} skills, commands, rules and agents", label=label, style="good"
-        )
+    for verb, number in minor.items():
+        text = f"{verb} {count(number, 'file')} of skills, commands, rules or agents"
+        output.say(text, label=label, style="good")
     plan.tried = len(plan.steps)
     return failed
 
@@ -181,6 +203,8 @@ def _next_steps(wired: list[Host]) -> None:
         output.say(f"Add {paths.home('.local', 'bin')} to PATH to have the `cuecard` command.")
     output.say("`cuecard doctor` checks everything.")
     output.say("`cuecard learn`, in a project, finds what you keep telling your agents there.")
+    if not _has_key():
+        output.say("`cuecard login` connects a Supermemory account. Local memory needs none.")
     is_in_project = os.path.exists(os.path.join(output.here().root, ".git"))
     if is_in_project and sys.stdin.isatty() and sys.stdout.isatty():
         answer = output.ask(f"Do that for {output.here().name} now? It asks before sending. [y/N]")
@@ -244,6 +268,5 @@ def _confirm_purge(*, ask: bool) -> None:
 
 def mcp_install(args: Namespace) -> None:
     plan = Changes()
-    entry = wiring.mcp_entry(source.interpreter(), source.bundle())
-    mcp_files.add(plan, hosts.load("cursor").wiring.servers_path(), entry, replace=True)
+    wiring.add_server_alone(plan, hosts.load("cursor"))
     _carry_out(plan, dry_run=False)

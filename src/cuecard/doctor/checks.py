@@ -180,6 +180,7 @@ _CHECKS: dict[str, Callable[[Policy], Iterator[Finding]]] = {
     "config": _config,
     "hosts": lambda _: host_checks.hooks(),
     "mcp": lambda _: host_checks.servers(),
+    "wiring": lambda permits: host_checks.key_wiring(permits.settings),
     "queues": _queues,
     "sync": _sync,
     "locks": _locks,

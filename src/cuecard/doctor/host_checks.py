@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Iterator
 
@@ -10,11 +11,15 @@ from cuecard.base import clock, config_files, files, jsontext, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, as_list, first_str, strings
 from cuecard.base.text import count
+from cuecard.config.settings import Settings
 from cuecard.doctor import report, trials
 from cuecard.doctor.findings import REINSTALL, Finding, fail, ok, warn
+from cuecard.hosts.file_changes import SERVER
 from cuecard.hosts.host import Host
 from cuecard.install import mcp_files, neighbours, wiring
+from cuecard.install.changes import Changes
 from cuecard.learn import cursor_memory
+from cuecard.remote import accounts
 
 _RULE = "Trial runs answer in haiku"
 _HANDSHAKE = (
@@ -99,13 +104,27 @@ def servers() -> Iterator[Finding]:
         yield _try_server("this copy", [*process.own_command(), "mcp"])
     for host in wired:
         listed = mcp_files.servers(host.wiring.servers_path())
-        ours = [entry for name, entry in listed.items() if mcp_files.is_ours(name, entry)]
-        if ours:
-            yield _try_server(
-                host.label, [first_str(ours[0], "command"), *strings(ours[0]["args"])]
-            )
-        else:
+        ours = {name: entry for name, entry in listed.items() if mcp_files.is_ours(name, entry)}
+        if not ours:
             yield fail("mcp", f"{host.label} has no entry for the server", REINSTALL)
+            continue
+        name = SERVER if SERVER in ours else next(iter(ours))
+        command = [first_str(ours[name], "command"), *strings(ours[name].get("args"))]
+        yield _try_server(host.label, command)
+        if name != SERVER:
+            yield warn("mcp", f'{host.label} has the server as "{name}", not "{SERVER}"', REINSTALL)
+
+
+def key_wiring(settings: Settings) -> Iterator[Finding]:
+    """A key that came by a variable or a file, and not by `login`, has changed no host."""
+    if not accounts.has_key(settings):
+        return
+    for host in wiring.wired_hosts():
+        plan = Changes.begin()
+        with contextlib.suppress(CuecardError):  # `hooks` names a file that cannot be read.
+            wiring.follow_key(plan, host, has_key=True)
+        if plan.steps:
+            yield warn(host.name, "not wired for your Supermemory key", REINSTALL)
 
 
 def _try_server(label: str, command: list[str]) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cuecard.hosts.file_changes import SERVER
 from cuecard.hosts.host import Host
 from cuecard.model.events import Event
 
@@ -10,7 +11,6 @@ _READS = (
     "listDocuments", "list_documents", "getDocument", "get_document", "listSpaces", "list_spaces",
     "whoAmI", "who_am_i", "recent_chats",
 )  # fmt: skip
-_OUR_SERVER = {"supermemory", "cuecard"}
 # What hosts put around a server's name.
 _DECORATION = {"mcp", "plugin", "user", "project", "cursor"}
 
@@ -23,7 +23,7 @@ def is_safe(host: Host, event: Event) -> bool:
     if not tool or prefix[-1:].isalnum():
         return False
     words = set("".join(c if c.isalnum() else " " for c in prefix.lower()).split())
-    is_ours = bool(words & _OUR_SERVER) and words <= _OUR_SERVER | _DECORATION
+    is_ours = words - _DECORATION == {SERVER}
     if tool == "remember":
         from cuecard.hooks import vouching
 

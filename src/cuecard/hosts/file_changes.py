@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 
     FileChange = Union["AddHooks", "AddServer", "OwnFile"]
 
-# Part of the name of any tool of ours, whichever key the server has.
-SERVER_NAMES = "supermemory|cuecard"
+SERVER = "cuecard"  # The MCP server's name. Hosts put it in the name of each of its tools.
 
 
 class Launch(Record):
@@ -30,9 +29,18 @@ class AddHooks(Record):
     config: Json
 
 
+class ToolRules(Record):
+    """The lists, in a JSON file, where the user allows or denies a server or its tools."""
+
+    path: str
+    lists: str  # The keys that lead to them, joined by dots. `*` is any key.
+    form: str  # All that comes before a tool's name in a rule, with `{}` for the server's.
+
+
 class AddServer(Record):
     path: str
     entry: Json
+    rules: list[ToolRules] = []  # They follow the server if it had another name.
 
 
 class OwnFile(Record):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 import tomli
@@ -9,19 +10,28 @@ import tomli
 from cuecard.base import config_files, files, jsontext
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, as_dict, first_str, strings
-from cuecard.install import launcher
+from cuecard.hosts.file_changes import SERVER, AddServer
+from cuecard.install import launcher, source, tool_rules
 from cuecard.install.changes import Changes
 
-KEY = "supermemory"
-SECOND_KEY = "cuecard"  # Where another server has the first.
+# Earlier releases gave our server this name, which Supermemory's own servers have too.
+_EARLIER_NAME = "supermemory"
 _HEADER = re.compile(r"""\s*\[\[?\s*([\w."' -]+?)\s*\]\]?\s*(?:#.*)?""")
 
 
 def is_ours(name: str, entry: object) -> bool:
     args = strings(as_dict(entry).get("args"))
-    is_renamed = name in (KEY, SECOND_KEY) and args[:2] + args[3:] == ["-I", "-S", "mcp"]
     is_launcher = first_str(as_dict(entry), "command").endswith(f"cuecard/dist/{launcher.SCRIPT}")
-    return is_launcher or is_renamed or any("cuecard.pyz" in arg for arg in args)
+    if is_launcher or any("cuecard.pyz" in arg for arg in args):
+        return True
+    return name in (SERVER, _EARLIER_NAME) and _runs_renamed_zipapp(args)
+
+
+def _runs_renamed_zipapp(args: list[str]) -> bool:
+    if args[:2] + args[3:] != ["-I", "-S", "mcp"]:
+        return False
+    is_gone = args[2].endswith(".pyz") and not os.path.exists(args[2])
+    return is_gone or bool(source.version_of(args[2]))
 
 
 def servers(path: str) -> Json:
@@ -40,19 +50,36 @@ def _read(path: str) -> tuple[Json, str]:
         raise CuecardError(f"{path}: not valid TOML: {error}") from error
 
 
-def add(changes: Changes, path: str, entry: Json, *, replace: bool = False) -> None:
+def add(changes: Changes, wanted: AddServer) -> None:
+    """Enter our server. What the user set for it under another name comes along."""
+    path = wanted.path
     found = servers(path)
-    key = KEY
-    if KEY in found and not (replace or is_ours(KEY, found[KEY])):
-        key = SECOND_KEY
+    ours = {name: as_dict(entry) for name, entry in found.items() if is_ours(name, entry)}
+    others = {name: entry for name, entry in found.items() if name not in ours}
+    if SERVER in others:
         changes.warnings.append(
-            f'{path} has another "{KEY}" server, so ours is "{key}". Cuecard offers its tools '
-            "too: remove it."
+            f'{path} has a "{SERVER}" server that Cuecard did not write, so ours was not added'
         )
-    if key == SECOND_KEY and key in found and not is_ours(key, found[key]):
         return
-    others = {name: old for name, old in found.items() if name == key or not is_ours(name, old)}
-    _save(changes, path, {**others, key: {**as_dict(found.get(key)), **entry}})
+    if _EARLIER_NAME in others:
+        changes.warnings.append(
+            f'kept the "{_EARLIER_NAME}" server in {path}, which is not ours. Once you are logged '
+            f'in, "{SERVER}" has Supermemory\'s tools too, so you can remove it.'
+        )
+    renamed = [name for name in ours if name != SERVER]
+    entry: Json = {}
+    for layer in (*(ours[name] for name in renamed), ours.get(SERVER, {}), wanted.entry):
+        entry = _overlaid(entry, layer)
+    kept = {name: old for name, old in found.items() if name not in renamed}
+    _save(changes, path, {**kept, SERVER: entry})
+    for name in renamed:
+        for rules in wanted.rules:
+            tool_rules.rename(changes, rules, name)
+
+
+def _overlaid(entry: Json, layer: Json) -> Json:
+    variables = {**as_dict(entry.get("env")), **as_dict(layer.get("env"))}
+    return {**entry, **layer, **({"env": variables} if variables else {})}
 
 
 def remove(changes: Changes, path: str) -> None:

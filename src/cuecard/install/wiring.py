@@ -2,33 +2,37 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cuecard import hosts
 from cuecard.base import config_files, files, paths, process
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
-from cuecard.base.record import Record
 from cuecard.base.shell import quote
 from cuecard.base.text import unique
-from cuecard.config.settings import Settings
 from cuecard.hosts.file_changes import AddHooks, AddServer, Launch, OwnFile
 from cuecard.hosts.host import Host
 from cuecard.install import cursor_memory, hook_files, launcher, mcp_files, source
 from cuecard.install.changes import Changes
 from cuecard.learn.cursor_memory import runs_its_hook
-from cuecard.remote import accounts
 from cuecard.store import layout
 
+if TYPE_CHECKING:
+    from cuecard.hosts.file_changes import FileChange
 
-class Placed(Record):
-    """How hosts and agents run the installed copy."""
-
-    server: Json
-    command: str  # As skills spell it.
+# The commands and the agent that are installed only with a key. `supermemory-setup` gets one.
+_NEED_KEY = (
+    "commands/supermemory-config.md",
+    "commands/supermemory-index.md",
+    "commands/supermemory-logout.md",
+    "commands/supermemory-status.md",
+    "agents/supermemory-context-gatherer.md",
+)
 
 
 def _is_present(host: Host) -> bool:
@@ -60,7 +64,7 @@ def mcp_entry(python: str, bundle: str) -> Json:
     return {"command": python, "args": ["-I", "-S", bundle, "mcp"]}
 
 
-def place_bundle(changes: Changes, *, link: bool) -> Placed:
+def place_bundle(changes: Changes, *, link: bool) -> None:
     """Put the zipapp, its launcher and the `cuecard` command in place."""
     bundle = source.home("dist", "cuecard.pyz")
     if link:
@@ -71,23 +75,21 @@ def place_bundle(changes: Changes, *, link: bool) -> Placed:
     changes.take(source.home("dist", "_start.py"))  # Left by an earlier release.
     _remove_bytecode(changes)
     place = _place_for_windows if sys.platform == "win32" else _place_for_posix
-    return place(changes, source.interpreter())
+    place(changes, source.interpreter())
 
 
-def _place_for_posix(changes: Changes, python: str) -> Placed:
+def _place_for_posix(changes: Changes, python: str) -> None:
     script = source.home("dist", launcher.SCRIPT)
     changes.put(script, source.script(launcher.SCRIPT), mode=0o755, replaces=True)
     changes.put(source.home("dist", "python"), os.fsencode(python + "\n"), replaces=True)
     _place_command(changes, "cuecard", f'#!/bin/sh\nexec {quote(script)} "$@"\n'.encode())
-    return Placed(server={"command": script, "args": ["mcp"]}, command=quote(script))
 
 
-def _place_for_windows(changes: Changes, python: str) -> Placed:
+def _place_for_windows(changes: Changes, python: str) -> None:
     bundle = source.home("dist", "cuecard.pyz")
     for_hooks = launcher.windows_script(python, source.home("dist", "start.py"))
     changes.put(source.home("dist", launcher.WINDOWS_SCRIPT), for_hooks, replaces=True)
     _place_command(changes, "cuecard.cmd", launcher.windows_script(python, bundle))
-    return Placed(server=mcp_entry(python, bundle), command=launcher.plain(python, bundle))
 
 
 def _place_command(changes: Changes, name: str, script: bytes) -> None:
@@ -104,28 +106,70 @@ def _remove_bytecode(changes: Changes) -> None:
         changes.steps.append((f"remove {bytecode}", partial(files.remove_tree, bytecode)))
 
 
-def _launch(host: Host, placed: Placed) -> Launch:
-    command = placed.command.encode()
-    texts = source.plugin_files()
-    has_key = bool(accounts.current(Settings()))
-    return Launch(
+def is_this_build_installed() -> bool:
+    installed = source.home("dist", "cuecard.pyz")
+    return os.path.isfile(installed) and filecmp.cmp(installed, source.bundle(), shallow=False)
+
+
+def _installed_copy() -> tuple[Json, str]:
+    """Return how a host starts its MCP server, and how skills spell its command."""
+    if sys.platform == "win32":
+        python = source.interpreter()
+        bundle = source.home("dist", "cuecard.pyz")
+        return mcp_entry(python, bundle), launcher.plain(python, bundle)
+    script = source.home("dist", launcher.SCRIPT)
+    return {"command": script, "args": ["mcp"]}, quote(script)
+
+
+def _wanted(host: Host, *, has_key: bool) -> list[FileChange]:
+    server, command = _installed_copy()
+    launch = Launch(
         hooks=launcher.installed(host.name, posix=sys.platform != "win32", has_key=has_key),
-        server=placed.server,
+        server=server,
         plugin_files={
-            name: text.replace(launcher.IN_SKILLS.encode(), command) for name, text in texts.items()
+            name: text.replace(launcher.IN_SKILLS.encode(), command.encode())
+            for name, text in source.plugin_files().items()
+            if has_key or name not in _NEED_KEY
         },
     )
+    return host.wiring.changes(launch)
 
 
-def wire(changes: Changes, host: Host, placed: Placed) -> None:
-    for change in host.wiring.changes(_launch(host, placed)):
+def wire(changes: Changes, host: Host, *, has_key: bool) -> None:
+    wanted = _wanted(host, has_key=has_key)
+    _make(changes, wanted)
+    _take_unwanted(changes, _wanted(host, has_key=True), wanted)
+    cursor_memory.take_over(changes, host)
+
+
+def follow_key(changes: Changes, host: Host, *, has_key: bool) -> None:
+    """Change only what depends on whether there is a Supermemory key."""
+    wanted = _wanted(host, has_key=has_key)
+    otherwise = _wanted(host, has_key=not has_key)
+    _make(changes, [change for change in wanted if change not in otherwise])
+    _take_unwanted(changes, otherwise, wanted)
+
+
+def add_server_alone(changes: Changes, host: Host) -> None:
+    """Have a host run this copy's MCP server from where it lies."""
+    (server,) = [one for one in _wanted(host, has_key=False) if isinstance(one, AddServer)]
+    mcp_files.add(changes, server.replace(entry=mcp_entry(source.interpreter(), source.bundle())))
+
+
+def _make(changes: Changes, wanted: list[FileChange]) -> None:
+    for change in wanted:
         if isinstance(change, OwnFile):
             changes.put(change.path, change.content)
         elif isinstance(change, AddServer):
-            mcp_files.add(changes, change.path, change.entry)
+            mcp_files.add(changes, change)
         else:
             add_hooks(changes, change, replacing=runs_its_hook)
-    cursor_memory.take_over(changes, host)
+
+
+def _take_unwanted(changes: Changes, possible: list[FileChange], wanted: list[FileChange]) -> None:
+    for change in possible:
+        if isinstance(change, OwnFile) and change not in wanted and change.path in changes.receipt:
+            changes.take(change.path)
 
 
 def add_hooks(changes: Changes, wanted: AddHooks, replacing: Callable[[str], bool]) -> None:

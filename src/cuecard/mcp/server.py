@@ -13,6 +13,7 @@ from cuecard.base.jsontext import as_dict, as_str, dicts, first_str
 from cuecard.base.redact import redact, redact_json
 from cuecard.base.version import VERSION
 from cuecard.config import policy
+from cuecard.hosts.file_changes import SERVER
 from cuecard.mcp import greeting, stateless, tools, wire, workspace
 from cuecard.mcp.proxy import LoggedOut, Proxy
 from cuecard.store import log, root
@@ -33,7 +34,7 @@ _EMPTY_LISTS = {
 }
 _LISTS = ("tools", "resources", "prompts")
 _CAPABILITIES = {kind: {"listChanged": True} for kind in _LISTS}
-_SERVER = {"name": "supermemory", "title": "Cuecard", "version": VERSION}
+_IDENTITY = {"name": SERVER, "title": "Cuecard", "version": VERSION}
 _RELAYED = ("resources/", "prompts/", "completion/")
 
 
@@ -120,7 +121,7 @@ class Server:
         else:
             reply = self._reply(method, stateless.for_hosted(params), request)
         if "result" in reply:
-            reply["result"] = stateless.completed(method, as_dict(reply["result"]), _SERVER)
+            reply["result"] = stateless.completed(method, as_dict(reply["result"]), _IDENTITY)
         return reply
 
     def _reply(self, method: str, params: Json, request: Json) -> Json:
@@ -157,7 +158,7 @@ class Server:
         offered = {k: v for k, v in as_dict(params.get("capabilities")).items() if k != "roots"}
         self._proxy.hello = {"protocolVersion": version, "capabilities": offered}
         self._is_stateless = False
-        return {"protocolVersion": version, "serverInfo": _SERVER, **self._greeting(client)}
+        return {"protocolVersion": version, "serverInfo": _IDENTITY, **self._greeting(client)}
 
     def _greeting(self, client: str) -> Json:
         instructions = greeting.instructions(client, lambda: self._policy({}))

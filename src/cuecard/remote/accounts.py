@@ -87,6 +87,11 @@ def current(settings: Settings) -> Account | None:
     return None
 
 
+def has_key(settings: Settings) -> bool:
+    """Say whether there is a key, even if a broken config file keeps it from use."""
+    return bool(Account(settings).key)
+
+
 def for_sending(permits: Policy) -> Account | None:
     account = current(permits.settings)
     return account if account and permits.may_send else None

@@ -93,7 +93,7 @@ def _add_tool(event: Event, payload: Json) -> None:
 
 def _may_be_ours(server: str, command: str) -> bool:
     is_our_program = "cuecard.pyz" in command or "cuecard/dist/launch.sh" in command
-    return is_our_program or server in ("cuecard", "supermemory")
+    return is_our_program or server == "cuecard"
 
 
 def carries(event: Event) -> Route:

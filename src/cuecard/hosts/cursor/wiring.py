@@ -7,7 +7,7 @@ import os
 from cuecard.base import config_files, jsontext
 from cuecard.hosts import file_changes, hook_entries
 from cuecard.hosts.cursor import HOST, dialect
-from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile
+from cuecard.hosts.file_changes import AddHooks, AddServer, OwnFile, ToolRules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _PLUGIN_NAME = "cuecard-agent"
 _TOOLS = hook_entries.Tools(
     shell="^Shell$",
     edit="^(Write|StrReplace|ApplyPatch|Edit|Delete)$",
-    asked=file_changes.SERVER_NAMES,
+    asked=file_changes.SERVER,
 )
 
 
@@ -51,8 +51,11 @@ def _flat(entry: hook_entries.Entry, timeout: int) -> Json:
 def changes(launch: Launch) -> list[FileChange]:
     server = {**launch.server, "env": {"CUECARD_WORKSPACE": "${workspaceFolder}"}}
     folder = HOST.folder("plugins", "local", _PLUGIN_NAME)
+    rules = ToolRules(
+        path=HOST.folder("cli-config.json"), lists="permissions.*", form="Mcp({}:"
+    )
     return [
-        AddServer(path=servers_path(), entry=server),
+        AddServer(path=servers_path(), entry=server, rules=[rules]),
         OwnFile(path=os.path.join(folder, *_MANIFEST.split("/")), content=_manifest(launch)),
         *file_changes.copies(launch.plugin_files, folder, "skills", "commands", "rules", "agents"),
         AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),

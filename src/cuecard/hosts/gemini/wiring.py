@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cuecard.hosts import file_changes, hook_entries
-from cuecard.hosts.file_changes import AddHooks, AddServer
+from cuecard.hosts.file_changes import AddHooks, AddServer, ToolRules
 from cuecard.hosts.gemini import HOST, dialect
 
 TYPE_CHECKING = False
@@ -36,8 +36,12 @@ def hooks_file(commands: hook_entries.Commands) -> Json:
 
 
 def changes(launch: Launch) -> list[FileChange]:
+    rules = [
+        ToolRules(path=hooks_path(), lists="tools.*", form="mcp_{}_"),
+        ToolRules(path=hooks_path(), lists="mcp.*", form="{}"),
+    ]
     return [
-        AddServer(path=servers_path(), entry={**launch.server, "env": _PASSED_ON}),
+        AddServer(path=servers_path(), entry={**launch.server, "env": _PASSED_ON}, rules=rules),
         *file_changes.copies(launch.plugin_files, HOST.folder(), "skills"),
         AddHooks(path=hooks_path(), config=hooks_file(launch.hooks)),
     ]

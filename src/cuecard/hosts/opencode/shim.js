@@ -72,8 +72,7 @@ export const Cuecard = async ({ directory }) => {
       config.mcp ??= {};
       for (const [name, server] of Object.entries(settings.mcpServers)) {
         const args = server.args.map((word) => word.replace("${CLAUDE_PLUGIN_ROOT}", () => ROOT));
-        const isTaken = name in config.mcp && !JSON.stringify(config.mcp[name]).includes("cuecard");
-        config.mcp[isTaken ? "cuecard" : name] ??= { type: "local", command: [server.command, ...args] };
+        config.mcp[name] ??= { type: "local", command: [server.command, ...args] };
       }
     }),
 
