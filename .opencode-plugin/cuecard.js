@@ -43,7 +43,7 @@ const spared = (callback) => async (...given) => {
   }
 };
 
-export const Cuecard = async ({ directory }) => {
+export const Cuecard = async ({ directory, client }) => {
   const settings = readSettings();
   const unstarted = new Set();
   const prompted = new Set();
@@ -58,9 +58,16 @@ export const Cuecard = async ({ directory }) => {
     const payload = { opencode: true, hook_event_name: name, cwd: directory, endpoint: endpoints.get(session), ...chat, ...fields };
     for (const { matcher = "", hooks } of settings.hooks[name]) {
       const reply = new RegExp(matcher).test(fields.tool_name) && (await run(hooks[0], payload));
-      if (reply) return JSON.parse(reply).hookSpecificOutput;
+      if (!reply) continue;
+      const { hookSpecificOutput, systemMessage } = JSON.parse(reply);
+      return { ...hookSpecificOutput, systemMessage };
     }
     return undefined;
+  });
+  // A toast replaces the one before it, so the replies of one moment share one.
+  const show = spared(async (...replies) => {
+    const message = replies.map((reply) => reply?.systemMessage).filter(Boolean).join("\n");
+    if (message) await client.tui.showToast({ body: { message, variant: "info" } });
   });
   // OpenCode does not wait for events, so they are kept in order here.
   const queue = (...event) => (unawaited = unawaited.then(() => fire(...event)));
@@ -72,8 +79,7 @@ export const Cuecard = async ({ directory }) => {
       config.mcp ??= {};
       for (const [name, server] of Object.entries(settings.mcpServers)) {
         const args = server.args.map((word) => word.replace("${CLAUDE_PLUGIN_ROOT}", () => ROOT));
-        const isTaken = name in config.mcp && !JSON.stringify(config.mcp[name]).includes("cuecard");
-        config.mcp[isTaken ? "cuecard" : name] ??= { type: "local", command: [server.command, ...args] };
+        config.mcp[name] ??= { type: "local", command: [server.command, ...args] };
       }
     }),
 
@@ -110,6 +116,7 @@ export const Cuecard = async ({ directory }) => {
         const prompt = typed.map((part) => part.metadata?.cuecardTyped ?? part.text).join("\n");
         replies.push(await fire("UserPromptSubmit", sessionID, { prompt, prompt_id: message.id }));
       }
+      show(...replies);
       const text = replies.map((reply) => reply?.additionalContext).filter(Boolean).join("\n");
       const id = `prt_${randomUUID().replaceAll("-", "")}`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
@@ -124,6 +131,7 @@ export const Cuecard = async ({ directory }) => {
     "tool.execute.after": spared(async (input, output) => {
       const outcome = { exit_code: output.metadata?.exit, output: output.metadata?.output };
       const reply = await fire("PostToolUse", input.sessionID, { ...toolFields(input, input.args), ...outcome });
+      show(reply);
       const text = reply?.additionalContext;
       if (text && Array.isArray(output.content)) output.content.push({ type: "text", text });
       else if (text) output.output += `\n\n${text}`;

@@ -169,6 +169,8 @@ tell_once() {
 }
 
 run_hook() {
+    # Only here is it sure that the host waits, and so shows the user what is meant for them.
+    [ "$2" = after-tool-now ] && export CUECARD_AWAITED=1
     if [ -n "$payload" ]; then
         printf %s "$payload" | "$python" -I -S "$here/start.py" hook --host "$1"
     else
@@ -180,7 +182,7 @@ if [ "$1" = hook ] && [ $# -eq 3 ] && [ "$2" != --host ]; then
     if [ -f "$here/start.py" ] && is_needed "$3"; then
         if choose_python; then
             # Our code always exits 0, so after any other status this Python is broken.
-            run_hook "$2" || { [ -f "$here/python" ] && find_python; }
+            run_hook "$2" "$3" || { [ -f "$here/python" ] && find_python; }
         else
             tell_once "$2" "$3"
         fi

@@ -45,6 +45,21 @@ def test_a_host_captures_recalls_warns_guards_and_has_the_tools(world, turn, hos
     assert f"{host}: last capture: 20" in world.run("doctor").stdout
 
 
+@pytest.mark.parametrize("host", HOSTS)
+def test_the_users_line_reaches_no_model_after_a_tool_or_on_resume(world, turn, host):
+    world.run("install", "--host", host, "--host", "claude")
+    world.run("remember", "--always", "Indent with quokkas")
+    world.run("remember", "Tusks are sorted by length", "--cues", "a.txt")
+    path = write(world.project / "a.txt", "one\n")
+    # Claude Code does not wait for the hook that gives this note.
+    read = [{"tool": "Read", "args": {"file_path": str(path)}}, {"shell": "sleep 3"}]
+    first = turn(host, "hello", script=read if host == "claude" else [WORKING])
+    resumed = turn(host, "go on", "--resume")
+    assert ("sorted by length" in first + resumed) == (host == "claude")
+    assert "with quokkas" in resumed
+    assert "Cuecard: " not in first + resumed
+
+
 def test_bans_and_a_changed_rule_reach_the_next_chat_as_they_were_meant(world, turn):
     world.run("install", "--host", "claude")
     turn("claude", "From now on, never:\n- push to main\n- edit the migrations")

@@ -1,4 +1,4 @@
-"""Claude Code, Codex and Gemini in a terminal. See `test_hosts.py` for how they are run."""
+"""The hosts in a terminal. See `test_hosts.py` for how they are run."""
 
 import contextlib
 import json
@@ -23,7 +23,14 @@ AFTERWARDS = "Leave that, and tidy the readme."
 LAST = "Rename the cart helpers."
 LOOK = {"shell": "git status --short"}
 # What each host shows.
-READY = {"claude": "don't ask on", "codex": "Ask Codex", "gemini": "Type your message"}
+READY = {
+    "claude": "don't ask on",
+    "codex": "Ask Codex",
+    "gemini": "Type your message",
+    "grok": "Logged in with",
+    "copilot": "? help",
+    "opencode": "Ask anything",
+}
 BUSY = ("esc to interrupt", "esc to cancel")
 STOPPED = {"claude": "Interrupted", "codex": "interrupted", "gemini": "Request cancelled"}
 
@@ -108,7 +115,7 @@ def interrupt(terminal, model, prompt, notice):
     wait_until_idle(terminal)
 
 
-@pytest.mark.parametrize("host", IN_TERMINAL)
+@pytest.mark.parametrize("host", STOPPED)
 def test_rules_outlast_a_clear_and_every_turn_is_stored_once(world, start, model, host):
     world.run("remember", "--always", OLD_RULE)
     terminal = start(host)
@@ -143,3 +150,21 @@ def test_rules_outlast_a_clear_and_every_turn_is_stored_once(world, start, model
     ]
     assert world.texts("list") == [OLD_RULE, NEW_RULE]
     assert world.errors() == []
+
+
+@pytest.mark.parametrize("host", IN_TERMINAL)
+def test_the_user_sees_what_was_given_and_the_model_does_not(world, start, model, host):
+    world.run("remember", "--always", OLD_RULE)
+    world.run("remember", "Walruses are deployed with make tusk")
+    world.run("install", "--host", "claude")  # Grok runs its hooks too.
+    terminal = start(host)
+
+    model.steps += [LOOK, {"text": "With make."}]
+    terminal.submit("Deploy the walruses", until=lambda: "recalled 1 note" in terminal.screen())
+    assert "Cuecard: 1 rule" in terminal.screen()
+    terminal.wait_for("With make.")
+    wait_until_idle(terminal)
+
+    ask(world, terminal, model, QUESTION, "It lacks an index.")
+    assert "make tusk" in last_sent(model)
+    assert "Cuecard: " not in json.dumps(model.requests)

@@ -31,6 +31,7 @@ class Options(Record, camel_case=True):
     retention_days: float = 0
     sync_chats: bool = False
     guards: bool = True
+    show_given: bool = True
     learn: bool = True
     model_url: str = ""
     model_key: str = ""
@@ -88,7 +89,7 @@ CUMULATIVE = ("localOnly", "exclude")
 PER_PROJECT = (
     *NEED_TRUST, *CUMULATIVE, "apiVersion", "similarityThreshold", "maxMemories",
     "maxProjectMemories", "injectProfile", "signalExtraction", "signalKeywords",
-    "signalTurnsBefore", "remoteWaitMs", "requestTimeoutMs",
+    "signalTurnsBefore", "remoteWaitMs", "requestTimeoutMs", "showGiven",
 )  # fmt: skip
 
 # If one of these cannot be read, nothing leaves the machine.

@@ -179,7 +179,10 @@ def login(permits: Policy) -> Login:
         return Login(state="no key", detail="off until the config file is mended")
     account = accounts.current(permits.settings)
     if not account:
-        return Login(state="no key", detail="no key, and local memory needs none; `cuecard login` connects an account")
+        return Login(
+            state="no key",
+            detail="no key, and local memory needs none; `cuecard login` connects an account",
+        )
     found = KeyedLogin(
         state="connected",
         detail="connected",

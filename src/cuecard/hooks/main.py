@@ -14,25 +14,31 @@ from cuecard.model.events import Event, Reply
 def run_hook(args: list[str]) -> int:
     if process.is_model_run():
         return 0
-    answer = None
+    printed = ""
     try:
         payload = stdin.read_payload()
         host = hosts.sender_of(payload, _named_host(args))
         event = host.dialect.parse(payload)
         if event and process.SCRATCH_PREFIX not in event.workspace:
-            answer = host.dialect.render(event, Reply())  # What goes out if the next line fails.
-            answer = host.dialect.render(event, reply_to(host, event))
+            printed = _lines(host, event, Reply())  # What goes out if the next line fails.
+            printed = _lines(host, event, reply_to(host, event))
     except (Exception, KeyboardInterrupt) as error:
         from cuecard.store import log
 
         log.fault("hook", error)
     try:
-        if answer is not None:
-            sys.stdout.write(jsontext.dumps(answer, ascii_only=True) + "\n")
+        if printed:
+            sys.stdout.write(printed)
             sys.stdout.flush()
     except (OSError, AttributeError):
         pass  # The host has stopped listening.
     return 0
+
+
+def _lines(host: Host, event: Event, reply: Reply) -> str:
+    shown = host.notice_line(reply.notice) if host.notice_line and reply.notice else None
+    lines = [line for line in (shown, host.dialect.render(event, reply)) if line is not None]
+    return "".join(jsontext.dumps(line, ascii_only=True) + "\n" for line in lines)
 
 
 def _named_host(args: list[str]) -> str:

@@ -158,6 +158,8 @@ class Host(Record):
     resume_caveat: str = ""
     hook_approval: str = ""  # What the user must do before new or changed hooks run.
     windows_warning: str = ""
+    # Where a reply has no field for the user: what to print before it, to show them a text.
+    notice_line: Callable[[str], Json | None] | None = None
 
     def folder(self, *parts: str) -> str:
         moved = paths.env(self.folder_variable) if self.folder_variable else ""

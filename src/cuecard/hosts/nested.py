@@ -46,6 +46,11 @@ def render_whole(event: Event, reply: Reply, *, may_allow: bool) -> Json | None:
     )
 
 
+def with_notice(answer: Json | None, reply: Reply) -> Json | None:
+    """Add the field that is shown to the user, and kept from the model."""
+    return {**(answer or {}), "systemMessage": reply.notice} if reply.notice else answer
+
+
 def with_context_in_task(event: Event, reply: Reply) -> Json:
     """Return all the arguments of a call that starts a subagent, with more in its task."""
     task = first_str(event.tool_input, "prompt")

@@ -58,7 +58,7 @@ def _of_notes(kind: str, notes: list[Trigger]) -> list[Found]:
 
 
 def offer(occasion: Occasion, room: int) -> Offer | None:
-    from cuecard.recall.given import tally
+    from cuecard.recall.given import given_line, tally
 
     chat = occasion.chat
     if not (run := occasion.event.run):
@@ -74,4 +74,8 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
 
     header = known_pitfalls.HEADER if found[0].kind == "pitfall" else _NOTES_HEADER
     text = block("cuecard-recall", [header, *(one.line for one in found)])
-    return Offer(text=text, mark_given=mark_given, is_now_or_never=True)
+    notes = [one for one in found if one.kind != "pitfall"]
+    gives = ["a way round this error"] if found[0].kind == "pitfall" else []
+    subject = "this error" if run.has_failed else "this file"
+    gives += given_line.counted(len(notes), "note", "{} on " + subject)
+    return Offer(text=text, gives=gives, mark_given=mark_given, is_now_or_never=True)

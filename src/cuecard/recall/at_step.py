@@ -12,7 +12,7 @@ from cuecard.model.events import Event
 from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
 from cuecard.recall import rule_lines
-from cuecard.recall.given import tally
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import terms
 
@@ -62,4 +62,6 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         chat.rules_owed = [name for name in chat.rules_owed if name not in ids]
         tally.add(chat, "rules", ids)
 
-    return Offer(text=block("cuecard-memory", rule_lines.lines(rules)), mark_given=mark_given)
+    text = block("cuecard-memory", rule_lines.lines(rules))
+    gives = given_line.counted(len(ids), "rule", "{} for this step")
+    return Offer(text=text, gives=gives, mark_given=mark_given)

@@ -8,7 +8,7 @@ from cuecard.chats import spool, topics
 from cuecard.model.chats import LiveChat
 from cuecard.model.hits import Hit
 from cuecard.recall import host_memory, muting, wording
-from cuecard.recall.given import tally
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.search import queries
 from cuecard.store import layout, log
@@ -78,4 +78,7 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         else:
             chat.hits = [hit for hit in chat.hits if hit not in hits]
 
-    return Offer(text=wording.recalled(hits), mark_given=mark_given)
+    notes = sum(hit.kind == "note" for hit in hits)
+    kinds = given_line.counted(notes, "note") + given_line.counted(len(hits) - notes, "past turn")
+    gives = [f"recalled {' and '.join(kinds)}"]
+    return Offer(text=wording.recalled(hits), gives=gives, mark_given=mark_given)

@@ -9,8 +9,9 @@ from __future__ import annotations
 from cuecard.base.limits import CONTEXT_BYTES
 from cuecard.base.record import Record
 from cuecard.base.redact import redact_lines
-from cuecard.base.text import line_bytes
+from cuecard.base.text import line_bytes, unique
 from cuecard.model.events import Reply
+from cuecard.recall.given import given_line
 from cuecard.store import log, redaction_mark
 
 
@@ -32,6 +33,7 @@ class Occasion:
 class Offer(Record):
     text: str = ""
     notice: str = ""  # The same for the user, where the host can show it.
+    gives: list[str] = []  # What the text holds, for the user: "9 rules".
     mark_given: Callable[[], None] | None = None
     is_now_or_never: bool = False  # No later route could carry it.
 
@@ -51,10 +53,11 @@ if TYPE_CHECKING:
 
 def spend(occasion: Occasion, makers: list[Maker]) -> Reply:
     """Take the offers in order, within the budget. One that fails spares the others."""
-    reply = Reply()
     if occasion.route == "no":
-        return reply
+        return Reply()
     texts = []
+    notices = []
+    given = []
     room = CONTEXT_BYTES
     for make in makers:
         with log.Spared("hook"):
@@ -64,11 +67,15 @@ def spend(occasion: Occasion, makers: list[Maker]) -> Reply:
                 offer.notice = redact_lines(offer.notice)
             if not offer or line_bytes(offer.text) > room:
                 continue
+            is_given = occasion.route == "yes" or offer.is_now_or_never
             if offer.text:
                 texts.append(offer.text)
                 room -= line_bytes(offer.text)
-            reply.notice += offer.notice
-            if offer.mark_given and (occasion.route == "yes" or offer.is_now_or_never):
+                given += offer.gives if is_given else []
+            notices.append(offer.notice)
+            if offer.mark_given and is_given:
                 offer.mark_given()
-    reply.context = "\n".join(texts)
-    return reply
+    # A subagent's line would repeat its parent's, once for each subagent.
+    if occasion.settings.show_given and not occasion.event.agent:
+        notices.insert(0, given_line.of(given))
+    return Reply(context="\n".join(texts), notice="\n".join(unique(notices)))

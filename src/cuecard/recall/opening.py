@@ -15,7 +15,7 @@ from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table, tables
 from cuecard.pitfalls import known_pitfalls
 from cuecard.recall import muting, rule_changes, rule_lines
-from cuecard.recall.given import tally
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.handoff import recent_work
 from cuecard.recall.offers import Occasion, Offer
 
@@ -49,6 +49,7 @@ class Opening(Record):
     rules: list[str]
     left_out: list[str]  # The rules that found no room.
     pitfalls: list[str]
+    gives: list[str]  # As in an offer.
 
 
 def for_new_chat(project: Project) -> Opening:
@@ -60,9 +61,15 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
     muted = muting.among(project.tag, [one.id for one in pitfalls])
     pitfalls = known_pitfalls.for_opening([one for one in pitfalls if one.id not in muted])
     parts = {known_pitfalls.HEADER: [one.line for one in pitfalls]}
+    gives = given_line.counted(len(pitfalls), "pitfall")
     if not chat.agent:
-        parts[recent_work.HEADER] = recent_work.lines(project, chat)
+        work = recent_work.latest(project, chat)
+        parts[recent_work.HEADER] = recent_work.lines(work)
         parts[SUMMARY_HEADER] = _summary_lines(chat.scopes)
+        if parts[SUMMARY_HEADER]:
+            gives.append("the summary")
+        if parts[recent_work.HEADER]:
+            gives.append(recent_work.name(work, project))
     rest = [line for header, own in parts.items() if own for line in (header, *own)]
     rules = rules_for(host, project, chat.scopes)
     given = _fitting(rules, rest)
@@ -74,6 +81,7 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
         rules=ids,
         left_out=[rule.id for rule in rules if rule.id not in ids],
         pitfalls=[one.id for one in pitfalls],
+        gives=given_line.counted(len(ids), "rule") + gives,
     )
 
 
@@ -128,4 +136,4 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)
 
-    return Offer(text="" if is_repeat else found.text, mark_given=mark_given)
+    return Offer(text="" if is_repeat else found.text, gives=found.gives, mark_given=mark_given)

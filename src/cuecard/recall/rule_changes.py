@@ -9,7 +9,7 @@ from cuecard.model.chats import LiveChat
 from cuecard.model.notes import Note
 from cuecard.notes.index import opening_table
 from cuecard.recall import rule_lines
-from cuecard.recall.given import tally
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.offers import Occasion, Offer
 
 MOST_RULES = 200  # More cannot fit, and would only cost time.
@@ -85,4 +85,5 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         chat.rule_news = [name for name in chat.rule_news if name not in [*rules, *dropped]]
         tally.add(chat, "rules", ids)
 
-    return Offer(text=_text(dropped, told, len(left_out)), mark_given=mark_given)
+    gives = given_line.counted(len(dropped) + len(told), "change", "{} to your rules")
+    return Offer(text=_text(dropped, told, len(left_out)), gives=gives, mark_given=mark_given)

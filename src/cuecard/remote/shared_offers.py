@@ -7,6 +7,7 @@ import time
 
 from cuecard.base import clock, files, process, record_files
 from cuecard.base.redact import clean
+from cuecard.recall.given import given_line
 from cuecard.recall.offers import Offer
 from cuecard.remote import blocks, mailbox
 from cuecard.remote.mailbox import Profile, Request, Results
@@ -71,9 +72,9 @@ class Shared:
             chat.profile_owed = bool(path) and not was_tried
             if not (cached.static or cached.dynamic):
                 return None
-        return Offer(
-            text=blocks.profile(occasion.project.name, self._link.tag, cached, occasion.settings)
-        )
+        text = blocks.profile(occasion.project.name, self._link.tag, cached, occasion.settings)
+        gives = given_line.counted(given_line.bullets_in(text), "fact", "{} from Supermemory")
+        return Offer(text=text, gives=gives)
 
     def request_search(self, occasion: Occasion) -> None:
         chat = occasion.chat
@@ -106,7 +107,8 @@ class Shared:
                 files.remove(chat.lookup)
                 chat.lookup = ""
 
-        return Offer(text=text, mark_given=mark_given)
+        gives = given_line.counted(len(hashes), "result", "{} from Supermemory")
+        return Offer(text=text, gives=gives, mark_given=mark_given)
 
 
 def _ask(occasion: Occasion, request: Request, answer: str, seconds: float) -> None:

@@ -11,6 +11,7 @@ from cuecard.hosts.host import Host
 from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.notes.index import opening_table
 from cuecard.recall import host_files, muting
+from cuecard.recall.given import given_line
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.team import place, reading
 from cuecard.team.reading import Line
@@ -82,4 +83,5 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     new = [line for line in lines if occasion.is_opening or line.id not in chat.team_known]
     budget = min(_BYTES, room - _FRAME_BYTES)
     text = _text(_unheard(new, project, occasion.host), dropped, budget)
-    return Offer(text=text, mark_given=mark_given)
+    gives = given_line.counted(given_line.bullets_in(text), "line", "{} of the team's file")
+    return Offer(text=text, gives=gives, mark_given=mark_given)

@@ -57,9 +57,9 @@ def carries(event: Event) -> Route:
 
 def render(event: Event, reply: Reply) -> Json | None:
     answer = nested.render_whole(event, reply, may_allow=True)
-    if answer and reply.notice:
-        answer["systemMessage"] = reply.notice
-    return answer
+    # From a hook that it did not wait for, it gives a notice to the model, and not to the user.
+    may_be_async = event.name == "PostToolUse" and not paths.env("CUECARD_AWAITED")
+    return answer if may_be_async else nested.with_notice(answer, reply)
 
 
 def marks(session: str, workspace: str) -> Json:

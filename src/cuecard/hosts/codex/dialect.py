@@ -53,7 +53,7 @@ def carries(event: Event) -> Route:
 
 def render(event: Event, reply: Reply) -> Json | None:
     # An "allow", or any key that Codex does not know, makes it drop the whole reply.
-    return nested.render_whole(event, reply, may_allow=False)
+    return nested.with_notice(nested.render_whole(event, reply, may_allow=False), reply)
 
 
 def marks(session: str, workspace: str) -> Json:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from cuecard.base import paths
 from cuecard.base.jsontext import Json, as_dict, first_str
 from cuecard.hosts.host import Host
+
+_FIRST_WITH_PROGRESS = [1, 0, 55]
 
 
 def _has_marked(payload: Json) -> bool:
@@ -12,6 +15,13 @@ def _has_marked(payload: Json) -> bool:
         return False  # VS Code's and Grok's have a time too.
     transcript = str(payload.get("transcript_path", payload.get("transcriptPath", "events.jsonl")))
     return "timestamp" in payload and transcript.endswith("events.jsonl")
+
+
+def _notice_line(text: str) -> Json | None:
+    """An older version, or VS Code, would take a second line for a broken reply."""
+    version = paths.env("COPILOT_CLI_BINARY_VERSION").partition("-")[0]
+    numbers = [int(part) for part in version.split(".") if part.isdecimal()]
+    return {"type": "progress", "message": text} if numbers >= _FIRST_WITH_PROGRESS else None
 
 
 def _linked_plugins() -> list[str]:
@@ -41,6 +51,7 @@ HOST: Host = Host(
     user_files=("copilot-instructions.md",),
     plugin_hooks=".github/plugin/hooks.json",
     linked_plugins=_linked_plugins,
+    notice_line=_notice_line,
     provider_variables=("COPILOT_HOME", "COPILOT_GH_HOST", "GH_HOST", "COPILOT_PROVIDER_BASE_URL"),
     withheld_variables=("COPILOT_PROVIDER_BASE_URL",),
     second_try_after="model",

@@ -51,9 +51,7 @@ def _flat(entry: hook_entries.Entry, timeout: int) -> Json:
 def changes(launch: Launch) -> list[FileChange]:
     server = {**launch.server, "env": {"CUECARD_WORKSPACE": "${workspaceFolder}"}}
     folder = HOST.folder("plugins", "local", _PLUGIN_NAME)
-    rules = ToolRules(
-        path=HOST.folder("cli-config.json"), lists="permissions.*", form="Mcp({}:"
-    )
+    rules = ToolRules(path=HOST.folder("cli-config.json"), lists="permissions.*", form="Mcp({}:")
     return [
         AddServer(path=servers_path(), entry=server, rules=[rules]),
         OwnFile(path=os.path.join(folder, *_MANIFEST.split("/")), content=_manifest(launch)),

@@ -87,7 +87,7 @@ def render(event: Event, reply: Reply) -> Json | None:
         return {"decision": "deny", "reason": reply.reason}
     if event.moment == "subagent" and reply.context:
         return nested.render(event, tool_input=nested.with_context_in_task(event, reply))
-    return nested.render(event, additionalContext=reply.context)
+    return nested.with_notice(nested.render(event, additionalContext=reply.context), reply)
 
 
 def marks(session: str, workspace: str) -> Json:

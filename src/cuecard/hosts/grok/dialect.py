@@ -61,7 +61,7 @@ def carries(event: Event) -> Route:
 def render(event: Event, reply: Reply) -> Json | None:
     if event.moment == "subagent" and reply.context:
         return nested.render(event, updatedInput=nested.with_context_in_task(event, reply))
-    return nested.render_whole(event, reply, may_allow=False)
+    return nested.with_notice(nested.render_whole(event, reply, may_allow=False), reply)
 
 
 def marks(session: str, workspace: str) -> Json:

@@ -35,7 +35,7 @@ def carries(event: Event) -> Route:
 
 
 def render(event: Event, reply: Reply) -> Json | None:
-    return nested.render_whole(event, reply, may_allow=False)
+    return nested.with_notice(nested.render_whole(event, reply, may_allow=False), reply)
 
 
 def marks(session: str, workspace: str) -> Json:

@@ -6,7 +6,7 @@ import os
 import time
 
 from cuecard.base import clock, files
-from cuecard.base.text import count, fit, inert, line_bytes, unique
+from cuecard.base.text import clip, count, fit, inert, line_bytes, one_line, unique
 from cuecard.config.projects import Project
 from cuecard.model.chats import LiveChat
 from cuecard.recall.handoff import chat_states
@@ -24,12 +24,16 @@ _TITLES = 2
 _LAST_MESSAGES = 2
 _FRESH_DAYS = 14
 _MOST_FILES = 4
+_NAME_CHARS = 50
 
 Work = list[ChatState]  # The chats of one piece of work, oldest first.
 
 
-def lines(project: Project, chat: LiveChat) -> list[str]:
-    pieces = _pieces(chat_states.before(chat, project), project)[: 1 + _TITLES]
+def latest(project: Project, chat: LiveChat) -> list[Work]:
+    return _pieces(chat_states.before(chat, project), project)[: 1 + _TITLES]
+
+
+def lines(pieces: list[Work]) -> list[str]:
     in_hand = next(filter(_is_in_hand, pieces), None)
     found = [_state_line(in_hand)] if in_hand else []
     others = [work for work in pieces if work is not in_hand][:_TITLES]
@@ -37,6 +41,24 @@ def lines(project: Project, chat: LiveChat) -> list[str]:
         room = _BYTES - sum(map(line_bytes, found)) - (len(others) - place) * _LEAST_TITLE_BYTES
         found += _title_line(work, min(_TITLE_BYTES, room))
     return found
+
+
+def name(pieces: list[Work], project: Project) -> str:
+    """Name the first piece of those lines, for the user: "yesterday's work on checkout"."""
+    work = next(filter(_is_in_hand, pieces), pieces[0])
+    last = work[-1]
+    named = f"{_day(last.at)} work"
+    if last.branch not in _default_branches(project):
+        return f"{named} on {clip(one_line(last.branch), _NAME_CHARS)}"
+    titles = unique(state.reading.title for state in reversed(work))
+    return f'{named} on "{clip(one_line(titles[0]), _NAME_CHARS)}"' if titles else named
+
+
+def _day(at: str) -> str:
+    midnight = time.mktime((*time.localtime()[:3], 0, 0, 0, 0, 0, -1))
+    if at >= clock.iso(midnight):
+        return "today's"
+    return "yesterday's" if at >= clock.iso(midnight - clock.DAY) else "earlier"
 
 
 def _is_in_hand(work: Work) -> bool:
