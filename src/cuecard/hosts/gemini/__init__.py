@@ -42,7 +42,6 @@ HOST = Host(
     withheld_variables=("GOOGLE_APPLICATION_CREDENTIALS", "GEMINI_API_KEY", "GOOGLE_API_KEY"),
     variable_prefix="GEMINI_",
     chat_variables=("GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR"),
-    keeps_context_on_resume=True,
     expands_prompts=True,
     # No `plugin_hooks`: they could only be in `hooks/hooks.json`, which Claude Code loads too.
 )
