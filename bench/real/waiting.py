@@ -22,6 +22,8 @@ NODE = f"'{shutil.which('node')}' -e 0"
 PROJECT = "cli"  # Its turns have about the usual number of tools.
 TURNS = 60  # At least. The chats before them are the history.
 CLAUDE_ROUNDS = 2  # One round has only five chat starts.
+MODEL_PAUSE = 0.05  # Seconds. What the launcher left running ends while the model thinks.
+UNAWAITED = {("opencode", "stop"), ("cursor", "start"), ("cursor", "end")}  # By the host's design.
 TOOL_NAMES = {  # Shell, edit, read.
     "cursor": ("Shell", "Write", "Read"),
     "grok": ("Bash", "Edit", "read_file"),
@@ -65,12 +67,15 @@ class Replay:
         waits = [0]
         for handler in installed.handlers(self.hooks, name, fields.get("tool_name", "")):
             waited, cpu = timed(self.world, handler["command"], payload)
-            waits.append(0 if handler.get("async") else waited)
+            is_awaited = not handler.get("async") and (self.host.name, moment) not in UNAWAITED
+            waits.append(waited if is_awaited else 0)
             self.totals["cpu"] += cpu
         self.totals["wait"] += max(waits)
         self.waits[moment].append(max(waits))
         if moment in ("start", "stop", "end"):
             self.world.settle()
+        elif moment == "tool" and self.host.name == "cursor":
+            time.sleep(MODEL_PAUSE)
 
     def tool(self, session, project, tool):
         name, arguments = stage.call_of(self.world, project, tool)

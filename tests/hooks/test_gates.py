@@ -9,8 +9,9 @@ import sys
 import pytest
 from support import installed
 from support.installed import echo_for_python, fire
-from support.world import PYTHON, ROOT, SAMPLE_FOLDERS, SAMPLES, write
+from support.world import PYTHON, ROOT, SAMPLE_FOLDERS, SAMPLES, wait_for, write
 
+from cuecard import hosts
 from cuecard.install import source
 from cuecard.model.notes import Note
 from cuecard.model.runs import ToolRun
@@ -120,13 +121,57 @@ def test_on_codex_the_transcript_tells(world, row, starts):
     assert len(fire(world, "codex", payload)) == starts
 
 
-def test_cursors_runs_are_kept_and_its_reads_are_not(world):
-    wired(world, "cursor")
+def test_cursor_waits_only_for_a_run_that_may_bring_something_up(world):
+    wired(world, "cursor", FILE_NOTE)
     echo_for_python(world)
     chat = world.chat("cursor")
-    for command, starts in (("ls", 1), ("edit a.py", 1), ("read a.py", 0)):
-        payload = chat.payload("PostToolUse", **chat.call(command))
-        assert len(fire(world, "cursor", payload)) == starts
+
+    def is_awaited(command, code=0):
+        output = json.dumps({"exitCode": code})
+        payload = chat.payload("PostToolUse", tool_output=output, **chat.call(command))
+        return bool(fire(world, "cursor", payload))
+
+    assert not is_awaited("ls")
+    assert not is_awaited("edit till.py")
+    assert not is_awaited("read till.py")
+    assert is_awaited("ls", code=2)
+    assert is_awaited("edit cart.py")
+
+
+def test_a_run_that_cursor_did_not_wait_for_is_kept(world):
+    wired(world, "cursor")
+    chat = world.chat("cursor")
+    chat.start()
+    chat.prompt("List the files")
+    ran = chat.payload("PostToolUse", tool_output='{"exitCode": 0}', **chat.call("ls -a"))
+    assert fire(world, "cursor", ran) == []
+    wait_for(lambda: any(path.stat().st_size for path in world.store.glob("state/runs/*")))
+    chat.stop("Listed.")
+    world.run("sync")
+    (turn,) = world.turns()
+    assert [run["command"] for run in turn["runs"]] == ["ls -a"]
+
+
+def test_a_hook_that_nobody_hears_leaves_the_rules_owed(world):
+    world.run("remember", "--always", "Use pnpm")
+    chat = world.chat("cursor", version="3.15.0")
+    chat.start()
+    ran = json.dumps(chat.payload("PostToolUse", **chat.call("ls")))
+    world.run("hook", "--host", "cursor", "--keep-only", text=ran)
+    assert "Use pnpm" in chat.ran("ls")
+
+
+@pytest.mark.parametrize(("host", "search"), [("gemini", "grep_search"), ("opencode", "grep")])
+def test_a_search_starts_a_hook_only_to_carry_supermemorys_results(world, service, host, search):
+    def handlers():
+        world.run("install", "--host", host)
+        wiring = hosts.load(host)
+        event = next(name for name, moment in wiring.dialect.EVENTS.items() if moment == "tool")
+        return installed.handlers(world.home / wiring.wiring.hooks_path(), event, search)
+
+    assert handlers() == []
+    world.log_in(service)
+    assert len(handlers()) == 1
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ def run_hook(args: list[str]) -> int:
         host = hosts.sender_of(payload, _named_host(args))
         event = host.dialect.parse(payload)
         if event and process.SCRATCH_PREFIX not in event.workspace:
+            if "--keep-only" in args:
+                return _keep(host, event)
             printed = _lines(host, event, Reply())  # What goes out if the next line fails.
             printed = _lines(host, event, reply_to(host, event))
     except (Exception, KeyboardInterrupt) as error:
@@ -39,6 +41,14 @@ def _lines(host: Host, event: Event, reply: Reply) -> str:
     shown = host.notice_line(reply.notice) if host.notice_line and reply.notice else None
     lines = [line for line in (shown, host.dialect.render(event, reply)) if line is not None]
     return "".join(jsontext.dumps(line, ascii_only=True) + "\n" for line in lines)
+
+
+def _keep(host: Host, event: Event) -> int:
+    """The launcher has already answered, so whatever the agent is owed must stay owed."""
+    from cuecard.hooks import after_tool
+
+    after_tool.note_down(host, event)
+    return 0
 
 
 def _named_host(args: list[str]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
+from cuecard.base.text import unique
 from cuecard.model.events import Moment
 
 MOMENT = "<moment>"  # It stands in a command for the moment's name.
@@ -31,6 +32,7 @@ class Tools(Record):
 
     shell: str
     edit: str
+    read: str = ""  # Named where only a command, an edit or a read can bring anything up.
     asked: str = ""  # Those that a hook always runs before.
     can_be_async: bool = False
 
@@ -61,7 +63,9 @@ def of_event(name: str, moment: Moment, commands: Commands, tools: Tools) -> lis
     if moment == "tool" and commands.gated:
         if tools.can_be_async and commands.awaits_searches:
             return in_halves("after-tool")
-        return [gated("after-tool").replace(is_async=tools.can_be_async)]
+        is_narrow = tools.read and not commands.awaits_searches
+        telling = unique([tools.shell, tools.edit, tools.read]) if is_narrow else []
+        return [gated("after-tool", "|".join(telling)).replace(is_async=tools.can_be_async)]
     if moment == "stop" and commands.gated and tools.can_be_async:
         return in_halves("stop")
     return [always(moment)]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 
-_TOOLS = hook_entries.Tools(shell="Bash", edit="Edit|Write")
+_TOOLS = hook_entries.Tools(shell="Bash", edit="Edit|Write", read="Bash")  # It reads by commands.
 
 
 def hooks_path() -> str:

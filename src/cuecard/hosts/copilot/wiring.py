@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 _TOOLS = hook_entries.Tools(
-    shell="^Bash$", edit="^(Edit|Write)$", asked=f".*{file_changes.SERVER}.*"
+    shell="^Bash$", edit="^(Edit|Write)$", read="^Read$", asked=f".*{file_changes.SERVER}.*"
 )
 
 

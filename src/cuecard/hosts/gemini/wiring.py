@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from cuecard.hosts.file_changes import FileChange, Launch
 
 _TOOLS = hook_entries.Tools(
-    shell="^run_shell_command$", edit="^(write_file|replace)$", asked=f"^{dialect.STARTS_SUBAGENT}$"
+    shell="^run_shell_command$",
+    edit="^(write_file|replace)$",
+    read="^read_file$",
+    asked=f"^{dialect.STARTS_SUBAGENT}$",
 )
 # Gemini keeps keys from a server, unless its entry names them.
 _PASSED_ON = {"SUPERMEMORY_API_KEY": "${SUPERMEMORY_API_KEY:-}"}

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cuecard.base.jsontext import Json
     from cuecard.hosts.file_changes import FileChange, Launch
 
-_TOOLS = hook_entries.Tools(shell="^bash$", edit="^(edit|write|apply_patch)$")
+_TOOLS = hook_entries.Tools(shell="^bash$", edit="^(edit|write|apply_patch)$", read="^read$")
 
 
 def hooks_path() -> str:
