@@ -17,6 +17,8 @@ READS = {
     "notes, searched": ("notes", "checko"),
     "chats": ("chats", ""),
     "chats, searched": ("chats", "checko test"),
+    "chats, for a letter": ("chats", "e"),
+    "not useful": ("muted", ""),
 }
 
 

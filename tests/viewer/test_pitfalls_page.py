@@ -102,6 +102,7 @@ def test_forgetting_a_pitfall_erases_its_fix(world, corrected):
 def test_a_fix_that_cannot_be_told_as_typed_is_refused_and_stays_in_the_form(world, page):
     refusals = {
         " ": "type the command",
+        "cd web\nmake check": "one line",
         "echo `id`": "no backtick",
         "forge check password=hunter2Xy9": "secret",
     }

@@ -20,6 +20,8 @@ def test_a_repeated_prompt_is_one_row_with_all_that_it_was_given(world, open_pag
     expect(page.locator("#count")).to_have_text("2 found")
     expect(row_of(page, ASKED)).to_contain_text("3 times")
     expect(page.locator("#detail h2")).to_contain_text(["Prompt", "Given about", "Given nothing"])
+    page.get_by_label("Show").select_option("given")
+    expect(page.locator("#count")).to_have_text("1 found")
     page.get_by_role("link", name=NOTE).click()
     expect(text_of(page)).to_have_value(NOTE)
 
@@ -44,15 +46,16 @@ def test_what_is_not_useful_is_listed_in_its_project_with_a_way_back(world, open
 
 
 def test_a_past_turn_that_is_not_useful_is_listed_too(world, open_page):
-    world.chat().turn("Why does settle_invoice_batch hang?", "It waited on a lock.")
+    reply = "settle_invoice_batch waited on a lock, which it now takes once."
+    world.chat().turn("Why does settle_invoice_batch hang?", reply)
     world.run("sync")
-    world.chat().prompt("Speed up settle_invoice_batch")
+    assert reply in world.chat().prompt("Speed up settle_invoice_batch")
     page = open_page()
     show(page, "Prompts", "Speed up")
     page.get_by_role("button", name="Not useful here").click()
     expect(page.locator(".muted")).to_be_visible()
     show(page, "Not useful")
-    expect(page.locator(".item")).to_contain_text("It waited on a lock.")
+    expect(page.locator(".item")).to_contain_text(reply)
 
 
 def test_supermemorys_results_are_shown_whole_with_their_prompt(world, service, open_page):

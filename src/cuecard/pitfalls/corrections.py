@@ -33,6 +33,8 @@ def correct(name: str, project: Project, typed: str) -> str:
 
 def _checked(typed: str) -> str:
     """Refuse what an agent would not be told as it was typed."""
+    if "\n" in typed.strip():
+        raise CuecardError("a way round is one line: join its commands with &&")
     command = one_line(typed)
     if redact(command) != command:
         raise CuecardError("that seems to hold a secret: name a variable in its place")

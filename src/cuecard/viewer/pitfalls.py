@@ -40,7 +40,7 @@ def details(request: Request) -> Json:
     (row,) = rows([pitfall], request.project)
     safe = pitfall.safe_ways
     told = pitfall_lines.after_failure(pitfall.id, row["chats"], safe) if safe else ""
-    return {**row, "told": told}
+    return {**row, "told": told.partition("] ")[2]}  # Less its label.
 
 
 def _standing(way: Way) -> str:

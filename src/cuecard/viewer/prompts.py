@@ -55,6 +55,8 @@ def _row(askings: Askings) -> Json:
 
 def listing(request: Request) -> Json:
     found = list(_by_prompt(request).values())
+    if request.text("only") == "given":
+        found = [askings for askings in found if any(one.text for one in askings)]
     if request.words:
         found = [askings for askings in found if request.is_found_in(_searched(askings))]
     return request.page(found, _row)

@@ -1,6 +1,7 @@
 // Past chats.
 import { go, here } from "./address.js";
 import { button, facts, highlighted, inline, make, plural, prose, when } from "./dom.js";
+import { listTitle } from "./layout.js";
 import { markdown } from "./markdown.js";
 import { ask, change } from "./server.js";
 
@@ -50,4 +51,9 @@ function row(chat, query) {
   return [text, facts(when(chat.date), chat.host, length)];
 }
 
-export const chats = { row, details, empty: "No chats yet. To take in past ones, run: cuecard import" };
+export const chats = {
+  row,
+  details,
+  tools: () => listTitle("Chats, latest first"),
+  empty: "No chats yet. To take in past ones, run: cuecard import",
+};

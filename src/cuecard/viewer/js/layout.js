@@ -7,6 +7,7 @@ const HOMES = { n: "notes", p: "pitfalls", t: "chats" };
 
 export const quiet = (...content) => make("small", {}, content);
 export const link = (view, more, ...content) => make("a", { href: linkTo(view, more) }, content);
+export const listTitle = (text) => make("h2", { className: "title" }, text);
 export const actions = (...controls) => make("div", { className: "actions" }, controls);
 export const card = (title, ...content) => make("div", { className: "card" }, make("h2", {}, title), content);
 export const columns = (left, right) => make("div", { className: "columns" }, make("div", {}, left), make("div", {}, right));

@@ -1,7 +1,7 @@
 // What you keep telling your agents: each remark on how to work here, with the chats that said it.
 import { here } from "./address.js";
 import { button, inline, make, part, plural } from "./dom.js";
-import { day, link, notice, quiet, tag } from "./layout.js";
+import { day, link, listTitle, notice, quiet, tag } from "./layout.js";
 import { ask, change } from "./server.js";
 import { wordingForm } from "./wording.js";
 
@@ -69,6 +69,6 @@ async function details(id) {
 export const ledger = {
   row,
   details,
-  tools: () => make("h2", { className: "title" }, "What you keep telling your agents"),
+  tools: () => listTitle("What you keep telling your agents"),
   empty: "Nothing has been heard yet. To read your past chats, run: cuecard learn",
 };

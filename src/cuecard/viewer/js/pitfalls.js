@@ -1,7 +1,7 @@
 // Commands that failed, and the ways round them.
 import { here } from "./address.js";
 import { button, facts, highlighted, inline, make, part, plural } from "./dom.js";
-import { day, link, notice, quiet, tag } from "./layout.js";
+import { day, link, listTitle, notice, quiet, tag } from "./layout.js";
 import { muteButton } from "./muting.js";
 import { ask, change } from "./server.js";
 import { wordingForm } from "./wording.js";
@@ -68,5 +68,6 @@ async function details(id) {
 export const pitfalls = {
   row,
   details,
+  tools: () => listTitle("Commands that failed"),
   empty: "No pitfalls yet. To look for them in past chats, run: cuecard import",
 };

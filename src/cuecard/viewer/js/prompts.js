@@ -1,7 +1,8 @@
 // What each prompt was given. One that was typed many times is one row.
-import { here } from "./address.js";
-import { facts, inline, make, part, prose, when } from "./dom.js";
+import { go, here } from "./address.js";
+import { facts, inline, make, part, prose, select, when } from "./dom.js";
 import { givenText } from "./given.js";
+import { listTitle, tag } from "./layout.js";
 import { ask } from "./server.js";
 
 const START = "(chat start)";
@@ -22,13 +23,21 @@ async function details(id) {
 }
 
 function sizeOf({ times, tokens }) {
-  if (!tokens) return "nothing given";
-  return `${times > 1 ? "up to" : "about"} ${tokens} tokens`;
+  if (!tokens) return tag("nothing given", "plain");
+  return tag(`${times > 1 ? "up to" : "about"} ${tokens} tokens`, "good");
 }
 
 function row(entry, query) {
   const text = make("span", { className: "clamped" }, inline(entry.prompt || START, query));
-  return [text, facts(timesOf(entry), timeOf(entry), entry.host, sizeOf(entry))];
+  const about = facts(timesOf(entry), timeOf(entry), entry.host);
+  about.prepend(sizeOf(entry));
+  return [text, about];
 }
 
-export const given = { row, details, empty: "No prompts yet." };
+function tools() {
+  const choices = { "": "All prompts", given: "Those given something" };
+  const filter = select("Show", here().only ?? "", choices, (event) => go({ only: event.target.value }));
+  return [listTitle("Recent prompts"), filter];
+}
+
+export const given = { row, details, tools, empty: "No prompts yet." };

@@ -44,7 +44,7 @@ function linesCard(title, lines) {
 
 async function details() {
   const team = await ask("team", { q: here().q ?? "" });
-  const purpose = inline(`\`${team.file}\` is committed with the code. To change a line for everyone, edit it there.`);
+  const purpose = inline(`\`${team.file}\` holds what your team tells every agent. To change a line for everyone, edit that file and commit it.`);
   return sheet(
     "The team's file",
     purpose,

@@ -6,7 +6,7 @@ export function wordingForm({ label, text, submit, save, others, className = "" 
   const field = make("textarea", { ariaLabel: label, value: text, rows: 3, className });
   const problem = make("p", { className: "danger", role: "alert" });
   const confirm = make("button", { className: "primary" }, submit);
-  const form = make("form", {}, field, actions(confirm, others), problem);
+  const form = make("form", { className: "wording" }, field, actions(confirm, others), problem);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
