@@ -75,10 +75,11 @@ def tokens(text: str) -> int:
 
 def shown(text: str, project: Project) -> Json:
     found = items(text)
-    mutable = [item.id for item in found if item.id and item.kind in _MUTABLE]
-    muted = muting.among(project.tag, mutable)
-    rows = [
-        {**item.to_json(), "can_mute": item.id in mutable, "is_muted": item.id in muted}
-        for item in found
-    ]
+    muted = muting.among(project.tag, [item.id for item in found if item.id])
+    rows = []
+    for item in found:
+        # The same turn may stand under recent work too, where muting does not reach.
+        can_mute = bool(item.id) and item.kind in _MUTABLE
+        is_muted = can_mute and item.id in muted
+        rows.append({**item.to_json(), "can_mute": can_mute, "is_muted": is_muted})
     return {"text": text, "items": rows, "tokens": tokens(text)}
