@@ -146,6 +146,13 @@ def edit_step(host, path, old):
     return {"tool": {"claude": "Edit", "grok": "search_replace"}[host], "args": arguments}
 
 
+def test_a_note_on_a_file_comes_with_codexs_patch(world, turn):
+    world.run("install", "--host", "codex")
+    world.run("remember", "Tusks are sorted by length", "--cues", "a.txt")
+    path = write(world.project / "a.txt", "one\n")
+    assert "sorted by length" in turn("codex", "hi", script=[edit_step("codex", path, "one")])
+
+
 @pytest.mark.parametrize("host", ["claude", "grok", "codex"])
 def test_runs_are_stored_in_order_with_their_outcomes(world, turn, host):
     world.run("install", "--host", host)
