@@ -42,8 +42,20 @@ def tools_page() -> str:
     lines = [
         "# MCP tools",
         "",
-        "Each also takes `workspace`, the absolute path of the project's folder. Logged in, the",
-        "server passes on Supermemory's own tools as well. `build.py` writes this page.",
+        "A *tool* is something that your agent can call. These come from Cuecard's MCP server,",
+        "which is named `cuecard`: in Claude Code, `recall` appears as `mcp__cuecard__recall`.",
+        'For example, asked "how did we fix the checkout timeout?", the agent may call `recall` '
+        "with:",
+        "",
+        "```json",
+        '{"query": "checkout timeout", "workspace": "/home/me/shop"}',
+        "```",
+        "",
+        "Every tool takes `workspace`, the absolute path of the project's folder. Once you have a",
+        "Supermemory key (`cuecard login`), the server also lists Supermemory's own tools, such as",
+        "`search_memory` and `add_memory`.",
+        "",
+        "`build.py` writes this page, from the descriptions that the agent reads.",
     ]
     for tool in tools.BY_NAME.values():
         lines += ["", f"## {tool.name}", "", tool.description, ""]

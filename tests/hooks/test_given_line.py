@@ -1,11 +1,12 @@
 """The line that shows the user what their agent was given."""
 
 import json
+import sys
 import time
 
 import pytest
 from support import past_work
-from support.world import context_of, write
+from support.world import PYZ, context_of, write
 
 from cuecard.base import clock
 
@@ -103,14 +104,24 @@ def test_supermemorys_facts_are_counted(world, service):
     assert shown(world.chat(), "SessionStart") == "Cuecard: 2 facts from Supermemory"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="runs the launcher")
 @pytest.mark.parametrize(
-    ("env", "line"), [({}, ""), ({"CUECARD_AWAITED": "1"}, "Cuecard: 1 note on this file")]
+    ("moment", "line"),
+    [
+        ("after-tool", ""),
+        ("after-tool-later", ""),
+        ("after-tool-now", "Cuecard: 1 note on this file"),
+    ],
 )
-def test_claude_code_gets_it_after_a_tool_only_from_a_hook_that_it_waits_for(world, env, line):
+def test_claude_code_gets_it_after_a_tool_only_from_a_hook_that_it_waits_for(world, moment, line):
     world.run("remember", NOTE, "--cues", "deploy.sh")
     chat = world.chat()
     chat.start()
-    reply = world.hook(chat.payload("PostToolUse", **chat.call("read deploy.sh")), env=env)
+    chat.prompt("Have a look")
+    world.chat("grok").start()  # It is owed its opening, so the awaited half starts Python too.
+    payload = json.dumps(chat.payload("PostToolUse", **chat.call("read deploy.sh")))
+    done = world.spawn(["sh", PYZ.with_name("launch.sh"), "hook", "claude", moment], text=payload)
+    reply = json.loads(done.stdout)
     assert NOTE in context_of(reply)
     assert reply.get("systemMessage", "") == line
 
