@@ -91,6 +91,7 @@ def test_two_edits_wait_in_review_and_are_settled_once(world, other):
     (waiting,) = [note for note in world.json("review") if note["against"]]
     both = {waiting["text"], waiting["against"][0]["text"]}
     assert both == {"Use pnpm for installs", "Use yarn for installs"}
+    assert "1 note changed on two machines: `cuecard review`" in world.run("status").stdout
     world.run("review", text="i\n")
     sync(world, other)
     assert other.texts("list") == [waiting["text"]]

@@ -50,6 +50,7 @@ def test_learning_finds_a_clash_and_review_shows_it_until_the_rule_is_kept(world
     (entry,) = world.json("review")
     assert entry["contradicts"] == [{"place": "AGENTS.md:3", "text": "Install with pnpm only."}]
     assert "AGENTS.md:3  Install with pnpm only." in world.run("review", text="s\n").stdout
+    assert "1 rule against the repository's files" in world.run("status").stdout
     world.run("review", text="r\n")
     assert world.json("review") == []
     assert b"walrus" not in world.everything_stored()

@@ -157,10 +157,11 @@ def every(wanted: list[str] | None = None) -> list[Chat]:
 def find(name: str, wanted: list[str] | None = None) -> list[Chat]:
     """Find a chat by the host's id for it, or by one of its turns' ids."""
     stored = paths_of(wanted)
-    ending = safe_name(name) + ".jsonl"
+    stem = safe_name(name)
+    ending = stem + ".jsonl"
     named = [path for path in stored if os.path.basename(path).partition("-")[2] == ending]
     # A sync tool's conflict copy has more to its name.
-    longer = [path for path in stored if safe_name(name) in os.path.basename(path)]
+    longer = [path for path in stored if stem in os.path.basename(path)]
     named += [path for path in longer if path not in named and at(path).session == name]
     if not named and is_turn_id(name):
         start = f'\n{{"id":"{name}"'.encode()

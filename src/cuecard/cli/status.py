@@ -148,7 +148,7 @@ def _week_rows(week: Week) -> Rows:
     worked = f"the next command worked {count(week.ways_round_worked, 'time')}"
     rows = [
         (week.chats, "Chats", f"{week.chats:,} got what follows: `cuecard view` shows each"),
-        (week.rules, "Rules", count(week.rules, "different rule")),
+        (week.rules, "Rules", count(week.rules, "rule")),
         (week.recalled, "Recalled", f"a note or a past turn, {count(week.recalled, 'time')}"),
         (week.pitfalls, "Pitfalls", f"{week.pitfalls:,} named as a chat began"),
         (week.ways_round, "Ways round", f"{week.ways_round:,} after a failure; {worked}"),
@@ -165,7 +165,7 @@ def _learning_rows(learning: Learning) -> Rows:
     cap = f"{learning.calls_today} of {learning.daily_cap} automatic calls"
     rows = [
         (f"Last {dating.WEEK_DAYS} days", week),
-        ("Today", f"{cap}: `cuecard config dailyCalls N` sets that cap"),
+        ("Today", f"{cap}; to change: `cuecard config dailyCalls N`"),
         ("Model", ", ".join(learning.models) or "no model found: `cuecard doctor` says more"),
     ]
     if learning.unlearned_turns:

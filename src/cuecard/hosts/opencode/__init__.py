@@ -22,11 +22,13 @@ def source_of(path: str, session: str) -> str:
 
 
 def _linked_plugins() -> list[str]:
-    from urllib.request import url2pathname
-
     from cuecard.base import config_files, jsontext
 
     named = jsontext.strings(config_files.read_or_empty(HOST.folder("opencode.json")).get("plugin"))
+    if not named:
+        return []
+    from urllib.request import url2pathname  # Slow to load, and each `status` asks.
+
     return [url2pathname(plugin.removeprefix("file://")) for plugin in named]
 
 
