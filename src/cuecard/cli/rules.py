@@ -14,9 +14,8 @@ from cuecard.learn.clashes import Clash
 from cuecard.learn.ledger import lines
 from cuecard.learn.ledger.lines import Line
 from cuecard.learn.models import Run
-from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
-from cuecard.notes import notebook
+from cuecard.notes import notebook, settling
 from cuecard.notes.citations import marks, sightings
 from cuecard.notes.drafts import Draft
 
@@ -142,9 +141,9 @@ def _settle(note: Note, rivals: list[Note]) -> str:
         if key in ("r", "n"):
             notebook.rewrite(note.id, text, "rule" if key == "r" else "note")
         elif key == "i" and rivals:
-            _overturn(note, text, rivals)
+            settling.overturn(note.id, text, "rule")
         elif key == "d":
-            drop(note.id)
+            settling.drop(note.id)
         elif key not in ("", "s", "q"):
             continue
         elif text:
@@ -164,28 +163,11 @@ def _settle_stale(note: Note) -> str:
             notebook.rewrite(note.id, text)
             sightings.keep(note.id)
         elif key == "d":
-            drop(note.id)
+            settling.drop(note.id)
         elif key not in ("", "s", "q"):
             continue
         return key
     return "q"
-
-
-def drop(note_id: str) -> None:
-    """Its turn stays in sight: it was no rule, but it was said."""
-    notebook.change("review", lambda draft: draft.remove(draft.find(note_id), Change(op="drop")))
-
-
-def _overturn(note: Note, text: str, rivals: list[Note]) -> None:
-    def edit(draft: Draft) -> None:
-        for rival in rivals:
-            if rival.id in draft.live:
-                draft.remove(draft.find(rival.id), Change(op="supersede"))
-        old = draft.find(note.id)
-        worded = notebook.new(text or old.text, old.scope, old.source).text
-        notebook.settle(draft, old, old.replace(text=worded, standing="rule"))
-
-    notebook.change("review", edit)
 
 
 def rule(args: Namespace) -> None:

@@ -13,7 +13,7 @@ from cuecard.base.text import gist, one_line
 from cuecard.config import projects
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
-from cuecard.notes import markdown, scoping
+from cuecard.notes import markdown, outline, scoping
 from cuecard.store import layout
 
 
@@ -55,9 +55,13 @@ class Draft:
     def _read_by_gist(self) -> dict[tuple[str, str], str]:
         return {(note.scope, gist(note.text)): note.id for note in self.notes}
 
+    def free_id(self, note_id: str) -> str:
+        while note_id in self.live:
+            note_id = "n" + sha(note_id, 10)
+        return note_id
+
     def add(self, note: Note, why: Change) -> None:
-        while note.id in self.live:
-            note.id = "n" + sha(note.id, 10)
+        note.id = self.free_id(note.id)
         self._put(note, note.lines or [markdown.render(note)])
         self._record(why, note, None)
 
@@ -84,6 +88,13 @@ class Draft:
         else:
             self._put(note, [markdown.render(note)])
 
+    def lay_out(self, note_id: str, words: str) -> None:
+        """Give a note that was just added or replaced the line breaks of these words."""
+        note = self.live[note_id]
+        is_in_file = note_id in self._in_file
+        indent = outline.indent(self.lines[self._parsed[note_id].span[0]]) if is_in_file else ""
+        self._put(note, markdown.laid_out(note, words, indent))
+
     def _put(self, note: Note, lines: list[str]) -> None:
         self.live[note.id] = note
         self._put_by_gist[note.scope, gist(note.text)] = note.id
@@ -99,7 +110,10 @@ class Draft:
 
     def _record(self, why: Change, new: Note | None, old: Note | None) -> None:
         change = why.replace(batch=self.batch, at=clock.iso(), by=self._by)
-        if new:
+        if new and old:
+            # Undoing needs its cues, to tell them from later ones. Its words may be typed by hand.
+            change.new = new.replace(text=redact(new.text), lines=[])
+        elif new:
             change.new = new.replace(cues=[], lines=[])
         if old:
             typed = markdown.typed_lines(self.lines, self._parsed.get(old.id, old))

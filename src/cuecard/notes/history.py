@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.record import Record
+from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
@@ -28,6 +29,7 @@ class Removal(Record):
     note: Note
     op: str
     at: str = ""
+    by: str = ""
     quote: str = ""
 
 
@@ -68,7 +70,8 @@ def recover(notes: list[Note]) -> None:
 
     def happened(change: Change) -> bool:
         if change.new:
-            return texts.get(change.new.id) == change.new.text
+            text = texts.get(change.new.id)
+            return text is not None and change.new.text in (text, redact(text))
         return bool(change.old and change.old.id not in texts)
 
     pending = record_files.read(_Pending, layout.PENDING_HISTORY.path()).records
@@ -79,14 +82,21 @@ def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
     """List the notes that are no longer there."""
     live = {note.id for note in notes}
     last: dict[str, Removal] = {}
+    ended_by: dict[tuple[str, str], Removal] = {}  # By the batch that brought it back, and its id.
     quotes: dict[str, str] = {}
     for change in changes:
         if change.new and change.quote:
             quotes[change.new.id] = change.quote
         if change.old and change.old.id not in live:
-            last[change.old.id] = Removal(note=change.old, op=change.op, at=change.at)
-        # A note that was added and is gone without a record was deleted by hand.
+            removal = Removal(note=change.old, op=change.op, at=change.at, by=change.by)
+            # To undo its return is to remove it again for the same reason.
+            earlier = ended_by.get((change.undoes, change.old.id))
+            last[change.old.id] = earlier.replace(note=change.old) if earlier else removal
         if change.new and change.new.id not in live:
+            before = last.get(change.new.id)
+            if before and before.at and not change.old:
+                ended_by[change.batch, change.new.id] = before
+            # A note that was added and is gone without a record was deleted by hand.
             last[change.new.id] = Removal(note=change.new, op="forget")
     return [removal.replace(quote=quotes.get(name, "")) for name, removal in last.items()]
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import functools
 import re
+import textwrap
 
 from cuecard.base import jsontext
 from cuecard.base.digest import sha
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, first_str
 from cuecard.base.text import one_line
 from cuecard.model.notes import Note
@@ -30,10 +32,12 @@ _OPEN = outline.OUR_COMMENT
 _CLOSE = "-->"
 # Formatters escape its brackets, and people leave out its stars.
 _TOPIC = re.compile(r"(?i)(\*\*|__|(?=\\?\[always\\?\](?!\()))\\?\[([^\]\\]{1,200})\\?\]\1:? *")
+_MARKUP = re.compile(r"<(?=[A-Za-z/!?])")
 _ESCAPED = re.compile(r"\\<(?=[A-Za-z/!?])")
 _PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
 _GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
+_INNER_INDENT = "  "
 _MOST_KEPT_BULLETS = 50_000
 
 
@@ -62,7 +66,7 @@ def _comment_of(note: Note) -> str:
 
 def escape(text: str) -> str:
     """Keep text from being read as HTML, or as one of our comments."""
-    return re.sub(r"<(?=[A-Za-z/!?])", r"\\<", one_line(text))
+    return _MARKUP.sub(r"\\<", one_line(text))
 
 
 def unescape(text: str) -> str:
@@ -83,13 +87,17 @@ def with_guards(note: Note) -> str:
     return text
 
 
+def without_guards(text: str) -> str:
+    return _GUARDS.sub("", text)
+
+
 def take_guards(note: Note) -> None:
     found = _GUARDS.findall(note.text)
     for name, listed in found:
         patterns = note.guard_paths if name.lower().endswith(("path", "paths")) else note.guards
         patterns += [first or second for first, second in _PATTERN.findall(listed)]
     if found:
-        note.text = _GUARDS.sub("", note.text)
+        note.text = without_guards(note.text)
 
 
 class _Place:
@@ -217,13 +225,54 @@ def with_cues(lines: list[str], note: Note) -> list[str]:
 def restated(lines: list[str], old: Note, note: Note) -> list[str]:
     """Return the lines for a note in an old one's place. With the same words, its layout stays."""
     first, *rest = typed_lines(lines, old)
-    rest = [split_comment(line)[0] for line in rest if not line.strip().startswith(_OPEN)]
+    indent = outline.indent(first)
+    rest = _bare(rest)
     if note.text != old.text or not rest:
-        return [outline.indent(first) + render(note)]
-    words = unescape(outline.BULLET.sub("", split_comment(first)[0], count=1))
+        return [indent + render(note)]
+    # After our comment, a line that is not indented would no longer belong to the bullet.
+    inner = indent + _INNER_INDENT
+    rest = [inner + line.lstrip() if _is_outside(line, inner) else line for line in rest]
+    return [indent + render(note.replace(text=_opening(first))), *rest]
+
+
+def _is_outside(line: str, indent: str) -> bool:
+    depth = len(outline.indent(line).expandtabs(4))
+    return bool(line.strip()) and depth < len(indent.expandtabs(4))
+
+
+def _opening(line: str) -> str:
+    """Return the words on a bullet's first line."""
+    words = unescape(outline.BULLET.sub("", split_comment(line)[0], count=1))
     topic = _TOPIC.match(words)
-    opening = _GUARDS.sub("", words[topic.end() :] if topic else words)
-    return [outline.indent(first) + render(note.replace(text=opening)), *rest]
+    return without_guards(words[topic.end() :] if topic else words)
+
+
+def _bare(lines: list[str]) -> list[str]:
+    """Take our comments and the guards out of a bullet's later lines."""
+    shown = (split_comment(line)[0] for line in lines if not line.strip().startswith(_OPEN))
+    return list(map(without_guards, shown))
+
+
+def wording(lines: list[str], note: Note) -> str:
+    """Return a note's text with the line breaks and sub-lists that it has in the file."""
+    first, *rest = typed_lines(lines, note)
+    later = textwrap.dedent("\n".join(_bare(rest)))
+    return f"{_opening(first)}\n{unescape(later)}".strip() if later.strip() else note.text
+
+
+def laid_out(note: Note, words: str, indent: str) -> list[str]:
+    """Return the lines for a note whose text is these words, as `wording` gives them."""
+    opening, *rest = words.split("\n")
+    later = [(indent + _INNER_INDENT + _MARKUP.sub(r"\\<", line)).rstrip() for line in rest]
+    lines = [indent + render(note.replace(text=opening)), *later]
+    # A code fence that is left open would hide the bullets between it and the next fence.
+    read_back = [found.text for found in parse([*lines, "- next", "`" * 9, "~" * 9])]
+    if read_back != [note.text, "next"]:
+        raise CuecardError(
+            "MEMORY.md would not read these lines as one note: close each code fence, "
+            "and start no line of a sub-list with a **[topic]**"
+        )
+    return lines
 
 
 def insert(lines: list[str], scope: str, name: str, new: list[str]) -> None:

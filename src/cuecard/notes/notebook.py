@@ -24,8 +24,8 @@ from cuecard.store import layout, locks, root
 
 T = TypeVar("T")
 
-_MOST_CUES = 40
-_CUE_CHARS = 80
+MOST_CUES = 40
+CUE_CHARS = 80
 _GUARD_CHARS = 200
 
 
@@ -81,8 +81,8 @@ def listed_in(given: object) -> list[str]:
 
 
 def clean_cues(cues: Sequence[str]) -> list[str]:
-    redacted = redact("\n".join(cues[:_MOST_CUES])).split("\n")
-    return unique(one_line(cue)[:_CUE_CHARS] for cue in redacted)
+    redacted = redact("\n".join(cues[:MOST_CUES])).split("\n")
+    return unique(one_line(cue)[:CUE_CHARS] for cue in redacted)
 
 
 def set_guards(note: Note, commands: Sequence[str], paths: Sequence[str]) -> None:
@@ -165,16 +165,16 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
     return draft.live[known.id]
 
 
-def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> None:
-    """Change a note's words or its standing for the user, which makes it their own."""
+def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> str:
+    """Change a note's words or its standing, which makes it the user's own. Return the batch."""
 
-    def edit(draft: Draft) -> None:
+    def edit(draft: Draft) -> str:
         old = draft.find(note_id)
         worded = old.text if standing and not text else new(text, old.scope, old.source).text
-        cues = old.cues if gist(worded) == gist(old.text) else []  # They were for the old words.
-        settle(draft, old, old.replace(text=worded, standing=standing or old.standing, cues=cues))
+        settle(draft, old, old.replace(text=worded, standing=standing or old.standing))
+        return draft.batch
 
-    change("edit", edit)
+    return change("edit", edit)
 
 
 def settle(draft: Draft, old: Note, note: Note) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
+from cuecard.base.text import clip, unique
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note
-from cuecard.notes import history, notebook
+from cuecard.notes import history, markdown, notebook
 from cuecard.notes.drafts import Draft
 
 Batch = list["Change"]
+_NAMED_CHARS = 60
 
 
 def _stacks(scopes: list[str]) -> tuple[list[Batch], list[Batch]]:
@@ -51,17 +53,43 @@ def undo(scopes: list[str]) -> list[Change]:
     return notebook.change("undo", edit)
 
 
-def undo_batch(name: str) -> None:
-    """Reverse one batch, be it the latest or not."""
+def undo_batch(name: str) -> list[Change]:
+    """Reverse one batch, be it the latest or not, unless that would overwrite a later change."""
 
-    def edit(draft: Draft) -> None:
-        changes = history.read()
+    def edit(draft: Draft) -> list[Change]:
+        changes = history.read(holding=name)
         batch = [change for change in changes if change.batch == name]
         if not batch or any(change.undoes == name for change in changes):
             raise CuecardError("that change has been undone already")
-        _reverse(draft, batch)
+        for change in batch:
+            _require_as_left(draft, change)
+        return _reverse(draft, batch)
 
-    notebook.change("undo", edit)
+    return notebook.change("undo", edit)
+
+
+def _require_as_left(draft: Draft, change: Change) -> None:
+    new = change.new
+    old = change.old
+    if new and new.text:
+        current = draft.live.get(new.id)
+        if not current:
+            raise CuecardError(f"{_named(new)} has been removed or reworded since")
+        if _settings(current) != _settings(new):
+            raise CuecardError(f"{_named(current)} has been changed since")
+    if old and old.text:
+        again = draft.live.get(old.id) or draft.same_as(old, [old.scope])
+        if again and not (new and again.id == new.id):
+            raise CuecardError(f"{_named(again)} has been added again since")
+
+
+def _settings(note: Note) -> tuple[object, ...]:
+    label = note.label or markdown.NO_TOPIC
+    return redact(note.text), label, note.scope, note.guards, note.guard_paths
+
+
+def _named(note: Note) -> str:
+    return f"the note “{clip(redact(note.text), _NAMED_CHARS)}”"
 
 
 def _reverse(draft: Draft, batch: Batch) -> list[Change]:
@@ -97,9 +125,23 @@ def _move(draft: Draft, now: Note | None, wanted: Note | None, why: Change) -> N
         current = current or draft.live[wanted.id]  # It was typed in again.
         wanted = wanted if current.id == wanted.id else None
     if current and wanted:
-        draft.replace(current, wanted, why)
+        draft.replace(current, _with_the_rest_of(current, now, wanted), why)
     elif current:
         # Forgetting it again hides the same turns.
         draft.remove(current.replace(turns=now.turns) if now else current, why)
     elif wanted:
         draft.add(wanted, why)
+
+
+def _with_the_rest_of(current: Note, now: Note | None, wanted: Note) -> Note:
+    """Keep what the journal lacks: later changes to the cues, and a secret typed by hand."""
+    recorded = now.cues if now else []
+    added = [cue for cue in current.cues if cue not in recorded]
+    kept = [cue for cue in wanted.cues if cue in current.cues or cue not in recorded]
+    note = wanted.replace(cues=unique(kept + added))
+    if current.text != wanted.text and redact(current.text) == wanted.text:
+        return note.replace(text=current.text, lines=[])
+    if note.lines and note.cues != wanted.cues:
+        as_typed = markdown.parse(note.lines)[0].replace(id=note.id, cues=note.cues)
+        note.lines = markdown.with_cues(note.lines, as_typed)
+    return note
