@@ -1,7 +1,11 @@
 """Starting the viewer, and finding one's way round its page."""
 
+import json
 import subprocess
 from contextlib import contextmanager
+
+from playwright.sync_api import expect
+from support.world import write
 
 MARKUP = '<img src=x onerror="document.title=1"> stays text'
 
@@ -18,8 +22,23 @@ def viewer(world):
             server.terminate()
 
 
+def add_notes(world, count):
+    """The page lists them from the highest number down."""
+    lines = (json.dumps({"text": f"filler {number}"}) for number in range(count))
+    world.run("remember", "--stdin", text="\n".join(lines))
+
+
+def by_hand(world, bullets):
+    world.run("sync")
+    write(world.store / "MEMORY.md", f"## preferences\n{bullets}")
+
+
+def rows_of(page):
+    return page.locator("#list > li > button")
+
+
 def row_of(page, text):
-    return page.locator("#list > li > button", has_text=text).first
+    return rows_of(page).filter(has_text=text).first
 
 
 def show(page, view, row=None):
@@ -31,3 +50,13 @@ def show(page, view, row=None):
 
 def text_of(page):
     return page.get_by_label("The note's text")
+
+
+def save(page):
+    page.get_by_text("Save", exact=True).click()
+    expect(page.locator("#toast")).to_contain_text("Saved.")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)

@@ -14,7 +14,6 @@ from cuecard.chats import chat_files, tool_runs
 from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index
 from cuecard.recall import evidence
-from cuecard.search import terms
 from cuecard.userdata import forget
 from cuecard.viewer import notes
 from cuecard.viewer.requests import Request
@@ -42,15 +41,10 @@ def listing(request: Request) -> Json:
     return request.page(found, dict)
 
 
-def _root(word: str) -> str:
-    """So that "refunds" finds "refund" too. A name or a path must match as it was typed."""
-    return terms.uninflected(word) if word.isalpha() else word
-
-
 def _holding(request: Request, paths: list[str]) -> Iterator[Json]:
     """Find every turn that holds each word. The index knows only whole ones, and only ranks."""
     hidden = note_index.hidden()
-    words = list(map(_root, request.words))
+    words = request.roots
     as_stored = [jsontext.dumps(word)[1:-1] for word in words]
     for path in paths:
         whole = files.read_bytes(path).decode("utf-8", "replace").lower()

@@ -1,94 +1,35 @@
-"""The page's changes to notes. Each answers with its batch, which its Undo sends back."""
+"""Changing several notes at once. Each change answers with its batch, which Undo sends back."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
-from cuecard.base.text import gist
+from cuecard.base.text import clip
 from cuecard.model.changes import Change
-from cuecard.model.notes import Note, Standing
-from cuecard.model.scopes import GLOBAL, NOWHERE
-from cuecard.notes import form, history, notebook, ownership, undo
+from cuecard.notes import history, notebook, undo
 from cuecard.notes.drafts import Draft
 from cuecard.userdata import forget
-from cuecard.viewer import notes
+from cuecard.viewer import note_form
 from cuecard.viewer.requests import Request
 
-_STANDINGS: dict[str, Standing] = {"note": "note", "rule": "rule", "unconfirmed": "unconfirmed"}
+_SAMPLE_CHARS = 120
 
 
-def _change(edit: Callable[[Draft], str]) -> Json:
-    def answered(draft: Draft) -> Json:
-        return {"id": edit(draft), "batch": draft.batch if draft.changes else ""}
-
-    return notebook.change("edit", answered)
-
-
-def _scope(request: Request, old: Note | None) -> str:
-    wanted = request.text("scope")
-    if wanted == GLOBAL:
-        return GLOBAL
-    if old and not (wanted and old.scope == GLOBAL):
-        return old.scope
-    if request.project.tag == NOWHERE:
-        raise CuecardError("choose a project first, or save it for every project")
-    return request.project.tag
-
-
-def _as_typed(request: Request, old: Note | None) -> Note:
-    standing = _STANDINGS.get(request.text("standing"), old.standing if old else "note")
-    note = notebook.new(
-        request.text("text"), _scope(request, old), ownership.USER, standing=standing
-    )
-    given: Json = dict(request.fields)
-    for field in form.FIELDS:
-        if field.kind == "patterns":
-            given[field.name] = request.lines(field.name) if note.is_rule else []
-    return notebook.filled(note, given)
-
-
-def _edited(old: Note, typed: Note) -> Note:
-    note = old.replace(standing=typed.standing, **form.values(typed))
-    # The page was shown a masked copy, which must not replace what the user wrote.
-    if typed.text != redact(old.text):
-        note.text = typed.text
-        if typed.cues == old.cues and gist(typed.text) != gist(old.text):
-            note.cues = []  # They were for the old words.
-    if typed.scope != old.scope:
-        note = note.replace(scope=typed.scope, id=typed.id)  # It moves in the file too.
-    return note
-
-
-def save(request: Request) -> Json:
-    def add(draft: Draft) -> str:
-        return notebook.add_once(draft, _as_typed(request, None), request.project.own_scopes).id
-
-    def edit(draft: Draft) -> str:
-        old = draft.find(request.text("id"))
-        if request.text("version") not in ("", notes.version_of(old)):
-            raise CuecardError(f'it was changed elsewhere, and now reads "{redact(old.text)}"')
-        note = _edited(old, _as_typed(request, old))
-        if note.id != old.id and note.id in draft.live:
-            raise CuecardError("the same note is there already")
-        if note != old:
-            notebook.settle(draft, old, note)
-        return note.id
-
-    return _change(edit if request.text("id") else add)
+def _outcome(draft: Draft) -> Json:
+    return {"batch": draft.batch if draft.changes else "", "count": len(draft.changes)}
 
 
 def set_standing(request: Request) -> Json:
-    def edit(draft: Draft) -> str:
+    standing = note_form.standing_named(request.text("standing"))
+
+    def edit(draft: Draft) -> Json:
         for old in map(draft.find, request.lines("id")):
-            standing = _STANDINGS.get(request.text("standing"), old.standing)
             if standing != old.standing:
                 notebook.settle(draft, old, old.replace(standing=standing))
-        return ""
+        return _outcome(draft)
 
-    return _change(edit)
+    return notebook.change("edit", edit)
 
 
 def forget_them(request: Request) -> Json:
@@ -99,16 +40,35 @@ def forget_them(request: Request) -> Json:
 
 
 def restore(request: Request) -> Json:
-    def edit(draft: Draft) -> str:
-        for removal in history.gone(history.read(), draft.notes):
-            if removal.note.id == request.text("id") and removal.note.text:
-                draft.add(removal.note, Change(op="add"))
-                return removal.note.id
-        raise CuecardError("that note is back already, or was erased for good")
+    """Pass over those that are back already, also under another id."""
 
-    return _change(edit)
+    def edit(draft: Draft) -> Json:
+        gone = {one.note.id: one.note for one in history.removed(draft.notes) if one.note.text}
+        for note in [gone[name] for name in request.lines("id") if name in gone]:
+            if not draft.same_as(note, [note.scope]):
+                draft.add(note, Change(op="add"))
+        if not draft.changes:
+            raise CuecardError("that is back already, or was erased for good")
+        return _outcome(draft)
+
+    return notebook.change("edit", edit)
 
 
 def take_back(request: Request) -> Json:
-    undo.undo_batch(request.text("batch"))
-    return {}
+    """Say which ids are gone, and what stands in the place of each."""
+    replaced = {}
+    for change in undo.undo_batch(request.text("batch")):
+        if change.old:
+            replaced[change.old.id] = change.new.id if change.new else ""
+    return {"replaced": replaced}
+
+
+def samples(request: Request) -> Json:
+    """Quote a note of each batch. The page keeps no such text, as it could not be erased there."""
+    wanted = set(request.lines("batch"))
+    found = {}
+    for change in history.read():
+        note = change.new or change.old
+        if note and change.batch in wanted and change.batch not in found:
+            found[change.batch] = clip(redact(note.text), _SAMPLE_CHARS)
+    return found

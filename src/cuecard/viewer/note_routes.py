@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cuecard.viewer import editing, notes, project_list
+from cuecard.viewer import editing, notes, project_list, review, saving
 from cuecard.viewer.requests import Routes
 
 READS: Routes = {
@@ -10,11 +10,15 @@ READS: Routes = {
     "notes": notes.listing,
     "forgotten": notes.forgotten,
     "why": notes.details,
+    "batches": editing.samples,
+    "review": review.listing,
+    "waiting": review.details,
 }
 CHANGES: Routes = {
-    "edit": editing.save,
+    "edit": saving.save,
     "standing": editing.set_standing,
     "forget": editing.forget_them,
     "restore": editing.restore,
     "undo": editing.take_back,
+    "settle": review.settle,
 }

@@ -10,9 +10,9 @@ from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.config.projects import Project
 from cuecard.model.notes import Note
+from cuecard.search import terms
 
 T = TypeVar("T")
-MOST_HITS = 100
 _PAGE = 50
 
 
@@ -32,12 +32,22 @@ class Request(Record):
     def words(self) -> list[str]:
         return self.text("q").lower().split()
 
+    @property
+    def roots(self) -> list[str]:
+        """So that "refunds" finds "refund" too. A name or a path must match as it was typed."""
+        return [terms.uninflected(word) if word.isalpha() else word for word in self.words]
+
     def is_found_in(self, text: str) -> bool:
         return all(word in text.lower() for word in self.words)
 
     def notes_here(self) -> list[Note]:
         scopes = self.project.scopes
         return [note for note in self.notes if note.scope in scopes]
+
+    @property
+    def wants_ids(self) -> bool:
+        """For "Select all": the ids of the whole list, in the place of a page."""
+        return bool(self.text("ids"))
 
     def page(self, found: list[T], shown: Callable[[T], Json]) -> Json:
         start = int(self.text("offset") or 0)

@@ -1,101 +1,79 @@
-// Showing what the address names, and the keys.
-import { go, here, onMove } from "./address.js";
+// Showing what the address names.
+import { showBar } from "./actions.js";
+import { go, here, listFields, onMove, visit } from "./address.js";
+import { currentView } from "./current_view.js";
+import { showDetails } from "./details.js";
 import { $, fill, make } from "./dom.js";
-import { chooseAll, chosen, load, markOpen, rows } from "./list.js";
-import { afterChange, ask, tell } from "./server.js";
+import { showHistory } from "./history_panel.js";
+import "./keys.js";
+import { leave, load, markOpen } from "./list.js";
+import { showQuery } from "./search.js";
+import { onChoice } from "./selection.js";
+import { afterChange, ask } from "./server.js";
+import { hush, warn } from "./toast.js";
 import { VIEWS } from "./views.js";
 
-const HELP = "Choose an entry. ↑ and ↓ move, Enter opens, → goes to the details, Esc comes back.";
+const PAGE_ROWS = 50;
 const tabs = [...document.querySelectorAll("nav button")];
-const currentView = () => (Object.hasOwn(VIEWS, here().view) ? VIEWS[here().view] : VIEWS.overview);
 let shown = {};
-let latest = 0;
 
-async function showDetails({ isSame = false } = {}) {
-  const asked = ++latest;
-  const view = currentView();
-  const { open } = here();
-  const pane = $("detail");
-  const scroll = isSame ? pane.scrollTop : 0;
-  if (pane.contains(document.activeElement)) pane.focus();
-  // The last entry's buttons must not stay under the next one's name.
-  if (!isSame) fill(pane);
-  const help = [HELP, view.help].map((text) => make("small", {}, text));
-  const failed = (error) => make("p", { className: "danger", role: "alert" }, `That did not work: ${error.message}`);
-  const content = open || view.isWhole ? await view.details(open).catch(failed) : help;
-  if (asked !== latest) return;
-  fill(pane, content);
-  pane.scrollTop = scroll;
-  if (!isSame) pane.querySelector(".wanted")?.scrollIntoView();
+function markProject() {
+  $("project").value = here().project;
+  // The server, too, takes the first when the address names none that it knows.
+  if (!$("project").value) $("project").selectedIndex = 0;
 }
 
 async function showProjects() {
   const projects = await ask("projects");
   fill($("project"), projects.map((one) => make("option", { value: one.tag }, `${one.name} (${one.notes.toLocaleString()})`)));
-  $("project").value = here().project ?? projects[0].tag;
+  markProject();
 }
 
-function show() {
-  const [before, now] = [shown, here()];
-  const hasMoved = (...names) => names.some((name) => before[name] !== now[name]);
-  const view = currentView();
-  shown = now;
+function showFrame(view) {
   for (const tab of tabs) tab.ariaCurrent = String(VIEWS[tab.dataset.view] === view);
   document.querySelector("main").className = view.isWhole ? "whole" : "";
   $("left").hidden = Boolean(view.isWhole);
-  $("project").value = now.project ?? $("project").options[0]?.value;
-  if ($("search").value !== (now.q ?? "")) $("search").value = now.q ?? "";
-  const isFiltering = $("tools").contains(document.activeElement);
-  if (hasMoved("view") || (hasMoved("standing", "source") && !isFiltering)) fill($("tools"), view.tools?.());
-  if (hasMoved("view", "project")) fill($("list"));
+  markProject();
+  showQuery();
+  showBar(view);
+  showHistory();
   markOpen();
+}
+
+function show() {
+  const before = shown;
+  shown = { view: here().view, project: here().project, ...visit() };
+  const hasMoved = (...names) => names.some((name) => before[name] !== shown[name]);
+  const view = currentView();
+  if (hasMoved("project")) hush();
+  if (hasMoved("view", "project")) leave();
+  const isFiltering = $("tools").contains(document.activeElement);
+  if (hasMoved("view") || (hasMoved("list") && !isFiltering)) fill($("tools"), view.tools?.());
+  showFrame(view);
   return Promise.all([
-    hasMoved("view", "project", "q", "standing", "source") && !view.isWhole && load(view, "new"),
-    hasMoved("view", "project", "open") && showDetails(),
+    hasMoved("list") && !view.isWhole && load(view, { isNew: true }),
+    hasMoved("details") && showDetails(view, { isNew: true }),
   ]);
 }
 
-function keyAction(event) {
-  const { key, target } = event;
-  const isTyping = target.matches("textarea, select, input:not([type=checkbox])");
-  const row = target.closest("li")?.querySelector("button");
-  const at = rows().indexOf(row);
-  const current = () => rows().find((one) => one.ariaCurrent === "true") ?? rows()[0];
-  const focus = (element) => element && (() => element.focus());
-  if (key === "Escape") return focus(current());
-  if (key === "ArrowDown" && (row || target === $("search"))) return focus(rows()[at + 1]);
-  if (isTyping) return undefined;
-  if (key === "ArrowDown" && (target === document.body || target.closest("nav"))) return focus(current());
-  if (key === "ArrowUp" && row) return focus(rows()[at - 1] ?? $("search"));
-  if (key === "ArrowRight" && row) return focus($("detail"));
-  if (key === "/") return focus($("search"));
-  if (key === "u") return () => $("undo")?.click();
-  const keys = currentView().keys;
-  if (!keys || !row || event.repeat) return undefined;
-  if (key === "x") return () => row.previousSibling.click();
-  if (key === "a") return chooseAll;
-  return keys[key] && (() => keys[key](chosen().length ? chosen() : [row.value]));
+function showAgain() {
+  const view = currentView();
+  return Promise.all([showProjects(), showHistory(), !view.isWhole && load(view), showDetails(view)]);
 }
 
-addEventListener("keydown", (event) => {
-  const action = !(event.ctrlKey || event.metaKey || event.altKey) && keyAction(event);
-  if (action) {
-    event.preventDefault();
-    action();
-  }
-});
-addEventListener("unhandledrejection", (event) => tell(`That did not work: ${event.reason.message}`));
+// Only the project and the search go along to another tab.
+function openTab(name) {
+  const { project, q } = here();
+  const cleared = Object.fromEntries(Object.keys(listFields()).map((field) => [field, ""]));
+  return go({ ...cleared, open: "", project, view: name, q });
+}
 
-for (const tab of tabs) tab.onclick = () => go({ view: tab.dataset.view, open: "", standing: "", source: "" });
-let typing;
-$("search").oninput = () => {
-  clearTimeout(typing);
-  const search = () => go({ q: $("search").value, view: currentView().isWhole ? "notes" : here().view }, { replace: Boolean(here().q) });
-  typing = setTimeout(search, 150);
-};
+for (const tab of tabs) tab.onclick = () => openTab(tab.dataset.view);
 $("project").onchange = () => go({ project: $("project").value, open: "" });
-$("more").onclick = () => load(currentView(), "more");
+$("more").onclick = () => load(currentView(), { extra: PAGE_ROWS });
+addEventListener("unhandledrejection", (event) => warn(`That did not work: ${event.reason.message}`));
 
 onMove(show);
-afterChange(() => Promise.all([showProjects(), !currentView().isWhole && load(currentView(), "again"), showDetails({ isSame: true })]));
-await Promise.all([showProjects(), show()]);
+onChoice(() => showBar(currentView()));
+afterChange(showAgain);
+await showProjects().finally(show);

@@ -11,20 +11,20 @@ import { ask } from "./server.js";
 const WAITING = {
   team: { mark: "team's file", tone: "bad", view: "team" },
   clashes: { mark: "contradicts the repository", tone: "warn", view: "team" },
-  unconfirmed: { mark: "needs your yes", tone: "warn", view: "notes", filter: { standing: "unconfirmed" } },
-  stale: { mark: "may be stale", tone: "warn", view: "notes" },
+  unconfirmed: { mark: "needs your yes", tone: "warn", view: "review" },
+  stale: { mark: "may be stale", tone: "warn", view: "review" },
   pitfalls: { mark: "no safe way round", tone: "bad", view: "pitfalls" },
 };
 const NO_OPENING = "Nothing yet. Chat as usual, or run `cuecard learn` to start from your past chats.";
 
 function waitingOf(kind, { total, items }) {
-  const { mark, tone, view, filter } = WAITING[kind];
+  const { mark, tone, view } = WAITING[kind];
   const entries = items.map(({ id, text }) => {
-    const linked = link(view, { ...filter, open: id }, inline(text));
+    const linked = link(view, { open: id }, inline(text));
     return item({ text: linked, about: quiet(tag(mark, tone)) });
   });
   const more = total - items.length;
-  return [entries, more > 0 && quiet(link(view, filter, `${more.toLocaleString()} more like this`))];
+  return [entries, more > 0 && quiet(link(view, {}, `${more.toLocaleString()} more like this`))];
 }
 
 function waitingCard(waiting) {

@@ -1,9 +1,12 @@
-// Asking the server, and telling the user what a change did.
-import { here } from "./address.js";
-import { $, button, fill } from "./dom.js";
+// Asking the server, and having it make changes, one at a time and in the order given.
+import { go, here } from "./address.js";
+import * as history from "./history.js";
+import { hush, tell, warn } from "./toast.js";
 
 const token = new URLSearchParams(location.search).get("token");
 const STOPPED = "the viewer has stopped. Run `cuecard view` again, and open its new address";
+let lastInLine = Promise.resolve();
+let waiting = 0;
 export let refresh;
 
 export const afterChange = (listener) => (refresh = listener);
@@ -17,17 +20,65 @@ export async function ask(name, query = {}, body) {
   return answer;
 }
 
-export function tell(message, undo) {
-  const close = button("×", () => fill($("toast")), { ariaLabel: "Dismiss" });
-  fill($("toast"), message, undo && button("Undo", undo, { id: "undo" }), close);
+// Read until no change has come in between. Gives nothing once `isWanted` says no.
+export async function whenSettled(read, isWanted) {
+  for (;;) {
+    const line = lastInLine;
+    await line;
+    if (!isWanted()) return undefined;
+    const answer = await read();
+    if (line === lastInLine) return isWanted() ? answer : undefined;
+  }
 }
 
-// `opposite` undoes a change that is not in the notes' journal.
+function inTurn(job) {
+  if (!waiting) hush();
+  tell("Saving…"); // Among thousands of notes it takes a second or two.
+  waiting += 1;
+  const done = lastInLine.then(job);
+  lastInLine = done.catch(() => tell("")).then(() => (waiting -= 1));
+  return done;
+}
+
+// `message` is a text, or a function of the answer. `opposite` undoes a change that is not in the notes' journal.
 export async function change(name, body, message, { opposite, then } = {}) {
-  fill($("toast"), "Saving…"); // Among thousands of notes it takes a second or two.
-  const answer = await ask(name, {}, body).finally(() => fill($("toast")));
-  const reverse = opposite ?? (answer.batch && ["undo", { batch: answer.batch }]);
-  tell(message, reverse && (() => change(...reverse, "Undone.")));
+  const project = history.projectInView();
+  const answer = await inTurn(async () => {
+    const answer = await ask(name, { project }, body);
+    const said = typeof message === "function" ? message(answer) : message;
+    const reverse = opposite ?? (answer.batch && ["undo", { batch: answer.batch }]);
+    const step = reverse && history.add(project, said, reverse);
+    const canUndo = step && project === history.projectInView();
+    tell(said, canUndo && (() => undo(step.id)));
+    return answer;
+  });
   then?.(answer);
   await refresh();
+}
+
+// Without an id it takes the latest step, which may still be in line when this is called.
+export async function undo(id) {
+  const project = history.projectInView();
+  const { replaced = {} } = await inTurn(() => takeBack(project, history.find(project, id)));
+  const { open } = here();
+  if (Object.hasOwn(replaced, open)) go({ open: replaced[open] }, { replace: true });
+  await refresh();
+}
+
+async function takeBack(project, step) {
+  if (!step) {
+    tell("There is nothing to undo in this project.");
+    return {};
+  }
+  const [name, body] = step.reverse;
+  try {
+    const answer = await ask(name, { project }, body);
+    history.remove(project, step.id);
+    tell(`Undone: ${step.said}`);
+    return answer;
+  } catch (error) {
+    history.markRefused(project, step.id);
+    warn(`Not undone: ${error.message}.`);
+    return {};
+  }
 }

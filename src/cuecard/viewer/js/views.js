@@ -6,6 +6,7 @@ import { forgotten, notes } from "./notes.js";
 import { overview } from "./overview.js";
 import { pitfalls } from "./pitfalls.js";
 import { given } from "./prompts.js";
+import { review } from "./review.js";
 import { team } from "./team.js";
 
-export const VIEWS = { overview, ledger, notes, pitfalls, team, chats, given, muted, forgotten };
+export const VIEWS = { overview, review, ledger, notes, pitfalls, team, chats, given, muted, forgotten };
