@@ -118,6 +118,7 @@ def test_a_selection_does_not_follow_into_another_list_or_outlive_its_notes(worl
     show(page, "Notes")
     rows_of(page).first.press("a")
     expect(page.locator("#bulk")).to_contain_text("3 selected")
+    page.get_by_label("Show").focus()
     page.get_by_label("Show").select_option("rule")
     expect(page.locator("#bulk")).to_be_hidden()
     world.run("forget", world.json("list")[0]["id"])

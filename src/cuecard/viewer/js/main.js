@@ -29,6 +29,13 @@ async function showProjects() {
   markProject();
 }
 
+function showTools(view) {
+  const controls = () => [...$("tools").querySelectorAll("select, button")];
+  const focused = controls().indexOf(document.activeElement);
+  fill($("tools"), view.tools?.());
+  controls()[focused]?.focus();
+}
+
 function showFrame(view) {
   for (const tab of tabs) tab.ariaCurrent = String(VIEWS[tab.dataset.view] === view);
   document.querySelector("main").className = view.isWhole ? "whole" : "";
@@ -47,8 +54,7 @@ function show() {
   const view = currentView();
   if (hasMoved("project")) hush();
   if (hasMoved("view", "project")) leave();
-  const isFiltering = $("tools").contains(document.activeElement);
-  if (hasMoved("view") || (hasMoved("list") && !isFiltering)) fill($("tools"), view.tools?.());
+  if (hasMoved("list")) showTools(view);
   showFrame(view);
   return Promise.all([
     hasMoved("list") && !view.isWhole && load(view, { isNew: true }),
