@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from support.remarks import answer, hears, ledger, messages, past_chat, remark
-from support.world import PYTHON, wait_for, write
+from support.world import PYTHON, PYZ, wait_for, write
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pty, signals or a script")
 
@@ -175,6 +175,16 @@ def test_install_offers_it_and_it_still_asks(world, model, history):
     assert "Nothing was sent" in at_terminal(world, "install", "--host", "claude", typed="y\n\n")
     assert model.requests == []
     assert TITLE in at_terminal(world, "install", "--host", "claude", typed="y\ny\n\n")
+
+
+@posix
+def test_install_does_not_offer_it_for_cuecards_own_clone(world):
+    world.command[-1] = str(write(world.project / "dist/cuecard.pyz", PYZ.read_bytes()))
+    for name in ("start.py", "launch.sh"):
+        write(world.project / "dist" / name, PYZ.with_name(name).read_bytes())
+    shown = at_terminal(world, "install", "--host", "claude", typed="")
+    assert "Restart Claude Code" in shown
+    assert "Do that for" not in shown
 
 
 def test_the_demo_leads_with_the_screen_and_says_what_is_canned(world, model):

@@ -205,11 +205,18 @@ def _next_steps(wired: list[Host]) -> None:
     output.say("`cuecard learn`, in a project, finds what you keep telling your agents there.")
     if not _has_key():
         output.say("`cuecard login` connects a Supermemory account. Local memory needs none.")
-    is_in_project = os.path.exists(os.path.join(output.here().root, ".git"))
-    if is_in_project and sys.stdin.isatty() and sys.stdout.isatty():
+    if _is_in_users_project() and sys.stdin.isatty() and sys.stdout.isatty():
         answer = output.ask(f"Do that for {output.here().name} now? It asks before sending. [y/N]")
         if (answer or "").lower() in ("y", "yes"):
             learn.run(commands.parser().parse_args(["learn"]))
+
+
+def _is_in_users_project() -> bool:
+    """The clone that Cuecard is being installed from has no chats to learn from."""
+    checkout = output.here().root
+    own_bundle = os.path.realpath(os.path.join(checkout, "dist", "cuecard.pyz"))
+    is_our_clone = own_bundle == os.path.realpath(process.running_bundle())
+    return os.path.exists(os.path.join(checkout, ".git")) and not is_our_clone
 
 
 def uninstall(args: Namespace) -> int:
