@@ -51,6 +51,13 @@ def test_each_line_has_its_count_and_quotes_that_open_their_chats(page):
     expect(page.locator(".wanted")).to_contain_text("way too big a patch")
 
 
+def test_the_overview_has_them_and_says_which_wait(page):
+    show(page, "Overview")
+    expect(page.locator(".card", has_text="What you keep telling")).to_contain_text(f"2×{SMALL}")
+    waiting = page.locator(".card", has_text="Waiting for you")
+    expect(waiting.get_by_role("link")).to_contain_text([PUSH, "1 new rule"])
+
+
 def test_keeping_is_a_yes_and_editing_gives_the_users_words(world, page):
     row_of(page, PUSH).click()
     expect(page.locator("#detail")).to_contain_text("hard to take back")

@@ -113,6 +113,14 @@ def test_a_fix_that_cannot_be_told_as_typed_is_refused_and_stays_in_the_form(wor
     assert FOUND in world.chat().start()
 
 
+def test_a_fix_that_is_not_saved_yet_outlives_a_reload_until_it_is_discarded(page):
+    page.get_by_label("The way round").fill(FIX)
+    page.reload()
+    expect(page.get_by_label("The way round")).to_have_value(FIX)
+    page.get_by_role("button", name="Discard my changes").click()
+    expect(page.get_by_label("The way round")).to_have_value(FOUND)
+
+
 def test_a_dismissed_one_is_not_told_until_it_is_given_again(world, page):
     page.get_by_role("button", name="Dismiss this pitfall").click()
     expect(row_of(page, FAILING)).to_contain_text("dismissed")
@@ -147,7 +155,7 @@ def test_a_dismissed_one_leaves_its_room_in_the_opening_to_another(world, open_p
 def test_an_unsafe_one_is_marked_and_waits_for_the_user(world, open_page):
     meet(world, "git commit -m x", "pre-commit hook failed badly", "git commit -m x --no-verify")
     page = open_page()
-    expect(page.locator(".card", has_text="Waiting for you")).to_contain_text("no safe way round")
+    expect(page.locator(".card", has_text="Waiting for you")).to_contain_text("unsafe")
     page.get_by_role("link", name="pre-commit hook failed").click()
     expect(row_of(page, "git commit").locator(".badge")).to_have_text("unsafe")
     expect(page.locator("#detail")).to_contain_text("no agent is told of it")

@@ -45,14 +45,14 @@ def test_a_line_is_muted_for_this_user_and_listed_as_not_useful(world, open_page
     expect(page.locator(".item p")).to_have_text(LINE)
 
 
-def test_a_rule_that_contradicts_the_file_waits_until_it_is_kept(world, model, open_page):
+def test_a_rule_that_contradicts_the_file_is_shown_and_leads_to_review(world, model, open_page):
     world.run("remember", "--always", "Use npm")
     write_team_file(world, f"- {LINE}\n")
     model.reply = lambda text: {"clashes": [{"rule": 1, "line": 1, "quote": "pnpm only"}]}
     world.json("review", "--compare")
     page = open_page()
-    page.locator(".card", has_text="Waiting for you").get_by_role("link", name="Use npm").click()
+    expect(page.locator(".card", has_text="Waiting for you")).to_contain_text("contradicts")
+    show(page, "Team")
     expect(page.locator("blockquote")).to_contain_text(["Use npm", LINE])
-    page.get_by_role("button", name="Keep my rule").click()
-    expect(page.locator("blockquote")).to_have_count(0)
-    assert world.json("review") == []
+    page.get_by_role("link", name="Settle it").click()
+    expect(page.get_by_role("button", name="Keep as my rule")).to_be_visible()

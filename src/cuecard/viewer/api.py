@@ -40,7 +40,6 @@ class Api:
             "drop-line": ledger.drop,
             "hear-line": ledger.hear_again,
             "correct-pitfall": pitfalls.correct,
-            "settle-clash": team.settle_clash,
         }
 
     def request(self, fields: dict[str, str]) -> Request:

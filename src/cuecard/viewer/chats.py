@@ -52,7 +52,7 @@ def _holding(request: Request, paths: list[str]) -> Iterator[Json]:
             continue
         chat = chat_files.at(path)
         for turn in evidence.visible(chat.turns(), hidden):
-            text = " ".join([turn.user, *turn.replies, *turn.trace])
+            text = " → ".join([turn.user, *turn.replies, *turn.trace])
             searched = f"{text} {turn.id}".lower()
             if all(word in searched for word in words):
                 start = max(0, text.lower().find(words[0]) - _CHARS_BEFORE_MATCH)

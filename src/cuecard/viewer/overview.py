@@ -7,20 +7,17 @@ import contextlib
 from cuecard.base import record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
-from cuecard.base.redact import redact
 from cuecard.base.text import unique
 from cuecard.config import policy
 from cuecard.config.policy import Policy
 from cuecard.doctor import lately
-from cuecard.model.notes import Note
-from cuecard.notes.citations import marks
 from cuecard.notes.index import note_index
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.pitfalls.pitfall_keeping import Pitfall
 from cuecard.recall import opening
 from cuecard.remote import accounts, blocks, mailbox
 from cuecard.team import telling
-from cuecard.viewer import given, pitfalls, project_list, team
+from cuecard.viewer import given, pitfalls, project_list, review, team
 from cuecard.viewer.requests import Request
 
 _MOST_LISTED = 3
@@ -31,16 +28,12 @@ def of_project(request: Request) -> Json:
     permits = policy.for_project(project)
     note_index.refresh()
     known_pitfalls = pitfall_keeping.catch_up(project)
-    waiting = _waiting(request, known_pitfalls)
     return {
         "name": project.name,
         "folder": project_list.folder_of(project),
         "stopped": permits.may_recall.reason,
         "opening": given.shown(_opening(permits), project),
-        "waiting": {
-            kind: {"total": len(rows), "items": rows[:_MOST_LISTED]}
-            for kind, rows in waiting.items()
-        },
+        "waiting": _waiting(request, known_pitfalls),
         "days": [{"day": day, **did.to_json()} for day, did in lately.by_day(project).items()],
     }
 
@@ -66,26 +59,22 @@ def _profile(permits: Policy) -> str:
     return blocks.profile(permits.project.name, link.tag, cached, link.settings)
 
 
-def _waiting(request: Request, known_pitfalls: list[Pitfall]) -> dict[str, list[Json]]:
-    notes = request.notes_here()
-    gone = marks.read()
-    doubtful = [note for note in notes if note.standing == "unconfirmed"]
-    in_use = [note for note in notes if note.standing != "unconfirmed"]
-    problem, clashes = team.troubles_in(request.project)
+def _waiting(request: Request, known_pitfalls: list[Pitfall]) -> Json:
+    cases = []
+    with contextlib.suppress(CuecardError, OSError):  # The problem says why.
+        cases = review.cases_in(request)
+    pressing = [review.row(case) for case in cases if case.reason != "learned"]
     # They keep coming back, and have no way round that an agent may be told.
     untold = [one for one in known_pitfalls if len(one.sessions) > 1 and not one.safe_ways]
+    unmuted = [row for row in pitfalls.rows(untold, request.project) if not row["is_muted"]]
+    problem, _ = team.troubles_in(request.project)
     return {
-        "team": [{"text": problem}] if problem else [],
-        "clashes": [_row(clash.rule) for clash in clashes],
-        "unconfirmed": list(map(_row, doubtful)),
-        "stale": [_row(note) for note in in_use if gone.of(note.id, note.text)],
-        "pitfalls": [
-            {"id": row["id"], "text": row["error"]}
-            for row in pitfalls.rows(untold, request.project)
-            if not row["is_muted"]
-        ],
+        "problem": problem,
+        "review": _first_of(pressing),
+        "pitfalls": _first_of(unmuted),
+        "new_rules": len(cases) - len(pressing),
     }
 
 
-def _row(note: Note) -> Json:
-    return {"id": note.id, "text": redact(note.text)}
+def _first_of(rows: list[Json]) -> Json:
+    return {"total": len(rows), "items": rows[:_MOST_LISTED]}

@@ -27,7 +27,7 @@ class _Case(Record):
     rivals: list[Note] = []  # The notes in force that it disagrees with.
 
 
-def _cases(request: Request) -> list[_Case]:
+def cases_in(request: Request) -> list[_Case]:
     """Return them in the order of `review`, each note once."""
     cases: dict[str, _Case] = {}
     for clash in clashes.waiting(request.project):
@@ -50,17 +50,17 @@ def _reason(note: Note, *, is_from_sync: bool) -> str:
 
 
 def _case(request: Request) -> _Case | None:
-    return next((case for case in _cases(request) if case.note.id == request.text("id")), None)
+    return next((case for case in cases_in(request) if case.note.id == request.text("id")), None)
 
 
-def _row(case: _Case) -> Json:
+def row(case: _Case) -> Json:
     missing = list(map(redact, case.note.missing))
     return {**notes.row(case.note), "reason": case.reason, "missing": missing}
 
 
 def listing(request: Request) -> Json:
-    found = [case for case in _cases(request) if request.is_found_in(case.note.text)]
-    return request.page(found, _row)
+    found = [case for case in cases_in(request) if request.is_found_in(case.note.text)]
+    return request.page(found, row)
 
 
 def details(request: Request) -> Json | None:
@@ -70,7 +70,7 @@ def details(request: Request) -> Json | None:
     line = next((one for one in lines.read(request.project.tags) if one.id == case.note.id), None)
     tellings = line.tellings[-_MOST_QUOTES:] if line else []
     return {
-        **_row(case),
+        **row(case),
         "seen": _texts(case),
         "rivals": list(map(notes.row, case.rivals)),
         "contradicts": [clash.statement.to_json() for clash in case.clashes],

@@ -70,11 +70,4 @@ def _row(line: Line) -> Json:
 
 def _clash_row(clash: Clash) -> Json:
     rule = {"id": clash.rule.id, "text": redact(clash.rule.text)}
-    return {"digest": clash.digest, "rule": rule, "statement": clash.statement.to_json()}
-
-
-def settle_clash(request: Request) -> Json:
-    for clash in clashes.waiting(request.project):
-        if clash.digest == request.text("digest"):
-            clashes.settle(request.project, clash)
-    return {}
+    return {"rule": rule, "statement": clash.statement.to_json()}

@@ -40,6 +40,7 @@ function drop({ id, state }) {
 function choices(line) {
   const keep = (text) => change("keep-line", { id: line.id, was: line.text, text }, "It is now a rule of your own.");
   return wordingForm({
+    id: line.id,
     label: "The rule's text",
     text: line.text,
     submit: isOwnRule(line) ? "Save" : "Keep as my rule",

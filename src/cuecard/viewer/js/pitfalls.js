@@ -41,6 +41,7 @@ function choices(pitfall) {
     return correct(pitfall, text);
   };
   return wordingForm({
+    id: pitfall.id,
     label: "The way round",
     text: pitfall.worked,
     className: "command",

@@ -4,7 +4,7 @@ import { side } from "./conflict.js";
 import { button, facts, inline, make, part, plural, when } from "./dom.js";
 import { draftOf } from "./drafts.js";
 import { editor } from "./editor.js";
-import { actions, link, notice, quiet, tag } from "./layout.js";
+import { actions, link, listTitle, notice, quiet, tag } from "./layout.js";
 import { rowAfter } from "./list.js";
 import { evidenceOf, missingNames } from "./note_details.js";
 import { ask, change, refresh } from "./server.js";
@@ -92,7 +92,7 @@ function row(waiting, query) {
 export const review = {
   row,
   details,
-  tools: () => make("h2", { className: "title" }, "Waiting for you"),
+  tools: () => listTitle("Waiting for you"),
   empty: "Nothing waits for review.",
   help: "Sync conflicts, stale notes, and rules that were learned or need your yes.",
 };

@@ -17,14 +17,22 @@ const SAMPLED = {
   given: { view: given, title: "Prompts" },
 };
 
+// Draw the first entries as their own view does, each a link to it.
+export function rowsOf(name, view, { total, items }, q = "") {
+  const shown = items.slice(0, MOST_SHOWN);
+  const rows = shown.map((entry) => link(name, { q, open: entry.id }, view.row(entry, q)));
+  const more = total - shown.length;
+  const rest = more > 0 && link(name, { q }, make("span", { className: "more" }, `${more.toLocaleString()} more`));
+  return [rows, rest];
+}
+
 // Return null if that view has no such entry.
 export async function sample(name, q = "") {
   const { view, title } = SAMPLED[name];
-  const { total, items } = await ask(name, { q });
-  if (!total) return null;
-  const rows = items.slice(0, MOST_SHOWN).map((entry) => link(name, { q, open: entry.id }, view.row(entry, q)));
-  const rest = total > MOST_SHOWN && link(name, { q }, `See all ${total.toLocaleString()}`);
-  return card(title, make("div", { className: "rows" }, rows), rest);
+  const answer = await ask(name, { q });
+  if (!answer.total) return null;
+  const heading = answer.is_closest ? `${title}: the closest, as none has all these words` : title;
+  return card(heading, make("div", { className: "rows" }, rowsOf(name, view, answer, q)));
 }
 
 export async function searchResults(query) {

@@ -1,9 +1,9 @@
 // The team's file: its state, its lines, and the user's rules that contradict the repository.
 import { here } from "./address.js";
-import { button, facts, inline, make, plural } from "./dom.js";
-import { actions, card, item, link, notice, quiet, sheet } from "./layout.js";
+import { facts, inline, make, plural } from "./dom.js";
+import { card, item, link, notice, quiet, sheet } from "./layout.js";
 import { muteButton } from "./muting.js";
-import { ask, change } from "./server.js";
+import { ask } from "./server.js";
 
 const CONFLICT = "The file has an unresolved merge conflict. Until you resolve it, the lines of both sides count.";
 
@@ -17,14 +17,13 @@ function stateOf(team) {
   return notice("good", `${plural(team.total - team.muted, "line")} in force`, muted, ".");
 }
 
-function clashOf({ digest, rule, statement }) {
-  const keep = button("Keep my rule", () => change("settle-clash", { digest }, "Your rule stays."));
+function clashOf({ rule, statement }) {
   return make(
     "div",
     { className: "group" },
     make("blockquote", {}, inline(rule.text), quiet("Your rule")),
     make("blockquote", {}, inline(statement.text), quiet(statement.place)),
-    actions(keep, link("notes", { open: rule.id }, "Edit or forget it")),
+    link("review", { open: rule.id }, "Settle it"),
   );
 }
 
