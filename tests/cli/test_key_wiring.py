@@ -35,7 +35,8 @@ def test_login_adds_the_rest_and_logout_takes_it_back(world, service):
     world.run("install", *HOSTS)
     before = wiring(world)
     said = world.run("login", "--stdin", text=service.key).stdout
-    assert "Restart Cursor, Claude Code." in said
+    assert "Restart Cursor, Codex, Claude Code." in said
+    assert "open /hooks, and approve" in said
     assert supermemorys(world.home / ".claude") == supermemorys(ROOT)
     assert supermemorys(world.home / ".cursor/plugins/local/cuecard-agent") == supermemorys(ROOT)
     assert "after-tool-now" in (world.home / ".claude/settings.json").read_text()
@@ -89,7 +90,7 @@ def test_a_host_that_cannot_be_rewired_does_not_cost_the_login(world, service):
     write(settings, "// mine\n" + settings.read_text())
     done = world.run("login", "--stdin", text=service.key)
     assert "Claude Code is left as it is" in done.stderr
-    assert "Restart Cursor." in done.stdout
+    assert "Restart Cursor, Codex." in done.stdout
 
 
 def test_login_from_another_build_changes_no_host(world, service):

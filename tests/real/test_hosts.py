@@ -80,7 +80,7 @@ def test_a_turn_under_one_home_reaches_the_model_under_another(
     other = World(world.home.parent / "other", cache)
     # Installed hooks may skip Python after a tool, but not while a search is under way.
     if route == "install":
-        other.run("install", "--host", "claude")
+        other.run("install", "--host", "claude", env=env)
     flags = ["--plugin", plugin] if route == "plugin" else []
     sent = turn(
         "claude",

@@ -76,8 +76,11 @@ def follow_key() -> None:
         return
     plan.save_receipt()
     failed = _carry_out(plan, dry_run=False)
-    if changed := [label for label in unique(plan.owners.values()) if label not in failed]:
-        output.say(f"Restart {', '.join(changed)}.", label="Next:")
+    finished = [label for label in plan.owners.values() if label not in failed]
+    if changed := [host for host in wired if host.label in finished]:
+        output.say(f"Restart {', '.join(host.label for host in changed)}.", label="Next:")
+    for approval in unique(host.hook_approval for host in changed):
+        output.say(approval)
 
 
 def _say_version(*, may_downgrade: bool) -> None:
