@@ -145,6 +145,13 @@ def test_erasing_a_project_leaves_one_in_use_that_it_adopted(world):
     assert world.texts("list", cwd=api) == ["Ship on Fridays"]
 
 
+def test_a_purge_counts_a_note_that_was_forgotten_before(world):
+    world.run("remember", "Tusks are sorted by length")
+    (note,) = world.json("list")
+    world.run("forget", note["id"])
+    assert "0 turns and 1 note." in world.run("forget", note["id"], "--purge").stdout
+
+
 def test_a_purge_of_everything_names_each_project_first(world):
     with_another_project(world)
     told = world.run("uninstall", "--purge-data", text="n\n", status=1).stderr

@@ -306,8 +306,12 @@ def test_they_are_inert_and_go_with_their_turns(world, tmp_path):
 
 def test_a_forgotten_one_stays_forgotten(world):
     met(world)
-    world.run("forget", world.json("pitfalls")[0]["id"]), met(world)
-    assert (world.json("pitfalls"), started(world).ran(FAILING, ERROR)) == ([], "")
+    said = world.run("forget", world.json("pitfalls")[0]["id"]).stdout
+    assert "for good" in said
+    assert "--purge" not in said
+    met(world)
+    assert world.json("pitfalls") == []
+    assert started(world).ran(FAILING, ERROR) == ""
 
 
 def test_a_note_that_quotes_the_error_is_given(world):

@@ -92,7 +92,7 @@ def test_two_edits_wait_in_review_and_are_settled_once(world, other):
     both = {waiting["text"], waiting["against"][0]["text"]}
     assert both == {"Use pnpm for installs", "Use yarn for installs"}
     assert "1 note changed on two machines: `cuecard review`" in world.run("status").stdout
-    world.run("review", text="i\n")
+    assert "Two of your machines changed" in world.run("review", text="i\n").stdout
     sync(world, other)
     assert other.texts("list") == [waiting["text"]]
     assert other.json("review") == []

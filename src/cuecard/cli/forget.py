@@ -35,7 +35,8 @@ def run(args: Namespace) -> None:
         _erase("the chat", lambda: forget.of_chat(args.chat), args)
     else:
         _by_ids(unique(args.id), args)
-    if not args.purge:
+    has_only_pitfalls = args.id and all(map(pitfall_keeping.is_id, args.id))
+    if not (args.purge or has_only_pitfalls):
         output.say(
             "The store's git history still holds what was in notes: repeat this with --purge to "
             "clear it."
@@ -58,7 +59,7 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
         output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
     for name in pitfalls:
         pitfall_keeping.forget(name, output.here())
-        output.say(f"Forgot the pitfall {name}.")
+        output.say(f"Forgot the pitfall {name}, for good: `undo` is only for notes.")
     if turns:
         _erase(", ".join(turns), lambda: forget.of_turns(turns), args)
 

@@ -18,6 +18,7 @@ from cuecard.model.notes import Note, Standing
 from cuecard.notes import notebook, settling
 from cuecard.notes.citations import marks, sightings
 from cuecard.notes.drafts import Draft
+from cuecard.userdata.sync import lineage
 
 _MOST_QUOTES = 3
 _CHOICES = "[r]ule, [n]ote, [e]dit, [d]rop, [s]kip, [q]uit"
@@ -105,6 +106,8 @@ def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
         output.say(redact(note.text), label="  unconfirmed", style="warn")
     for rival in rivals:
         output.say(f"{redact(rival.text)} ({rival.id})", label="  in force   ", style="good")
+    if note.standing == "unconfirmed" and lineage.read().of(note.id).origin:
+        output.say("  Two of your machines changed this note, and neither had seen the other.")
     if not line:
         return
     output.say(f"in {count(len(line.tellings), 'chat')}", label="  said       ", style="dim")

@@ -174,7 +174,7 @@ def _learning_rows(learning: Learning) -> Rows:
     if learning.pending_extractions:
         pending = count(learning.pending_extractions, "extraction")
         rows.append(("Queued", f"{pending} to make notes of: `cuecard consolidate` does it now"))
-    rows += [("Held up", reason) for reason in learning.waiting]
+    rows += [("Not yet", reason) for reason in learning.waiting]
     rows += [("Refused", f"{count(n, 'time')}: {why}") for why, n in learning.refusals.items()]
     if learning.error:
         rows.append(("Last error", learning.error))

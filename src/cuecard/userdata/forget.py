@@ -153,7 +153,9 @@ def notes_going_with(erasure: Erasure) -> list[Note]:
 
 
 def size_of(erasure: Erasure) -> str:
-    notes = count(len(notes_going_with(erasure)), "note")
+    # Those that were forgotten before are still in the history, until they are purged.
+    going = erasure.notes | {note.id for note in notes_going_with(erasure)}
+    notes = count(len(going), "note")
     if erasure.sessions and erasure.touched_sessions:
         others = count(len(erasure.touched_sessions), "other chat")
         return f"1 chat, the turns that it shares with {others}, and {notes}"
