@@ -69,3 +69,13 @@ def test_import_skips_a_text_too_long_to_keep_whole(world, tmp_path, others):
     write(path, "".join(f"- {text}\n" for text in [long, *others]))
     assert 'skipped "Push to main' in world.run("import", str(path)).stderr
     assert world.texts("list") == others
+
+
+def test_rewording_in_review_keeps_the_cues(world):
+    world.run("remember", "Use pnmp", "--cues", "walrus")
+    path = world.store / "MEMORY.md"
+    path.write_text(path.read_text().replace("[note]", "[unconfirmed]"))
+    world.run("review", text="e\nUse pnpm\nr\n")
+    (note,) = world.json("list")
+    assert note["text"] == "Use pnpm"
+    assert note["cues"] == ["walrus"]

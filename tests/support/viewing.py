@@ -5,7 +5,7 @@ import subprocess
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
-from support.world import write
+from support.world import wait_for, write
 
 MARKUP = '<img src=x onerror="document.title=1"> stays text'
 
@@ -60,3 +60,16 @@ def save(page):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+def hold_first(page, route):
+    """Keep the first such request from the server until `release`, as a slow machine would."""
+    held = []
+    page.route(f"**/api/{route}?*", lambda request: held.append(request), times=1)
+    return held
+
+
+def release(page, held):
+    # Playwright tells of requests only during a call.
+    wait_for(lambda: page.title() and held)
+    held[0].continue_()

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.viewing import MARKUP, by_hand, row_of, save, show, text_of
+from support.viewing import MARKUP, by_hand, hold_first, release, row_of, save, show, text_of
 from support.world import write
 
 pytestmark = pytest.mark.real
@@ -159,15 +159,13 @@ def test_what_was_typed_can_be_saved_when_its_note_has_gone(world, open_page):
 
 def test_what_is_typed_during_a_save_is_kept(world, open_page):
     world.run("remember", "first")
-    held = []
     page = open_page()
-    page.route("**/api/edit*", lambda route: held.append(route), times=1)
+    held = hold_first(page, "edit")
     show(page, "Notes", "first")
     text_of(page).fill("first, mine")
-    with page.expect_request("**/api/edit*"):
-        page.keyboard.press("Control+Enter")
+    page.keyboard.press("Control+Enter")
     page.keyboard.type(" and")
-    held[0].continue_()
+    release(page, held)
     expect(page.locator("#list")).to_contain_text("first, mine")
     page.keyboard.type(" yours")
     save(page)

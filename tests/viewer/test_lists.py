@@ -2,22 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.viewing import add_notes, press, row_of, rows_of, show
+from support.viewing import add_notes, hold_first, press, release, row_of, rows_of, show
 
 pytestmark = pytest.mark.real
-
-
-def hold_first(page, route):
-    """Keep the first such request from the server, as a slow machine would."""
-    held = []
-    page.route(f"**/api/{route}?*", lambda request: held.append(request), times=1)
-    return held
-
-
-def release(page, held):
-    while not held:
-        page.evaluate("0")  # Playwright tells of requests only during a call.
-    held[0].continue_()
 
 
 def kinds(world):
@@ -63,7 +50,7 @@ def test_quick_keys_move_on_when_a_row_leaves_the_filter(world, open_page):
     row_of(page, "filler 2").focus()
     press(page, "r", "c")
     release(page, held)
-    expect(page.locator("#changes")).to_have_text("History (2)")
+    expect(page.locator("#changes")).to_have_text("Changes (2)")
     assert kinds(world) == {"filler 2": "rule", "filler 1": "unconfirmed", "filler 0": "note"}
 
 

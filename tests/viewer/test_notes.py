@@ -2,7 +2,18 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.viewing import MARKUP, add_notes, press, row_of, rows_of, save, show, text_of
+from support.viewing import (
+    MARKUP,
+    add_notes,
+    hold_first,
+    press,
+    release,
+    row_of,
+    rows_of,
+    save,
+    show,
+    text_of,
+)
 
 pytestmark = pytest.mark.real
 
@@ -62,14 +73,13 @@ def test_a_slow_reply_or_none_never_leaves_the_wrong_thing_on_show(world, open_p
     world.run("remember", "first")
     world.run("remember", "second")
     world.run("remember", "elsewhere", cwd=world.repo("other"))
-    held = []
     page = open_page()
-    page.route("**/api/why*", lambda route: held.append(route), times=1)
+    held = hold_first(page, "why")
     show(page, "Notes", "first")
     row_of(page, "second").click()
     expect(text_of(page)).to_have_value("second")
     with page.expect_response("**/api/why*"):
-        held[0].continue_()
+        release(page, held)
     page.route("**/api/*", lambda route: route.abort())
     page.get_by_text("Save", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("has stopped")

@@ -14,7 +14,7 @@ from cuecard.model.notes import Note, Standing
 from cuecard.notes import notebook, settling
 from cuecard.notes.citations import sightings
 from cuecard.userdata.sync import lineage
-from cuecard.viewer import notes
+from cuecard.viewer import notes, team
 from cuecard.viewer.requests import Request
 
 _MOST_QUOTES = 3
@@ -30,7 +30,8 @@ class _Case(Record):
 def cases_in(request: Request) -> list[_Case]:
     """Return them in the order of `review`, each note once."""
     cases: dict[str, _Case] = {}
-    for clash in clashes.waiting(request.project):
+    _, contradicted = team.troubles_in(request.project)
+    for clash in contradicted:
         case = cases.setdefault(clash.rule.id, _Case(note=clash.rule, reason="clash"))
         case.clashes.append(clash)
     # Copies, as `for_review` marks them, and other requests share these.

@@ -2,6 +2,7 @@
 // `run(ids)`, and `takesOut()`, which says whether the entries will then leave the list.
 import { go, here, visit } from "./address.js";
 import { $, button, fill, make } from "./dom.js";
+import { actions } from "./layout.js";
 import { currentRow, everyId, takeOut } from "./list.js";
 import { choose, chosen } from "./selection.js";
 import { refresh, whenSettled } from "./server.js";
@@ -42,5 +43,5 @@ export function showBar(view) {
   if (!count || !view.actions) return fill($("bulk"));
   const buttons = view.actions.map((action) => button(action.label, () => actOnChosen(action), { title: `Key: ${action.key}` }));
   const clear = button("Clear", () => choose([]));
-  fill($("bulk"), make("strong", {}, `${count.toLocaleString()} selected`), buttons, clear);
+  fill($("bulk"), make("strong", {}, `${count.toLocaleString()} selected`), clear, actions(buttons));
 }

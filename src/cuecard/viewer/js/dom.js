@@ -10,7 +10,6 @@ export function make(tag, properties, ...children) {
 
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
 export const facts = (...parts) => make("small", {}, present(parts).join(" · "));
-export const badge = (text) => make("span", { className: "badge" }, text);
 export const plural = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 export const part = (title, ...content) => present(content).length > 0 && [make("h2", {}, title), content];
 export const button = (label, onclick, properties) => make("button", { type: "button", onclick, ...properties }, label);

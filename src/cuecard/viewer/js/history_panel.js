@@ -21,7 +21,7 @@ async function fillPanel() {
 export function showHistory() {
   const count = stepsOf(projectInView()).length;
   $("changes").hidden = !count;
-  $("changes").textContent = `History (${count})`;
+  $("changes").textContent = `Changes (${count})`;
   if (!$("history").matches(":popover-open")) return undefined;
   return count ? fillPanel() : $("history").hidePopover();
 }

@@ -14,10 +14,10 @@ let isWorking = false;
 const focus = (element) => element && (() => element.focus());
 const takesText = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 
-async function enterList() {
+async function enterList(rowToFocus) {
   if (isTyping()) searchNow();
   await loaded();
-  rows()[0]?.focus();
+  rowToFocus()?.focus();
 }
 
 async function moveDown(row) {
@@ -62,14 +62,14 @@ function meaningOf(key, target) {
   const row = rowAround(target);
   if (key === "Escape" && $("history").matches(":popover-open")) return undefined;
   if (key === "Escape" && !row) return focus(currentRow());
-  if (target === $("search") && (key === "ArrowDown" || key === "Enter")) return enterList;
+  if (target === $("search") && (key === "ArrowDown" || key === "Enter")) return () => enterList(() => rows()[0]);
   if (takesText(target)) return undefined;
   if (key === "/") return focus($("search"));
   if (key === "u") return () => void undo();
   if (row) return onRow(key, row) ?? onEntries(key, row);
   // Letters that are typed in the details are not meant for the list.
-  if ($("detail").contains(target)) return undefined;
-  return key === "ArrowDown" ? focus(currentRow()) : onEntries(key);
+  if ($("detail").contains(target) || currentView().isWhole) return undefined;
+  return key === "ArrowDown" ? () => enterList(currentRow) : onEntries(key);
 }
 
 // A key that waited is no longer typed by the browser.

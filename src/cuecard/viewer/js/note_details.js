@@ -5,7 +5,7 @@ import { draftOf } from "./drafts.js";
 import { editor } from "./editor.js";
 import { link, notice } from "./layout.js";
 import { FORGET, RESTORE } from "./note_actions.js";
-import { howItWent, sourceOf } from "./note_words.js";
+import { deedOf, sourceOf } from "./note_words.js";
 import { ask } from "./server.js";
 
 export const NEW = "new";
@@ -35,7 +35,7 @@ function live(note) {
 
 function removed(note) {
   const restore = button("Bring it back", () => act(RESTORE, [note.id]), { className: "primary" });
-  return part(howItWent(note), make("blockquote", {}, inline(note.text || "It was erased for good.")), note.text && restore);
+  return part(note.op ? deedOf(note) : "removed", make("blockquote", {}, inline(note.text || "It was erased for good.")), note.op && restore);
 }
 
 // What was typed must stay within reach, whatever has become of the note.
@@ -50,6 +50,6 @@ export async function noteDetails(id) {
     note.removed ? [draftOf(id) && unsaved(id), removed(note)] : live(note),
     part("Evidence", evidence.length ? evidence : facts("No stored turn", sourceOf(note))),
     part("Earlier words", note.replaced.map((old) => make("p", {}, inline(old)))),
-    part("History", note.history.map((step) => facts(when(step.at), step.op, step.by))),
+    part("History", note.history.map((step) => facts(when(step.at), deedOf(step)))),
   ];
 }

@@ -4,11 +4,10 @@ export const SCOPES = { project: "This project", global: "Every project" };
 export const BOXES = { standing: "Kind", scope: "Scope", cues: "Cues", guards: "Commands that it stops", guard_paths: "Files that it protects" };
 
 const SOURCES = { user: "by you", hand: "written in MEMORY.md", learned: "learned from chats", chat: "said in a chat", agent: "saved by an agent" };
-const LEARNERS = ["consolidate", "ledger"];
+const DEEDS = { add: "added", update: "changed", forget: "forgotten", drop: "dropped", supersede: "replaced", undo: "a change was undone" };
+const DOERS = { consolidate: "by learning", ledger: "by learning", hand: "in MEMORY.md", review: "in review", sync: "by sync", import: "by import" };
 
 export const sourceOf = (note) => SOURCES[note.source] ?? note.source;
 
-export function howItWent({ op, by }) {
-  if (op === "drop") return LEARNERS.includes(by) ? "dropped by learning" : "dropped";
-  return { forget: "forgotten", supersede: "replaced by a newer note" }[op] ?? "removed";
-}
+// What a line of the journal did to a note, such as "dropped by learning".
+export const deedOf = ({ op, by }) => [DEEDS[op] ?? op, DOERS[by]].filter(Boolean).join(" ");

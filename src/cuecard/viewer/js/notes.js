@@ -1,16 +1,26 @@
 // The lists of notes: those that are there, and those that were forgotten.
 import { selectAll } from "./actions.js";
 import { go, here } from "./address.js";
-import { $, badge, button, facts, highlighted, inline, make, select, when } from "./dom.js";
+import { $, button, facts, highlighted, inline, make, select, when } from "./dom.js";
+import { tag } from "./layout.js";
 import { FORGET, RESTORE, STANDING_ACTIONS } from "./note_actions.js";
 import { NEW, noteDetails } from "./note_details.js";
-import { howItWent, sourceOf } from "./note_words.js";
+import { deedOf, sourceOf } from "./note_words.js";
+
+function marksOf(note) {
+  return [
+    note.standing === "rule" && tag("rule", "good"),
+    note.standing === "unconfirmed" && tag("unconfirmed", "warn"),
+    note.global && tag("global", "plain"),
+    note.is_guarded && tag("guard", "plain"),
+    note.missing?.length > 0 && tag("stale", "warn"),
+  ];
+}
 
 function row(note, query) {
-  const marks = [note.standing !== "note" && note.standing, note.global && "global", note.is_guarded && "guard", note.missing?.length && "stale"];
-  const about = facts(note.op ? howItWent(note) : sourceOf(note), when(note.date));
+  const about = facts(note.op ? deedOf(note) : sourceOf(note), when(note.date));
   about.append(" · ", ...highlighted(note.id, query).filter(Boolean));
-  return [make("span", { className: "words" }, marks.filter(Boolean).map(badge), inline(note.text, query)), about];
+  return [make("span", { className: "words" }, marksOf(note), inline(note.text, query)), about];
 }
 
 async function add() {
