@@ -9,6 +9,7 @@ ALWAYS_FRESH = ("hook", "view")
 ARGUMENTS = {
     "adopt": ["old-name"],
     "completion": ["bash"],
+    "edit": ["{note}", "Deploys go through canary"],
     "forget": ["{note}"],
     "install": ["--host", "claude"],
     "learn": ["--yes"],

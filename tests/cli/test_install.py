@@ -193,6 +193,19 @@ def test_a_new_user_fails_no_check_but_a_broken_config_does(world):
     assert "supermemory.json, line 2" in world.run("doctor", status=1).stdout
 
 
+def test_an_imported_chat_does_not_pass_for_working_hooks(world):
+    world.run("install", "--host", "claude")
+    world.chat().record("Mend the cart", "Mended.")
+    world.run("import")
+    assert "claude: last capture: none yet" in world.run("doctor").stdout
+
+
+def test_uninstall_names_the_settings_that_stay(world):
+    world.run("install", "--host", "claude")
+    world.run("config", "learn", "false")
+    assert "supermemory.json" in world.run("uninstall", "--purge-data", "--yes").stdout
+
+
 def test_codexs_users_are_told_to_approve_the_hooks(world):
     assert "/hooks" in world.run("install", "--host", "codex").stdout
     assert "/hooks" in world.run("doctor", status=None).stdout

@@ -79,3 +79,14 @@ def test_rewording_in_review_keeps_the_cues(world):
     (note,) = world.json("list")
     assert note["text"] == "Use pnpm"
     assert note["cues"] == ["walrus"]
+
+
+def test_edit_changes_the_words_alone_and_can_be_undone(world):
+    world.run("remember", "--always", "Use pnpm", "--guard", "npm *", "--cues", "install")
+    (before,) = world.json("list")
+    assert "now says: Use bun" in world.run("edit", before["id"], "Use", "bun").stdout
+    assert world.json("list") == [{**before, "text": "Use bun"}]
+    assert "the note is empty" in world.run("edit", before["id"], " ", status=1).stderr
+    assert "no note has the id" in world.run("edit", "n0000000000", "x", status=1).stderr
+    world.run("undo")
+    assert world.texts("list") == ["Use pnpm"]

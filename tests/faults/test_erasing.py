@@ -145,6 +145,13 @@ def test_erasing_a_project_leaves_one_in_use_that_it_adopted(world):
     assert world.texts("list", cwd=api) == ["Ship on Fridays"]
 
 
+def test_a_purge_shows_the_turn_that_goes_with_a_note(world):
+    world.chat().turn("From now on, use tabs.\n\nAnd mend the cart.", "Done.")
+    world.run("sync")
+    (note,) = world.json("list")
+    assert "And mend the cart." in world.run("forget", note["id"], "--purge").stdout
+
+
 def test_a_purge_counts_a_note_that_was_forgotten_before(world):
     world.run("remember", "Tusks are sorted by length")
     (note,) = world.json("list")

@@ -130,7 +130,7 @@ def test_code_suspends_no_rule_for_an_exception(world):
 
 def test_a_task_that_follows_a_rule_is_marked_as_over(world):
     said(world, f"{SIGN} Now fix the build.")
-    assert f"- {SIGN} Now fix the build. (quoted whole: any one-off" in world.chat().start()
+    assert f"- {SIGN} Now fix the build. (quoted in full: any one-off" in world.chat().start()
 
 
 def test_code_makes_no_rule_global(world):

@@ -131,3 +131,11 @@ def test_the_index_stays_in_few_parts_as_turns_come_one_by_one(world):
     with closing(sqlite3.connect(index)) as connection:
         (parts,) = connection.execute("SELECT count(DISTINCT segid) FROM words_idx").fetchone()
     assert 0 < parts <= 4
+
+
+def test_one_word_in_common_does_not_answer_a_question_about_the_past(world):
+    world.chat().turn("Please use double quotes, and fix the checkout bug", "Done.")
+    world.chat().turn("Move staging to another port", "Staging is now on port 7000.")
+    world.run("sync")
+    assert world.run("recall", "Remind me, what font did we use for invoices?").stdout == ""
+    assert "port 7000" in world.run("recall", "Remind me, what port did we use for staging?").stdout

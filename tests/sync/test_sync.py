@@ -98,6 +98,16 @@ def test_two_edits_wait_in_review_and_are_settled_once(world, other):
     assert other.json("review") == []
 
 
+def test_new_words_in_review_are_saved_before_the_note_is_settled(world, other):
+    teach(world)
+    sync(world, other)
+    reword(world, "bun", "pnpm")
+    reword(other, "bun", "yarn")
+    sync(world, other, world)
+    assert "Saved." in world.run("review", text="e\nUse either\n").stdout
+    assert world.texts("review") == ["Use either"]
+
+
 def test_an_edit_against_a_forget_waits_and_is_not_in_force(world, other):
     name = teach(world)
     sync(world, other)

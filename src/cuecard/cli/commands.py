@@ -156,6 +156,12 @@ COMMANDS = {
             _flag("--compare", "have a model check the rules against AGENTS.md and the team's now"),
         ),
     ),
+    "edit": Command(
+        "notes.edit",
+        "reword a note or a rule, keeping its cues and guards",
+        'edit n1a2b3c4d5e "Staging is on port 7000"',
+        (_value("id", "the note's id"), _value("text", "its new words", nargs="+")),
+    ),
     "rule": Command(
         "rules.rule",
         "make notes standing rules of your own",
@@ -351,7 +357,7 @@ GROUPS = {
     "Every day": ("status", "search", "show", "last", "remember", "review", "view"),
     "Get started": ("demo", "install", "learn", "import"),
     "See what it knows": ("list", "why", "recall", "ledger", "pitfalls"),
-    "Put it right": ("rule", "forget", "undo", "redo", "pause", "resume", "adopt"),
+    "Put it right": ("edit", "rule", "forget", "undo", "redo", "pause", "resume", "adopt"),
     "Share and back up": ("share", "team", "sync", "export", "login", "logout"),
     "Set up and repair": ("config", "trust", "completion", "doctor", "feedback", "uninstall"),
     "For hosts and scripts": ("extract", "consolidate", "tag", "mcp-install", "mcp", "hook"),

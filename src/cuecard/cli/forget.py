@@ -10,15 +10,17 @@ from collections.abc import Callable
 from cuecard.base import process
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
-from cuecard.base.text import clip, unique
+from cuecard.base.text import clip, one_line, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note
+from cuecard.model.turns import Turn
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import searching
+from cuecard.recall.evidence import redacted_turns
 from cuecard.userdata import forget
 from cuecard.userdata.sync import link
 
@@ -38,8 +40,8 @@ def run(args: Namespace) -> None:
     has_only_pitfalls = args.id and all(map(pitfall_keeping.is_id, args.id))
     if not (args.purge or has_only_pitfalls):
         output.say(
-            "The store's git history still holds what was in notes: repeat this with --purge to "
-            "clear it."
+            "The store's git history still holds what was in notes. Repeat this with --purge to "
+            "clear it, which also erases the whole of each turn that said one."
         )
     output.say(forget.ELSEWHERE)
     if link.read().url:
@@ -68,22 +70,32 @@ def _erase(what: str, plan: Callable[[], Erasure], args: Namespace) -> None:
     erasure = plan()
     notes = forget.notes_going_with(erasure)
     size = forget.size_of(erasure)
+    # Nobody named these turns, and they may say more than the note did.
+    turns = _turns_in(erasure) if erasure.notes else []
     if sys.stdin.isatty() and sys.stdout.isatty() and not args.yes:
-        _list(notes)
+        _list(notes, turns)
         output.tell(f"Erase {what}: {size}? This cannot be undone. [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise CuecardError("not confirmed, so nothing was erased")
         notes = []
+        turns = []
     elif erasure.projects:
         output.tell(f"Erasing {what}: {size}.")
     erased = forget.erase(plan, purge=args.purge)
     output.say(f"Erased {what}: {size}.")
-    _list(notes)
+    _list(notes, turns)
     if any(map(turn_index.holds_erased_words, chat_files.tags())) and erased.chat_files:
         process.start_worker()
 
 
-def _list(notes: list[Note]) -> None:
+def _turns_in(erasure: Erasure) -> list[Turn]:
+    chats = map(chat_files.at, erasure.chat_files)
+    return [turn for chat in chats for turn in redacted_turns(chat) if turn.id in erasure.turns]
+
+
+def _list(notes: list[Note], turns: list[Turn]) -> None:
+    for turn in turns[:_SHOWN_NOTES]:
+        output.say(clip(one_line(turn.user), 200), label=f"  turn {turn.id}", style="dim")
     for note in notes[:_SHOWN_NOTES]:
         output.say(clip(redact(note.text), 200), label=f"  {note.standing} {note.id}", style="dim")
     if len(notes) > _SHOWN_NOTES:

@@ -54,7 +54,7 @@ def present(project: Project) -> None:
     elif repeats := sum(len(line.tellings) - 1 for line in lines):
         output.say(f"You repeated yourself {count(repeats, 'time')}. New chats now get these.")
     if "unconfirmed" in states:
-        output.say("One that needs your yes is not given until it has it.")
+        output.say("One that needs your yes is not given until you make it your own.")
     if once := states.count("heard"):
         output.say(f"{count(once, 'more remark')} will be given if said again: `cuecard ledger`.")
     if lines and sys.stdin.isatty():
@@ -97,7 +97,9 @@ def _evidence(line: Line) -> str:
 
 
 def _settle(project: Project, lines: list[Line]) -> None:
-    question = "\nEnter keeps them as they are. Or: `d 3` drops, `e 3` edits, `y 3` says yes."
+    question = (
+        "\nEnter keeps them as they are. Or: `d 3` drops, `e 3` edits, `y 3` makes it your own."
+    )
     while answer := output.ask(question):
         question = "Anything else?"
         choice = _CHOICE.fullmatch(answer.lower())

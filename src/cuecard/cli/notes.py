@@ -1,4 +1,4 @@
-"""`remember`, `list`, `why`, `undo` and `redo`."""
+"""`remember`, `edit`, `list`, `why`, `undo` and `redo`."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import form, markdown, notebook, ownership
 from cuecard.notes import undo as undoing
+from cuecard.notes.drafts import Draft
 from cuecard.recall import evidence
 from cuecard.store import root
 from cuecard.userdata import adopting
@@ -72,6 +73,12 @@ def _check_keys(fields: Json) -> None:
         raise CuecardError('"cues" must be a list of strings')
 
 
+def edit(args: Namespace) -> None:
+    notebook.rewrite(args.id, " ".join(args.text))
+    saved = Draft().find(args.id)
+    output.say(f"{saved.id} now says: {saved.text}")
+
+
 def list_(args: Namespace) -> None:
     project = output.here()
     scopes = project.scopes
@@ -110,7 +117,7 @@ def why(args: Namespace) -> None:
         return
     note = found.note
     rows = [
-        ("removed" if found.removed else "note", note.text or "(erased)"),
+        ("removed" if found.removed else note.standing, note.text or "(erased)"),
         ("scope", note.scope),
         ("source", note.source),
         ("date", note.date),

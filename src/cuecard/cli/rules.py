@@ -135,26 +135,27 @@ def _listed(note: Note, rivals: list[Note], line: Line | None) -> Json:
 def _settle(note: Note, rivals: list[Note]) -> str:
     """Ask until the note is settled or skipped. Return the key that was chosen."""
     choices = _CHOICES + (", rule [i]nstead of the other" if rivals else "")
-    text = ""
     while (answer := output.ask(f"  {choices}?")) is not None:
         key = answer[:1].lower().replace("y", "r")
         if key == "e":
-            text = output.ask("  New text:") or text
+            _reword(note)
             continue
         if key in ("r", "n"):
-            notebook.rewrite(note.id, text, "rule" if key == "r" else "note")
+            notebook.rewrite(note.id, standing="rule" if key == "r" else "note")
         elif key == "i" and rivals:
-            settling.overturn(note.id, text, "rule")
+            settling.overturn(note.id, "", "rule")
         elif key == "d":
             settling.drop(note.id)
         elif key not in ("", "s", "q"):
             continue
-        elif text:
-            notebook.rewrite(note.id, text)
         return key
-    if text:
-        notebook.rewrite(note.id, text)
     return "q"
+
+
+def _reword(note: Note) -> None:
+    if text := output.ask("  New text:"):
+        notebook.rewrite(note.id, text)
+        output.say("  Saved.")
 
 
 def _settle_stale(note: Note) -> str:

@@ -16,7 +16,7 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.text import count, unique
 from cuecard.base.version import VERSION
 from cuecard.cli import commands, learn, output
-from cuecard.config.settings import Settings
+from cuecard.config.settings import Settings, global_path
 from cuecard.hosts.host import Host
 from cuecard.install import cache, changes, neighbours, repository, source, wiring
 from cuecard.install.changes import Changes
@@ -251,7 +251,12 @@ def uninstall(args: Namespace) -> int:
     if is_last and os.path.isabs(unpacked) and os.path.isdir(unpacked):
         plan.steps.append((f"remove {unpacked}", partial(cache.remove, unpacked)))
     # Listed first, as this loads code from the cache.
-    remaining = [layout.root(), accounts.credentials_path(), *neighbours.our_copies()]
+    remaining = [
+        layout.root(),
+        global_path(),
+        accounts.credentials_path(),
+        *neighbours.our_copies(),
+    ]
     for host in wanted:
         remaining += [path + changes.BACKUP for path in wiring.shared_files(host)]
     _carry_out(plan, dry_run=args.dry_run)

@@ -147,7 +147,7 @@ def _week_title(week: Week) -> str:
 def _week_rows(week: Week) -> Rows:
     worked = f"the next command worked {count(week.ways_round_worked, 'time')}"
     rows = [
-        (week.chats, "Chats", f"{week.chats:,} got what follows: `cuecard view` shows each"),
+        (week.chats, "Chats", f"{week.chats:,} given something: `cuecard view` shows what"),
         (week.rules, "Rules", count(week.rules, "rule")),
         (week.recalled, "Recalled", f"a note or a past turn, {count(week.recalled, 'time')}"),
         (week.pitfalls, "Pitfalls", f"{week.pitfalls:,} named as a chat began"),

@@ -12,7 +12,7 @@ from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import as_dict, as_list, first_str, strings
 from cuecard.base.text import count
 from cuecard.config.settings import Settings
-from cuecard.doctor import report, trials
+from cuecard.doctor import host_states, report, trials
 from cuecard.doctor.findings import REINSTALL, Finding, fail, ok, warn
 from cuecard.hosts.file_changes import SERVER
 from cuecard.hosts.host import Host
@@ -34,8 +34,9 @@ _HANDSHAKE = (
 
 def hooks() -> Iterator[Finding]:
     captures = report.last_captures()
+    heard = host_states.last_heard()  # An imported chat does not show that the hooks run.
     for host in hosts.every():
-        yield from _of_host(host, captures.get(host.name, ""))
+        yield from _of_host(host, captures.get(host.name, "") if host.name in heard else "")
     for problem in neighbours.rivals() + neighbours.doubles(wiring.wired_hosts()):
         yield warn("double install", problem, "keep one of the two")
     for problem in neighbours.hazards(wiring.wired_hosts()):

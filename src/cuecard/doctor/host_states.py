@@ -22,12 +22,17 @@ class HostState(Record):
     last_seen: str  # By a hook. A stored chat proves nothing, as it may have been imported.
 
 
-def every(project: Project) -> list[HostState]:
-    """Return those that are on this machine, or have been heard from."""
+def last_heard() -> dict[str, str]:
     seen: dict[str, str] = {}
     for chat in live_chats.every().values():
         began = clock.iso(chat.began) if chat.began else ""
         seen[chat.host] = max(seen.get(chat.host, ""), chat.at, began)
+    return seen
+
+
+def every(project: Project) -> list[HostState]:
+    """Return those that are on this machine, or have been heard from."""
+    seen = last_heard()
     present = {host.name for host in wiring.present_hosts()}
     found = []
     for host in map(hosts.load, sorted(hosts.NAMES)):

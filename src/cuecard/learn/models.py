@@ -179,6 +179,6 @@ def _model_for(settings: Settings, host_name: str, mark: str, *, attended: bool)
     if host and host.model:
         return Model(settings=settings, host=host)
     raise Waiting(
-        f"no model for {host.label if host else 'these'} chats: no tool-less CLI was found, and "
-        "CUECARD_MODEL_URL is not set"
+        f"no model for {host.label if host else 'these'} chats: their host has no CLI on PATH "
+        "that can run without tools, and CUECARD_MODEL_URL is not set"
     )

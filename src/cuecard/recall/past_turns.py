@@ -59,11 +59,16 @@ def asked_for(
     best: dict[str, TurnHit] = {}
     for hit in finder.turns(subject, project, _RANKED):
         best.setdefault(hit.session, hit)
-    close = [hit for hit in list(best.values())[:_MOST_ASKED_FOR] if hit.coverage >= _SOME_OF_IT]
+    close = list(filter(_is_on_subject, list(best.values())[:_MOST_ASKED_FOR]))
     read = [finder.with_text(hit, settled=True) for hit in close if not is_in_context(hit, chat)]
     worded = [hit for hit in read if _word(hit, " ".join(subject.words))]
     # Once a chat is under way, the question is as often about that chat itself.
     return list(filter(_answers, worded)) if chat.depth else worded
+
+
+def _is_on_subject(hit: TurnHit) -> bool:
+    """Any two texts share a word, so one alone must be most of the question."""
+    return hit.coverage >= (_SOME_OF_IT if len(hit.words) > 1 else _MOST_OF_IT)
 
 
 def _answers(hit: TurnHit) -> bool:

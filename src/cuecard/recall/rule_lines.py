@@ -9,7 +9,7 @@ from cuecard.notes.ownership import LEARNED, STATED
 
 OWN_HEADER = "Standing rules, newest first. Where two disagree, the newer one wins:"
 LEARNED_HEADER = "They have asked for these before. Weigh each against today's task:"
-_QUOTED_WHOLE = "quoted whole: any one-off task in it is over"
+_QUOTED_WHOLE = "quoted in full: any one-off task in it is already done"
 
 
 def is_learned(rule: Note) -> bool:
