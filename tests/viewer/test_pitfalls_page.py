@@ -95,6 +95,7 @@ def test_a_fix_reaches_another_machine(world, corrected, tmp_path, cache):
 
 
 def test_forgetting_a_pitfall_erases_its_fix(world, corrected):
+    assert FIX in "".join(told(world))
     world.run("forget", world.json("pitfalls")[0]["id"])
     assert FIX.encode() not in world.everything_stored()
 
@@ -126,6 +127,7 @@ def test_a_dismissed_one_is_not_told_until_it_is_given_again(world, page):
     expect(row_of(page, FAILING)).to_contain_text("dismissed")
     rebuild_indexes(world)
     assert FOUND not in "".join(told(world))
+    assert "You dismissed it" in world.run("pitfalls").stdout
     show(page, "Not useful")
     expect(page.locator(".item")).to_contain_text(FAILING)
     page.get_by_role("button", name="Give it again").click()

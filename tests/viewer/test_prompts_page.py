@@ -56,6 +56,7 @@ def test_a_past_turn_that_is_not_useful_is_listed_too(world, open_page):
     expect(page.locator(".muted")).to_be_visible()
     show(page, "Not useful")
     expect(page.locator(".item")).to_contain_text(reply)
+    assert reply not in world.chat().start()
 
 
 def test_supermemorys_results_are_shown_whole_with_their_prompt(world, service, open_page):

@@ -60,7 +60,7 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
         forget.notes(notes)
         output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
     for name in pitfalls:
-        pitfall_keeping.forget(name, output.here())
+        forget.pitfall(name, output.here())
         output.say(f"Forgot the pitfall {name}, for good: `undo` is only for notes.")
     if turns:
         _erase(", ".join(turns), lambda: forget.of_turns(turns), args)

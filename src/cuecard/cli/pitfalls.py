@@ -10,6 +10,7 @@ from cuecard.base.jsontext import Json
 from cuecard.base.text import count
 from cuecard.cli import output
 from cuecard.pitfalls import command_text, pitfall_keeping
+from cuecard.recall import muting
 
 
 def run(args: Namespace) -> None:
@@ -17,8 +18,11 @@ def run(args: Namespace) -> None:
     if args.json:
         output.as_json(found)
         return
+    dismissed = muting.among(output.here().tag, [one["id"] for one in found])
     for one in found:
         show(one)
+        if one["id"] in dismissed:
+            output.say("         You dismissed it in the viewer, so no agent is told of it.")
     if not found:
         output.tell("No pitfalls yet. `cuecard import` looks for them in past chats.")
 

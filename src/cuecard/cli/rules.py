@@ -143,7 +143,7 @@ def _settle(note: Note, rivals: list[Note]) -> str:
         if key in ("r", "n"):
             notebook.rewrite(note.id, standing="rule" if key == "r" else "note")
         elif key == "i" and rivals:
-            settling.overturn(note.id, "", "rule")
+            settling.overturn(note.id, "rule")
         elif key == "d":
             settling.drop(note.id)
         elif key not in ("", "s", "q"):

@@ -130,7 +130,7 @@ def forget(arguments: Json, permits: Policy) -> str:
     if chat_files.is_turn_id(name):
         forgetting.erase(lambda: forgetting.of_turns([name], permits.project.tags))
     elif pitfall_keeping.is_id(name):
-        pitfall_keeping.forget(name, permits.project)
+        forgetting.pitfall(name, permits.project)
     else:
         forgetting.notes([name], permits.project.scopes)
         rule_changes.credit(permits.project.tag, [name])

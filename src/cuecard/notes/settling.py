@@ -18,16 +18,15 @@ def drop(note_id: str) -> str:
     return notebook.change("review", edit)
 
 
-def overturn(note_id: str, text: str, standing: Standing) -> str:
-    """Put a note in force in the place of those that it disagrees with. It may get new words."""
+def overturn(note_id: str, standing: Standing) -> str:
+    """Put a note in force in the place of those that it disagrees with."""
 
     def edit(draft: Draft) -> str:
         old = draft.find(note_id)
         for name in old.against:
             if rival := draft.live.get(name):
                 draft.remove(rival, Change(op="supersede"))
-        worded = notebook.new(text, old.scope, old.source).text if text else old.text
-        notebook.settle(draft, old, old.replace(text=worded, standing=standing))
+        notebook.settle(draft, old, old.replace(standing=standing))
         return draft.batch
 
     return notebook.change("review", edit)

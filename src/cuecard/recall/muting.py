@@ -18,5 +18,7 @@ def among(tag: str, names: list[str]) -> set[str]:
         return set()
     # Both kinds hold this word, which spares a hook the thousands that forgetting may leave.
     stones = tombstones.read(holding=_MUTED)
+    if not stones:
+        return set()
     latest = {stone.id: stone.kind for stone in stones}
     return {name for name in names if latest.get(tombstones.id_of(f"{tag} {name}")) == _MUTED}

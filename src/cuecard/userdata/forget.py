@@ -24,6 +24,8 @@ from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import drafts, history, notebook, stage1
 from cuecard.notes.drafts import Draft
+from cuecard.pitfalls import pitfall_keeping
+from cuecard.recall.given import given_erasing
 from cuecard.search import terms
 from cuecard.store import locks, root
 from cuecard.userdata import erasers
@@ -50,6 +52,11 @@ def notes(ids: list[str], scopes: list[str] | None = None) -> str:
     turns = {turn_id for note in gone for turn_id in note.turns}
     erasers.take_back(Erasure(notes=set(ids), removed=gone, hidden_turns=turns))
     return batch
+
+
+def pitfall(name: str, project: Project) -> None:
+    pitfall_keeping.forget(name, project)
+    given_erasing.erase(Erasure(notes={name}))  # Its line has its id, as a note's does.
 
 
 def with_every_turn(note: Note) -> Note:

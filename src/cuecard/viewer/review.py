@@ -99,7 +99,7 @@ def _carry_out(choice: str, case: _Case, request: Request) -> str:
     if choice == "drop":
         return settling.drop(name)
     if choice == "instead":
-        return settling.overturn(name, "", _standing_beside(case))
+        return settling.overturn(name, _standing_beside(case))
     if choice == "both":
         return notebook.rewrite(name, standing=_standing_beside(case))
     if choice == "note":

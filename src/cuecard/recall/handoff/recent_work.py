@@ -9,6 +9,7 @@ from cuecard.base import clock, files
 from cuecard.base.text import clip, count, fit, inert, line_bytes, one_line, unique
 from cuecard.config.projects import Project
 from cuecard.model.chats import LiveChat
+from cuecard.recall import muting
 from cuecard.recall.handoff import chat_states
 from cuecard.recall.handoff.chat_states import ChatState
 from cuecard.search import dates
@@ -30,7 +31,11 @@ Work = list[ChatState]  # The chats of one piece of work, oldest first.
 
 
 def latest(project: Project, chat: LiveChat) -> list[Work]:
-    return _pieces(chat_states.before(chat, project), project)[: 1 + _TITLES]
+    states = chat_states.before(chat, project)
+    named = [turn for state in states for turn in (state.first_turn, state.turn)]
+    muted = muting.among(project.tag, named)
+    wanted = [state for state in states if muted.isdisjoint((state.first_turn, state.turn))]
+    return _pieces(wanted, project)[: 1 + _TITLES]
 
 
 def lines(pieces: list[Work]) -> list[str]:
