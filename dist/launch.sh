@@ -73,10 +73,10 @@ may_bring_something_up() {
     are_gates_stale && return 0
     read_payload || return 0
     case $payload in
-    # Cursor's transcripts lack outcomes, so we keep those. Its subagents get the rules here.
+    # Cursor's subagents get the rules here.
     *'"parent_tool_call_id"'* | */subagents/*) return 0 ;;
-    *'"cursor_version"'*) is_cursors_lookup || return 0 ;;
-    # A failed command, in the words of Grok and OpenCode, of Gemini, and of Copilot.
+    # A failed command, in the words of Cursor, of Grok and OpenCode, of Gemini, and of Copilot.
+    *'exitCode\":'[1-9-]* | *'exitCode\": '[1-9-]* | *'"exitCode":'[1-9-]*) return 0 ;;
     *'"exit_code":'[1-9-]* | *'"exit_code": '[1-9-]*) return 0 ;;
     *'Exit Code: '[1-9-]* | *'exit code '[1-9-]*) return 0 ;;
     *'"turn_id"'*'"Bash"'*) has_codex_succeeded || return 0 ;;
@@ -88,8 +88,13 @@ may_bring_something_up() {
     esac
 }
 
-is_cursors_lookup() {
-    case $payload in *'"tool_name":"Read"'* | *'"tool_name":"Grep"'*) return 0 ;; esac
+# Cursor's transcripts lack outcomes, so we keep those of its commands and edits.
+has_outcome_to_keep() {
+    case $1 in after-tool | after-tool-later) ;; *) return 1 ;; esac
+    case $payload in
+    *'"tool_name":"Read"'* | *'"tool_name":"Grep"'*) return 1 ;;
+    *'"cursor_version"'*) return 0 ;;
+    esac
     return 1
 }
 
@@ -169,21 +174,27 @@ tell_once() {
 }
 
 run_hook() {
+    # Only here is it sure that the host waits, and so shows the user what is meant for them.
+    [ "$2" = after-tool-now ] && export CUECARD_AWAITED=1
     if [ -n "$payload" ]; then
-        printf %s "$payload" | "$python" -I -S "$here/start.py" hook --host "$1"
+        printf %s "$payload" | "$python" -I -S "$here/start.py" hook --host "$@"
     else
-        "$python" -I -S "$here/start.py" hook --host "$1"
+        "$python" -I -S "$here/start.py" hook --host "$@"
     fi
 }
 
 if [ "$1" = hook ] && [ $# -eq 3 ] && [ "$2" != --host ]; then
-    if [ -f "$here/start.py" ] && is_needed "$3"; then
+    [ -f "$here/start.py" ] || exit 0
+    if is_needed "$3"; then
         if choose_python; then
             # Our code always exits 0, so after any other status this Python is broken.
-            run_hook "$2" || { [ -f "$here/python" ] && find_python; }
+            run_hook "$2" "$3" || { [ -f "$here/python" ] && find_python; }
         else
             tell_once "$2" "$3"
         fi
+    elif has_outcome_to_keep "$3" && choose_python; then
+        # There is nothing to say, so the host need not wait.
+        run_hook "$2" --keep-only >/dev/null 2>&1 &
     fi
     exit 0
 fi
