@@ -86,7 +86,7 @@ def test_codex_gets_no_key_that_it_does_not_know(world):
     world.chat().turn("From now on, always squash commits.")
     world.run("sync")
     reply = world.hook(json.loads(world.sample("codex", "session-start.json")))
-    assert list(reply) == ["hookSpecificOutput"]
+    assert list(reply) == ["hookSpecificOutput", "systemMessage"]
     assert "New standing rule" in reply["hookSpecificOutput"]["additionalContext"]
 
 
