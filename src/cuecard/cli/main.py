@@ -9,7 +9,7 @@ import sys
 
 from cuecard.base.errors import CuecardError, explain
 from cuecard.base.redact import redact
-from cuecard.cli import commands, output
+from cuecard.cli import commands, output, parsing
 from cuecard.store import log, root
 from cuecard.userdata import migrations
 from cuecard.worker import lanes
@@ -46,10 +46,10 @@ def run_command(argv: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    parser = commands.parser(argv[0] if argv else "")
+    parser = parsing.parser(argv[0] if argv else "")
     try:
         if argv and argv[0] not in commands.COMMANDS and not argv[0].startswith("-"):
-            parser.error(commands.unknown(argv[0]))
+            parser.error(parsing.unknown(argv[0]))
         args = parser.parse_args(argv)
     except SystemExit as stop:
         return 1 if stop.code else 0
