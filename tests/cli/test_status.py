@@ -5,6 +5,7 @@ import re
 import time
 from datetime import date, timedelta
 
+from support import past_work
 from support.remarks import hears, past_chat, remark
 from support.world import write
 
@@ -68,6 +69,25 @@ def test_the_week_counts_what_this_project_was_given(world):
     assert week["recalled"] == 1
     assert row(world, "Guards") is None
     assert world.json("status", cwd=world.repo("blog"))["week"]["chats"] == 0
+
+
+def test_the_week_counts_recent_work_and_the_teams_lines(world):
+    past_work.half_done(world)
+    write(world.project / ".cuecard/notes.md", "## Rules\n\n- Use pnpm\n- Use tabs\n")
+    world.chat().start()
+    world.chat().start()
+    status = world.json("status")
+    assert status["week"]["chats"] == 2
+    assert status["week"]["recalled"] == 0
+    assert row(world, "Recent work") == "handed on to 2 chats"
+    assert row(world, "Team") == "2 lines of the team's file"
+
+
+def test_a_project_that_was_erased_has_no_week(world):
+    world.run("remember", "--always", "Use pnpm")
+    world.chat().start()
+    world.run("forget", "--project", "--yes")
+    assert world.json("status")["week"]["chats"] == 0
 
 
 def test_the_week_leaves_out_older_days_and_owns_up_to_a_short_tally(world):

@@ -149,6 +149,8 @@ def _week_rows(week: Week) -> Rows:
     rows = [
         (week.chats, "Chats", f"{week.chats:,} given something: `cuecard view` shows what"),
         (week.rules, "Rules", count(week.rules, "rule")),
+        (week.team_lines, "Team", f"{count(week.team_lines, 'line')} of the team's file"),
+        (week.recent_work, "Recent work", f"handed on to {count(week.recent_work, 'chat')}"),
         (week.recalled, "Recalled", f"a note or a past turn, {count(week.recalled, 'time')}"),
         (week.pitfalls, "Pitfalls", f"{week.pitfalls:,} named as a chat began"),
         (week.ways_round, "Ways round", f"{week.ways_round:,} after a failure; {worked}"),

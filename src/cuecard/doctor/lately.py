@@ -33,6 +33,8 @@ class Week(Record):
     since: str  # A later day, if the tally goes no further back.
     chats: int  # That were given anything.
     rules: int  # Each counts once, however many chats got it.
+    team_lines: int  # Likewise.
+    recent_work: int  # The chats that were told where it stands.
     recalled: int
     pitfalls: int  # Named at the start of a chat. Each counts once.
     ways_round: int  # Given after a failure,
@@ -59,6 +61,8 @@ def observed(project: Project) -> Iterator[tuple[Entry, Did]]:
         elif told.kind == "pitfall":
             helped = sum(_has_helped(one, chat) for one in named)
             yield told, Did(pitfalls_told=1, pitfalls_helped=helped)
+        elif told.kind in ("work", "team"):
+            yield told, Did()  # Only the week counts these.
         else:
             yield told, Did(recalled=len(told.ids))
 
@@ -92,6 +96,10 @@ def total(seen: list[tuple[Entry, Did]]) -> Did:
     return _sum(did for _, did in seen)
 
 
+def _different(entries: list[Entry], kind: str) -> int:
+    return len({name for told in entries if told.kind == kind for name in told.ids})
+
+
 def week(seen: list[tuple[Entry, Did]]) -> Week:
     days = dating.last_days(dating.WEEK_DAYS)
     found = [(told, did) for told, did in seen if dating.day(told.at) in days]
@@ -100,9 +108,11 @@ def week(seen: list[tuple[Entry, Did]]) -> Week:
     return Week(
         since=max(days[0], dating.day(tally.kept_since())),
         chats=len({told.session for told in entries}),
-        rules=len({name for told in entries if told.kind == "rules" for name in told.ids}),
+        rules=_different(entries, "rules"),
+        team_lines=_different(entries, "team"),
+        recent_work=len({told.session for told in entries if told.kind == "work"}),
         recalled=did.recalled,
-        pitfalls=len({name for told in entries if told.kind == "warning" for name in told.ids}),
+        pitfalls=_different(entries, "warning"),
         ways_round=did.pitfalls_told,
         ways_round_worked=did.pitfalls_helped,
         guards_fired=did.guards_fired,

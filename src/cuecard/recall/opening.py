@@ -49,6 +49,7 @@ class Opening(Record):
     rules: list[str]
     left_out: list[str]  # The rules that found no room.
     pitfalls: list[str]
+    work: list[str]  # The last turn of each piece of recent work.
     gives: list[str]  # As in an offer.
 
 
@@ -62,8 +63,8 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
     pitfalls = known_pitfalls.for_opening([one for one in pitfalls if one.id not in muted])
     parts = {known_pitfalls.HEADER: [one.line for one in pitfalls]}
     gives = given_line.counted(len(pitfalls), "pitfall")
+    work = [] if chat.agent else recent_work.latest(project, chat)
     if not chat.agent:
-        work = recent_work.latest(project, chat)
         parts[recent_work.HEADER] = recent_work.lines(work)
         parts[SUMMARY_HEADER] = _summary_lines(chat.scopes)
         if parts[SUMMARY_HEADER]:
@@ -81,6 +82,7 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
         rules=ids,
         left_out=[rule.id for rule in rules if rule.id not in ids],
         pitfalls=[one.id for one in pitfalls],
+        work=[piece[-1].turn for piece in work],
         gives=given_line.counted(len(ids), "rule") + gives,
     )
 
@@ -135,5 +137,6 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
         if not is_repeat:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)
+            tally.add(chat, "work", found.work)
 
     return Offer(text="" if is_repeat else found.text, gives=found.gives, mark_given=mark_given)

@@ -11,7 +11,7 @@ from cuecard.hosts.host import Host
 from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.notes.index import opening_table
 from cuecard.recall import host_files, muting
-from cuecard.recall.given import given_line
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.offers import Occasion, Offer
 from cuecard.team import place, reading
 from cuecard.team.reading import Line
@@ -39,8 +39,12 @@ def _unheard(lines: list[Line], project: Project, host: Host | None) -> list[Lin
     return [line for line in lines if line.gist not in known]
 
 
+def _label(line: Line) -> str:
+    return f"- [{line.standing} {line.id}]"
+
+
 def _worded(line: Line) -> str:
-    return f"- [{line.standing} {line.id}] {inert(redact(line.text))}"
+    return f"{_label(line)} {inert(redact(line.text))}"
 
 
 def _text(lines: list[Line], dropped: list[str], budget: int) -> str:
@@ -68,10 +72,12 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     if not occasion.is_opening and (chat.start_owed or stamp == chat.team_stamp):
         return None
     ids = chat.team_known
+    told: list[str] = []
 
     def mark_given() -> None:
         chat.team_stamp = stamp
         chat.team_known = ids
+        tally.add(chat, "team", told)
 
     try:
         lines = _unmuted(project)
@@ -83,5 +89,6 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     new = [line for line in lines if occasion.is_opening or line.id not in chat.team_known]
     budget = min(_BYTES, room - _FRAME_BYTES)
     text = _text(_unheard(new, project, occasion.host), dropped, budget)
-    gives = given_line.counted(given_line.bullets_in(text), "line", "{} of the team's file")
+    told = [line.id for line in new if f"\n{_label(line)}" in text]
+    gives = given_line.counted(len(told), "line", "{} of the team's file")
     return Offer(text=text, gives=gives, mark_given=mark_given)

@@ -1,4 +1,4 @@
-"""Keeping what was forgotten out of the log of what prompts were given."""
+"""Keeping what was forgotten out of the log of what prompts were given, and the tally."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from cuecard.base import record_files
 from cuecard.model.erasures import Erasure
 from cuecard.notes import history, notebook, sayings
 from cuecard.recall.given.given_log import Given, read
+from cuecard.recall.given.tally import Entry
 from cuecard.store import layout
 
 
@@ -38,3 +39,8 @@ def erase(erasure: Erasure) -> None:
     for path in layout.GIVEN.listing():
         entries = filter(stays, record_files.read_lines(Given, path))
         record_files.write_lines(path, [_without(entry, erasure) for entry in entries])
+    for path in layout.TALLY.listing():
+        counted = record_files.read_lines(Entry, path)
+        kept = [one for one in counted if not erasure.takes_chat(one.session, one.project)]
+        if kept != counted:
+            record_files.write_lines(path, kept)

@@ -12,7 +12,7 @@ class Entry(Record):
     at: str = ""
     project: str = ""
     session: str = ""
-    kind: str = ""  # rules, warning, recall, pitfall, error, file or guard.
+    kind: str = ""  # rules, warning, work, team, recall, pitfall, error, file or guard.
     ids: list[str] = []
 
 
