@@ -90,3 +90,21 @@ def test_edit_changes_the_words_alone_and_can_be_undone(world):
     assert "no note has the id" in world.run("edit", "n0000000000", "x", status=1).stderr
     world.run("undo")
     assert world.texts("list") == ["Use pnpm"]
+
+
+def test_edit_takes_a_line_as_list_shows_it(world):
+    world.run("remember", "--always", "Use pnpm", "--guard", "npm *")
+    (before,) = world.json("list")
+    world.run("edit", before["id"], "Use bun (guard: `npm *`)")
+    assert world.json("list") == [{**before, "text": "Use bun"}]
+    world.run("undo")
+    assert world.json("list") == [before]
+
+
+def test_edit_says_why_a_note_is_not_its_to_change(world):
+    world.run("remember", "Use pnpm")
+    (note,) = world.json("list")
+    elsewhere = world.run("edit", note["id"], "Use bun", cwd=world.repo("blog"), status=1)
+    assert "not blog's" in elsewhere.stderr
+    assert world.texts("list") == ["Use pnpm"]
+    assert ".cuecard/notes.md" in world.run("edit", "team-274ce604", "Use bun", status=1).stderr

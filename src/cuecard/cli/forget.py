@@ -58,7 +58,9 @@ def _by_ids(ids: list[str], args: Namespace) -> None:
         _erase(", ".join(notes), lambda: forget.of_notes(notes), args)
     elif notes:
         forget.notes(notes)
-        output.say(f"Forgot {', '.join(notes)}. `cuecard undo` reverses that.")
+        output.say(
+            f"Forgot {', '.join(notes)}. `cuecard undo`, in a note's own project, reverses that."
+        )
     for name in pitfalls:
         forget.pitfall(name, output.here())
         output.say(f"Forgot the pitfall {name}, for good: `undo` is only for notes.")

@@ -14,6 +14,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import count, one_line
 from cuecard.cli import output
 from cuecard.config.projects import Project
+from cuecard.model.agents_marks import TEAM_FILE
 from cuecard.model.changes import Change
 from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL
@@ -22,6 +23,7 @@ from cuecard.notes import undo as undoing
 from cuecard.notes.drafts import Draft
 from cuecard.recall import evidence
 from cuecard.store import root
+from cuecard.team import reading
 from cuecard.userdata import adopting
 
 _SHOWN_CHANGES = 20
@@ -74,9 +76,14 @@ def _check_keys(fields: Json) -> None:
 
 
 def edit(args: Namespace) -> None:
+    project = output.here()
+    if args.id.startswith(reading.ID_START):
+        raise CuecardError(f"that line is the team's: change it in {TEAM_FILE}")
+    if Draft().find(args.id).scope not in project.scopes:  # `undo` would not reach it from here.
+        raise CuecardError(f"that note is not {project.name}'s: run this in its own project")
     notebook.rewrite(args.id, " ".join(args.text))
     saved = Draft().find(args.id)
-    output.say(f"{saved.id} now says: {saved.text}")
+    output.say(f"{saved.id} now says: {markdown.with_guards(saved)}")
 
 
 def list_(args: Namespace) -> None:

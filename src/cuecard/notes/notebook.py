@@ -171,7 +171,11 @@ def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> s
     def edit(draft: Draft) -> str:
         old = draft.find(note_id)
         worded = old.text if standing and not text else new(text, old.scope, old.source).text
-        settle(draft, old, old.replace(text=worded, standing=standing or old.standing))
+        note = old.replace(text=worded, guards=[], guard_paths=[])
+        markdown.take_guards(note)  # As reading the file would. `list` shows them in the text.
+        note.guards = unique(old.guards + note.guards)
+        note.guard_paths = unique(old.guard_paths + note.guard_paths)
+        settle(draft, old, note.replace(standing=standing or old.standing))
         return draft.batch
 
     return change("edit", edit)
