@@ -97,6 +97,22 @@ def test_the_users_rules_for_its_tools_follow_the_name(earlier, name, key, rules
     assert read_json(path)[key] == naming("cuecard")
 
 
+def test_a_ban_on_every_name_that_starts_as_the_old_one_did_still_holds(earlier):
+    path = amend(
+        earlier.home / ".claude/settings.json", permissions={"deny": ["mcp__supermemory*"]}
+    )
+    earlier.run("install", "--host", "claude")
+    assert read_json(path)["permissions"]["deny"] == ["mcp__supermemory*", "mcp__cuecard*"]
+
+
+def test_uninstall_names_the_backup_of_the_rules(earlier):
+    write(
+        earlier.home / ".cursor/cli-config.json", {"permissions": {"deny": ["Mcp(supermemory:*)"]}}
+    )
+    earlier.run("install", "--host", "cursor")
+    assert "cli-config.json.cuecard-backup" in earlier.run("uninstall").stdout
+
+
 def test_rules_that_cannot_be_rewritten_are_named_and_the_host_is_wired(earlier):
     text = '// mine\n{"permissions": {"allow": ["Mcp(supermemory:*)"]}}'
     path = write(earlier.home / ".cursor/cli-config.json", text)

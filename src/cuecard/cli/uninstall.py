@@ -10,6 +10,7 @@ from functools import partial
 from cuecard import hosts
 from cuecard.base import files, paths
 from cuecard.base.errors import CuecardError
+from cuecard.base.text import unique
 from cuecard.cli import applying, output
 from cuecard.config.settings import global_path
 from cuecard.install import cache, changes, neighbours, repository, wiring
@@ -56,10 +57,11 @@ def run(args: Namespace) -> int:
     ]
     for host in wanted:
         remaining += [path + changes.BACKUP for path in wiring.shared_files(host)]
+        remaining += files.listing(host.folder(), changes.BACKUP)  # Also of its rules for tools.
     applying.carry_out(plan, dry_run=args.dry_run)
     if is_last and not args.dry_run:
         changes.remove_with_empty_folders(changes.receipt_path())
-    for path in filter(os.path.exists, [*remaining, unpacked]):
+    for path in filter(os.path.exists, unique([*remaining, unpacked])):
         output.say(path, label="remains:")
     return int(unwired != wanted)
 

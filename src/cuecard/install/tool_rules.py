@@ -15,12 +15,13 @@ def rename(changes: Changes, rules: ToolRules, old_name: str) -> None:
     old = rules.form.format(old_name)
     new = rules.form.format(SERVER)
 
-    def renamed(rule: str) -> str:
-        is_of_server = rule == old.rstrip("_")
+    def renamed(rule: str) -> list[str]:
+        if rule == old.rstrip("_"):
+            return [new.rstrip("_")]
+        if rule == old.rstrip("_") + "*":  # It may be meant for other servers too.
+            return [rule, new.rstrip("_") + "*"]
         is_of_tool = old != old_name and rule.startswith(old)
-        if is_of_server:
-            return new.rstrip("_")
-        return new + rule.removeprefix(old) if is_of_tool else rule
+        return [new + rule.removeprefix(old) if is_of_tool else rule]
 
     try:
         before = changes.config(rules.path)
@@ -31,10 +32,11 @@ def rename(changes: Changes, rules: ToolRules, old_name: str) -> None:
         changes.warnings.append(f'{error}. Where it names "{old_name}", write "{SERVER}".')
 
 
-def _mapped(value: object, keys: list[str], change: Callable[[str], str]) -> object:
+def _mapped(value: object, keys: list[str], change: Callable[[str], list[str]]) -> object:
     """Return a copy, in which the strings of the lists at these keys are changed."""
     if not keys and isinstance(value, list):
-        return [change(item) if isinstance(item, str) else item for item in value]
+        changed = [change(item) if isinstance(item, str) else [item] for item in value]
+        return [item for items in changed for item in items]
     if not keys or not isinstance(value, dict):
         return value
     return {
