@@ -43,7 +43,7 @@ class Status(Record):
     week: Week
     waiting: Waiting
     lately: Did
-    last_capture: dict[str, str]
+    last_capture: dict[str, str] = {}
     queues: Queues
     learning: Learning
     supermemory: Login
@@ -60,6 +60,7 @@ def run(args: Namespace) -> int:
     permits = policy.for_project(output.here())
     status = _gather(permits)
     if args.json:
+        status.last_capture = report.last_captures()  # Slow: it looks at every chat's file.
         output.as_json(status.to_json())
     else:
         _print(status, permits)
@@ -92,7 +93,6 @@ def _gather(permits: Policy) -> Status:
         week=lately.week(seen),
         waiting=waiting.among(notes, clashing),
         lately=lately.total(seen),
-        last_capture=report.last_captures(),
         queues=report.queues(),
         learning=report.learning(settings),
         supermemory=report.login(permits),
@@ -130,7 +130,7 @@ def _host_row(found: HostState, *, paused: bool) -> tuple[str, str]:
     if found.state == "working":
         return host.label, f"{'paused' if paused else 'working'}, {seen}"
     if found.state == "needs approval":
-        return host.label, f"wired, but not heard from since. {host.hook_approval}"
+        return host.label, f"wired, but not heard from since then. {host.hook_approval}"
     if found.state == "no chat yet":
         return host.label, "wired, but not heard from: start a new chat, or run `cuecard doctor`"
     if found.last_seen:
