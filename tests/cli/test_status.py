@@ -83,6 +83,17 @@ def test_the_week_counts_recent_work_and_the_teams_lines(world):
     assert row(world, "Team") == "2 lines of the team's file"
 
 
+def test_a_chat_that_got_only_supermemorys_facts_was_given_something(world, service):
+    world.log_in(service)
+    service.profiles[world.run("tag").stdout.strip()] = {"static": ["Uses uv"], "dynamic": []}
+    world.chat().start()
+    world.run("sync")
+    world.chat().start()
+    week = world.json("status")["week"]
+    assert week["chats"] == 1
+    assert week["recalled"] == 0
+
+
 def test_a_project_that_was_erased_has_no_week(world):
     world.run("remember", "--always", "Use pnpm")
     world.chat().start()

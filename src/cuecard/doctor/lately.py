@@ -61,7 +61,7 @@ def observed(project: Project) -> Iterator[tuple[Entry, Did]]:
         elif told.kind == "pitfall":
             helped = sum(_has_helped(one, chat) for one in named)
             yield told, Did(pitfalls_told=1, pitfalls_helped=helped)
-        elif told.kind in ("work", "team"):
+        elif told.kind in ("work", "team", "other"):
             yield told, Did()  # Only the week counts these.
         else:
             yield told, Did(recalled=len(told.ids))

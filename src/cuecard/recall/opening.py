@@ -23,6 +23,7 @@ USUAL_BYTES = 2800  # Only the user's own rules and summary take it past this.
 OWN_RULES_BYTES = 3000
 SUMMARY_BYTES = 2000
 SUMMARY_HEADER = "Summary:"
+_SUMMARY = "the summary"
 _SUMMARY_LINE_CHARS = 900
 _DOUBLE_START_SECONDS = 30  # Where we are installed twice, each copy sees the start.
 _HEADER = "Saved from this user's earlier chats. What they ask for now comes first."
@@ -68,7 +69,7 @@ def compose(project: Project, host: Host | None, chat: LiveChat) -> Opening:
         parts[recent_work.HEADER] = recent_work.lines(work)
         parts[SUMMARY_HEADER] = _summary_lines(chat.scopes)
         if parts[SUMMARY_HEADER]:
-            gives.append("the summary")
+            gives.append(_SUMMARY)
         if parts[recent_work.HEADER]:
             gives.append(recent_work.name(work, project))
     rest = [line for header, own in parts.items() if own for line in (header, *own)]
@@ -138,5 +139,6 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
             tally.add(chat, "rules", found.rules)
             tally.add(chat, "warning", found.pitfalls)
             tally.add(chat, "work", found.work)
+            tally.add(chat, "other", ["summary"] if _SUMMARY in found.gives else [])
 
     return Offer(text="" if is_repeat else found.text, gives=found.gives, mark_given=mark_given)

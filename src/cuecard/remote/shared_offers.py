@@ -7,7 +7,7 @@ import time
 
 from cuecard.base import clock, files, process, record_files
 from cuecard.base.redact import clean
-from cuecard.recall.given import given_line
+from cuecard.recall.given import given_line, tally
 from cuecard.recall.offers import Offer
 from cuecard.remote import blocks, mailbox
 from cuecard.remote.mailbox import Profile, Request, Results
@@ -74,7 +74,8 @@ class Shared:
                 return None
         text = blocks.profile(occasion.project.name, self._link.tag, cached, occasion.settings)
         gives = given_line.counted(given_line.bullets_in(text), "fact", "{} from Supermemory")
-        return Offer(text=text, gives=gives)
+        parts = ["profile"] if gives else []
+        return Offer(text=text, gives=gives, mark_given=lambda: tally.add(chat, "other", parts))
 
     def request_search(self, occasion: Occasion) -> None:
         chat = occasion.chat
@@ -101,6 +102,7 @@ class Shared:
         text, hashes = blocks.recalled(self._link.tag, found, room)
 
         def mark_given() -> None:
+            tally.add(chat, "other", ["results"] if hashes else [])
             # What found no room beside a prompt gets one more chance, after a tool.
             if hashes or not found or is_after_tool:
                 chat.seen = (chat.seen + hashes)[-_REMEMBERED_RESULTS:]

@@ -12,7 +12,9 @@ class Entry(Record):
     at: str = ""
     project: str = ""
     session: str = ""
-    kind: str = ""  # rules, warning, work, team, recall, pitfall, error, file or guard.
+    # rules, warning, work, team, recall, pitfall, error, file or guard. Or other, for what has no
+    # id: the summary, and what Supermemory sent.
+    kind: str = ""
     ids: list[str] = []
 
 
