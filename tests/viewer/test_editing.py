@@ -98,6 +98,8 @@ def test_a_draft_outlives_a_reload_and_an_outside_change_to_another_box_stays(wo
     page.go_back()
     page.reload()
     expect(text_of(page)).to_have_value("first, mine")
+    row_of(page, "first").press("r")
+    expect(page.get_by_label("Kind")).to_have_value("rule")
     world.run("remember", "--always", "first", "--cues", "walrus")
     save(page)
     note = world.json("list")[0]

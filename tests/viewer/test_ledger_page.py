@@ -81,7 +81,7 @@ def test_a_dropped_line_stays_dropped_when_it_is_said_again(world, model, page):
     assert TABS not in world.chat().start()
 
 
-def test_dropping_can_be_undone_whether_or_not_it_was_given(world, page):
+def test_dropping_and_keeping_can_be_undone_whether_or_not_it_was_given(world, page):
     before = ledger(world)
     for text in (SMALL, TABS):
         row_of(page, text).click()
@@ -90,6 +90,10 @@ def test_dropping_can_be_undone_whether_or_not_it_was_given(world, page):
         expect(row_of(page, text)).to_contain_text("dropped")
         undo(page)
         expect(row_of(page, text)).not_to_contain_text("dropped")
+        press(page, "Keep as my rule")
+        expect(row_of(page, text)).to_contain_text("your rule")
+        undo(page)
+        expect(row_of(page, text)).not_to_contain_text("your rule")
     assert ledger(world) == before
 
 

@@ -19,7 +19,7 @@ else:
 STANDING_TOPICS: dict[Standing, str] = {"rule": "always", "unconfirmed": "unconfirmed"}
 # They say which note it is and how it stands, so another note's would be wrong for it.
 _NOT_MERGED = ("id", "scope", "against", "lines")
-_NOT_PUBLIC = ("against", "lines")
+_NOT_PUBLIC = ("against", "lines", "plain_topic")
 
 
 class Note(
@@ -28,6 +28,7 @@ class Note(
 ):
     text: str = ""
     topic: str = ""
+    plain_topic: str = ""  # The topic that it had as a plain note, while its standing hides that.
     standing: Standing = "note"
     id: str = ""
     scope: str = ""

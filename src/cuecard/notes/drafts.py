@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import textwrap
 
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
@@ -32,7 +33,6 @@ class Draft:
         self.batch = os.urandom(6).hex()
         self._by = by
         self._parsed = dict(self.live)
-        self._in_file = set(self.live)
         self._put_by_gist: dict[tuple[str, str], str] = {}
         self._replaced: dict[str, list[str]] = {}
         self._added: dict[str, tuple[str, list[str]]] = {}
@@ -67,10 +67,10 @@ class Draft:
 
     def replace(self, old: Note, note: Note, why: Change) -> None:
         """Put `note` in the place of `old`. With the same id it is an edit."""
-        self._record(why, note, old)
         if note.id == old.id:
-            note = note.with_unknown_of(old)
-        is_untouched = old.id in self._in_file and old.id not in self._replaced
+            note = _with_topic_of(old, note).with_unknown_of(old)
+        self._record(why, note, old)
+        is_untouched = old.id in self._parsed and old.id not in self._replaced
         lines = (
             markdown.restated(self.lines, old, note) if is_untouched else [markdown.render(note)]
         )
@@ -83,7 +83,7 @@ class Draft:
 
     def annotate(self, note: Note) -> None:
         """Store a note's new cues or counts. That is no change to undo."""
-        if note.id in self._in_file and note.id not in self._replaced:
+        if note.id in self._parsed and note.id not in self._replaced:
             self._put(note, markdown.with_cues(self.lines, note))
         else:
             self._put(note, [markdown.render(note)])
@@ -91,17 +91,20 @@ class Draft:
     def lay_out(self, note_id: str, words: str) -> None:
         """Give a note that was just added or replaced the line breaks of these words."""
         note = self.live[note_id]
-        is_in_file = note_id in self._in_file
-        indent = outline.indent(self.lines[self._parsed[note_id].span[0]]) if is_in_file else ""
-        self._put(note, markdown.laid_out(note, words, indent))
+        first = self.lines[self._parsed[note_id].span[0]] if self._stays_in_place(note) else ""
+        self._put(note, markdown.laid_out(note, words, outline.indent(first)))
+
+    def _stays_in_place(self, note: Note) -> bool:
+        """With another scope, it moves to that scope's part of the file."""
+        return note.id in self._parsed and self._parsed[note.id].scope == note.scope
 
     def _put(self, note: Note, lines: list[str]) -> None:
         self.live[note.id] = note
         self._put_by_gist[note.scope, gist(note.text)] = note.id
-        if note.id in self._in_file:
+        if self._stays_in_place(note):
             self._replaced[note.id] = lines
         else:
-            self._added[note.id] = (note.scope, lines)
+            self._added[note.id] = (note.scope, textwrap.dedent("\n".join(lines)).split("\n"))
 
     def _take(self, note: Note) -> None:
         del self.live[note.id]
@@ -140,6 +143,15 @@ class Draft:
             markdown.insert(lines, scope, name, added)
         newline = "\r\n" if b"\r\n" in files.read_bytes(layout.NOTES.path()) else "\n"
         return newline.join([*markdown.without_empty_projects(lines), ""])
+
+
+def _with_topic_of(old: Note, note: Note) -> Note:
+    """`[always]` is written where the topic was, so set that aside until it is plain again."""
+    if old.standing == "note" and note.standing != "note":
+        return note.replace(plain_topic="" if old.topic == markdown.NO_TOPIC else redact(old.topic))
+    if old.standing != "note" and note.standing == "note":
+        return note.replace(topic=note.topic or old.plain_topic, plain_topic="")
+    return note
 
 
 def unknown(note_id: str) -> CuecardError:

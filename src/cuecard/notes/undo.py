@@ -78,7 +78,9 @@ def _require_as_left(draft: Draft, change: Change) -> None:
         if _settings(current) != _settings(new):
             raise CuecardError(f"{_named(current)} has been changed since")
     if old and old.text:
-        again = draft.live.get(old.id) or draft.same_as(old, [old.scope])
+        is_moved = bool(new and new.scope != old.scope)
+        twin = draft.same_as(old, [old.scope])
+        again = twin if twin and is_moved else draft.live.get(old.id, twin)
         if again and not (new and again.id == new.id):
             raise CuecardError(f"{_named(again)} has been added again since")
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from cuecard.base import files
 from cuecard.base.errors import CuecardError
@@ -41,14 +41,13 @@ _SHORTEST_QUOTE = 12  # Shorter words are in turns that have nothing to do with 
 def notes(ids: list[str], scopes: list[str] | None = None) -> str:
     """Remove notes, and hide the sentences that said them. Return the batch, for `undo`."""
 
-    def remove(draft: Draft, note_id: str) -> Note:
-        found = with_every_turn(draft.find(note_id, scopes))
-        draft.remove(found, Change(op="forget"))
-        return found
+    def remove(draft: Draft) -> tuple[str, list[Note]]:
+        found = with_every_turn([draft.find(name, scopes) for name in unique(ids)])
+        for note in found:
+            draft.remove(note, Change(op="forget"))
+        return draft.batch, found
 
-    batch, gone = notebook.change(
-        "forget", lambda draft: (draft.batch, [remove(draft, name) for name in unique(ids)])
-    )
+    batch, gone = notebook.change("forget", remove)
     turns = {turn_id for note in gone for turn_id in note.turns}
     erasers.take_back(Erasure(notes=set(ids), removed=gone, hidden_turns=turns))
     return batch
@@ -59,33 +58,41 @@ def pitfall(name: str, project: Project) -> None:
     given_erasing.erase(Erasure(notes={name}))  # Its line has its id, as a note's does.
 
 
-def with_every_turn(note: Note) -> Note:
-    # A note names only a few of the turns that the ledger counts.
-    tellings = [
-        one for line in lines.read([note.scope]) if line.id == note.id for one in line.tellings
-    ]
-    note = note.replace(turns=unique(note.turns + [one.turn for one in tellings]))
-    words = gist(note.text)
-    if len(words) < _SHORTEST_QUOTE:
-        return note
-    tags = None
-    if note.scope != GLOBAL:
-        tags = projects.known().get(note.scope, Project(tag=note.scope)).tags
-    # Most files can be passed over without parsing them.
-    sign = max(
-        (word for word in terms.words(words) if word.isascii()), key=len, default=""
-    ).encode()
-    likely = [path for path in chat_files.paths_of(tags) if sign in files.read_bytes(path).lower()]
-    turns = [turn for path in likely for turn in chat_files.at(path).turns()]
-    saying = [turn.id for turn in turns if words in gist(" ".join([turn.user, *turn.replies]))]
-    return note.replace(turns=unique(note.turns + saying))
+def with_every_turn(notes: list[Note]) -> list[Note]:
+    """A note names only a few of the turns that the ledger counts, or that hold its words."""
+    turns = {note.id: list(note.turns) for note in notes}
+    for line in lines.read(lines.tags()):
+        if line.id in turns:
+            turns[line.id] += [telling.turn for telling in line.tellings]
+    for scope in {note.scope for note in notes}:
+        quotes = {note.id: gist(note.text) for note in notes if note.scope == scope}
+        for note_id, turn_id in _sayings(quotes, scope):
+            turns[note_id].append(turn_id)
+    return [note.replace(turns=unique(turns[note.id])) for note in notes]
+
+
+def _sayings(quotes: dict[str, str], scope: str) -> Iterator[tuple[str, str]]:
+    """Yield a quote's name with each turn that holds it. Each chat is read once for them all."""
+    signs = {name: _sign(words) for name, words in quotes.items() if len(words) >= _SHORTEST_QUOTE}
+    tags = None if scope == GLOBAL else projects.known().get(scope, Project(tag=scope)).tags
+    for path in chat_files.paths_of(tags) if signs else []:
+        stored = files.read_bytes(path).lower()
+        likely = [name for name, sign in signs.items() if sign in stored]
+        for turn in chat_files.at(path).turns() if likely else []:
+            said = gist(" ".join([turn.user, *turn.replies]))
+            yield from ((name, turn.id) for name in likely if quotes[name] in said)
+
+
+def _sign(words: str) -> bytes:
+    """Return a word by which most files can be passed over without parsing them."""
+    return max(filter(str.isascii, terms.words(words)), key=len, default="").encode()
 
 
 def of_notes(ids: list[str]) -> Erasure:
     """Plan to erase notes, be they forgotten already, and the turns that said them."""
     live = notebook.load()
     known = {removal.note.id: removal.note for removal in history.gone(history.read(), live)}
-    known |= {note.id: with_every_turn(note) for note in live if note.id in ids}
+    known |= {note.id: note for note in with_every_turn([one for one in live if one.id in ids])}
     for name in ids:
         if name not in known:
             raise drafts.unknown(name)

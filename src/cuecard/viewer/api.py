@@ -18,6 +18,7 @@ class Api:
         self._here = here
         self._stamp = ""
         self._loaded: list[Note] = []
+        self._scopes: set[str] = set()  # One stays when its last note goes, so that Undo finds it.
         self.reads: Routes = {
             **note_routes.READS,
             "overview": overview.of_project,
@@ -43,17 +44,17 @@ class Api:
         }
 
     def request(self, fields: dict[str, str]) -> Request:
+        notes = self._all_notes()
         known = self._all_projects()
         project = known.get(fields.get("project", ""), self._here)
-        return Request(
-            fields=fields, project=project, projects=list(known.values()), notes=self._all_notes()
-        )
+        return Request(fields=fields, project=project, projects=list(known.values()), notes=notes)
 
     def _all_notes(self) -> list[Note]:
         """Return them newest first."""
         stamp = files.stamp(layout.NOTES.path())
         if stamp != self._stamp:
             self._loaded = sorted(notebook.load(), key=lambda note: note.date)[::-1]
+            self._scopes = self._scopes | {note.scope for note in self._loaded}
             self._stamp = stamp
         return self._loaded
 
@@ -61,6 +62,6 @@ class Api:
         listed = [self._here, *searching.every_project(), *projects.known().values(), self._here]
         found = {project.tag: project for project in listed}
         covered = {scope for project in found.values() for scope in project.scopes}
-        for scope in {note.scope for note in self._all_notes()} - covered:
+        for scope in sorted(self._scopes - covered):
             found[scope] = Project(tag=scope, name=scope.removeprefix("name:"))
         return found

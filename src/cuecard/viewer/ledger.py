@@ -9,6 +9,7 @@ from cuecard.base.text import one_line
 from cuecard.learn.ledger import book, choices
 from cuecard.learn.ledger.book import Book
 from cuecard.learn.ledger.lines import MOST_TELLINGS, Line
+from cuecard.notes import undo
 from cuecard.viewer.requests import Request
 
 
@@ -32,7 +33,8 @@ def details(request: Request) -> Json:
     ledger = book.read(request.project)
     line = choices.find(ledger, request.text("id"))
     live = ledger.draft.live
-    rivals = live[line.id].against if line.id in live else []
+    note = ledger.note_of(line)
+    rivals = note.against if note else []
     against = [redact(live[name].text) for name in rivals if name in live]
     return {**_row(ledger, line), "against": against}
 
@@ -58,5 +60,7 @@ def drop(request: Request) -> Json:
 
 
 def hear_again(request: Request) -> Json:
+    if batch := request.text("batch"):  # It was kept as a rule.
+        undo.undo_batch(batch)
     choices.hear_again(request.project, request.text("id"))
     return {}

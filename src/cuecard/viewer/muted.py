@@ -25,7 +25,10 @@ def listing(request: Request) -> Json:
         texts[pitfall.id] = pitfall_lines.unlabelled(pitfall.ways[0])
     muted = muting.among(project.tag, list(texts))
     found = {name: text for name, text in texts.items() if name in muted} | _turns(project)
-    rows = [{"id": name, "text": redact(text)} for name, text in found.items()]
+    rules = {note.id for note in request.notes if note.is_rule}
+    rows = [
+        {"id": name, "text": redact(text), "is_rule": name in rules} for name, text in found.items()
+    ]
     matching = [row for row in rows if request.is_found_in(f"{row['id']} {row['text']}")]
     return {"total": len(matching), "items": matching}
 

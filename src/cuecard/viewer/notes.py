@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
+from cuecard.base.text import unique
 from cuecard.config import policy
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
@@ -97,11 +99,13 @@ def _how_it_went(removal: Removal) -> Json:
 def details(request: Request) -> Json:
     found = evidence.why(request.text("id"), request.notes)
     note = found.note
+    if note.scope not in request.project.scopes:
+        raise CuecardError("that note belongs to another project")
     against = [other.text for other in request.notes if other.id in note.against]
     shown = {
         **found.to_json(),
         **row(note),
-        "replaced": [redact(text) for text in found.replaced if text != note.text],
+        "replaced": unique(redact(text) for text in found.replaced if text != note.text),
         "against": list(map(redact, against)),
     }
     if found.removed:

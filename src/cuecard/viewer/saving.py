@@ -11,6 +11,8 @@ from cuecard.base.text import one_line
 from cuecard.model.notes import Note
 from cuecard.notes import markdown, notebook, ownership
 from cuecard.notes.drafts import Draft
+from cuecard.userdata.sync import link
+from cuecard.userdata.sync.bounds import Bounds
 from cuecard.viewer import note_form
 from cuecard.viewer.note_form import Boxes
 from cuecard.viewer.requests import Request
@@ -52,7 +54,7 @@ def _edit(draft: Draft, request: Request) -> Json:
         return _conflict(draft, old)
     note = note_form.applied(old, changed, request)
     if note.scope != old.scope:
-        note.id = _id_after_moving(draft, note)
+        note.id = _id_after_moving(draft, old, note)
     if note != old or "text" in changed:
         notebook.settle(draft, old, note)
     if "text" in changed:
@@ -65,10 +67,14 @@ def _stored(draft: Draft, note: Note) -> Boxes:
     return note_form.boxes_of(note, markdown.wording(draft.lines, note))
 
 
-def _id_after_moving(draft: Draft, note: Note) -> str:
-    """With another id, it moves to its new scope's part of the file."""
+def _id_after_moving(draft: Draft, old: Note, note: Note) -> str:
+    """It keeps its id where it can, as its mutes and its line in the ledger go by that."""
     if draft.same_as(note, [note.scope]):
         raise CuecardError("the same note is there already")
+    synced = link.read()
+    if not synced.url or all(map(Bounds(synced.verdicts).may_leave, [old.scope, note.scope])):
+        return note.id
+    # Other machines hear nothing of a project that stays here, so they must see the old id go.
     return draft.free_id(notebook.new(note.text, note.scope, note.source).id)
 
 

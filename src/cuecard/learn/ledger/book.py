@@ -35,43 +35,49 @@ class Book:
     def __init__(self, project: Project, draft: Draft) -> None:
         self.project = project
         self.draft = draft
+        self._scopes = project.scopes
         self.lines = {line.id: line for line in lines.read(project.tags)}
         for rule in self.rules():
             unmet = Line(id=rule.id, scope=project.tag, lasts="said", had_note=True)
             self.lines.setdefault(rule.id, unmet)
         for line in self.lines.values():
-            if note := draft.live.get(line.id):
+            if note := self.note_of(line):
                 line.text = note.text
                 if not line.had_note:  # The user undid its leaving.
                     line.lasts = "said"
                     line.had_note = True
-        notes = [draft.live[name] for name in self.lines if name in draft.live]
+        notes = [note for line in self.lines.values() if (note := self.note_of(line))]
         self._users = ownership.users_own(notes, history.read())
         self._users.update(note.id for note in notes if note.scope == GLOBAL)
 
     def rules(self) -> list[Note]:
-        scopes = self.project.scopes
-        return [note for note in self.draft.live.values() if note.is_rule and note.scope in scopes]
+        notes = self.draft.live.values()
+        return [note for note in notes if note.is_rule and note.scope in self._scopes]
+
+    def note_of(self, line: Line) -> Note | None:
+        """One that the user has moved to another project is gone from this one."""
+        note = self.draft.live.get(line.id)
+        return note if note and note.scope in self._scopes else None
 
     def is_users(self, line: Line) -> bool:
         """Only they may change a rule of their own, or one for every project."""
         return line.id in self._users
 
     def is_dropped(self, line: Line) -> bool:
-        return line.had_note and line.id not in self.draft.live
+        return line.had_note and not self.note_of(line)
 
     def said_at(self, line: Line) -> str:
-        note = self.draft.live.get(line.id)
+        note = self.note_of(line)
         return min(max(line.last_at, note.date if note else ""), clock.iso())
 
     def retire(self, line: Line, op: str) -> None:
-        if note := self.draft.live.get(line.id):
+        if note := self.note_of(line):
             self.draft.remove(note, Change(op=op))
         line.had_note = False
 
     def state_of(self, line: Line) -> str:
         """Return "rule", "unconfirmed" or "note", or else "dropped" or "heard"."""
-        if note := self.draft.live.get(line.id):
+        if note := self.note_of(line):
             return note.standing
         return "dropped" if line.had_note else "heard"
 
@@ -144,7 +150,7 @@ def _settled(book: Book) -> list[Line]:
 
 
 def _follow(book: Book, line: Line, *, is_due: bool) -> None:
-    note = book.draft.live.get(line.id)
+    note = book.note_of(line)
     if not note:
         if is_due and not line.had_note:
             _give(book, line)

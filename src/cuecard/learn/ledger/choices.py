@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cuecard.base.errors import CuecardError
 from cuecard.config.projects import Project
-from cuecard.learn.ledger import book
+from cuecard.learn.ledger import book, lines
 from cuecard.learn.ledger.book import Book
 from cuecard.learn.ledger.lines import Line
 from cuecard.model.changes import Change
@@ -23,8 +23,9 @@ def keep(project: Project, name: str, text: str = "") -> str:
     """Make it a rule of the user's own, in their words if they give any."""
 
     def edit(draft: Draft) -> str:
-        line = find(Book(project, draft), name)
-        old = draft.live.get(name)
+        ledger = Book(project, draft)
+        line = find(ledger, name)
+        old = ledger.note_of(line)
         rule = (old or _note_for(line)).replace(standing="rule")
         if text:
             rule.text = notebook.new(text, rule.scope, ownership.USER).text
@@ -34,7 +35,14 @@ def keep(project: Project, name: str, text: str = "") -> str:
             draft.add(rule, Change(op="add"))
         return draft.batch
 
-    return notebook.change("edit", edit)
+    def mark_line() -> None:
+        """So that if they forget the rule, it is not learned again."""
+        held = lines.read(project.tags)
+        for line in held:
+            line.had_note |= line.id == name
+        lines.save(project.tags, held)
+
+    return notebook.change("edit", edit, then=mark_line)
 
 
 def _note_for(line: Line) -> Note:
@@ -47,8 +55,9 @@ def drop(project: Project, name: str) -> str:
     batches = []
 
     def edit(ledger: Book) -> None:
-        find(ledger, name).had_note = True
-        if note := ledger.draft.live.get(name):
+        line = find(ledger, name)
+        line.had_note = True
+        if note := ledger.note_of(line):
             ledger.draft.remove(note, Change(op="drop"))
             batches.append(ledger.draft.batch)
 
@@ -57,9 +66,10 @@ def drop(project: Project, name: str) -> str:
 
 
 def hear_again(project: Project, name: str) -> None:
-    """Take back the dropping of a line that was only heard."""
+    """Take back the dropping or keeping of a line that was only heard."""
 
     def edit(ledger: Book) -> None:
-        find(ledger, name).had_note = name in ledger.draft.live
+        line = find(ledger, name)
+        line.had_note = bool(ledger.note_of(line))
 
     book.change(project, "review", edit)

@@ -154,7 +154,7 @@ class _Merging:
         elif note:
             self._draft.add(note, Change(op="add"))
         elif own and version.op == "forget":
-            self._draft.remove(forget.with_every_turn(own), Change(op="forget"))
+            self._draft.remove(forget.with_every_turn([own])[0], Change(op="forget"))
         elif own:
             op = "supersede" if version.op in ("supersede", lineage.REVERSED) else "drop"
             self._draft.remove(own, Change(op=op))

@@ -17,7 +17,7 @@ async function erase(id) {
   const notes = await ask("erasing", { id });
   if (!confirm(`Erase this chat? This cannot be undone.\n\n${lossOf(notes)}`)) return;
   const close = () => go({ open: "" }, { replace: true });
-  await change("forget", { chat: id }, "The chat is erased.", { then: close });
+  await change("forget", { chat: id }, "The chat is erased.", { isFinal: true, then: close });
 }
 
 function stepsOf({ trace }, query) {

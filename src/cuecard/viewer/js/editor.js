@@ -2,7 +2,7 @@
 import { go } from "./address.js";
 import { conflictBox } from "./conflict.js";
 import { button, facts, fill, make, select } from "./dom.js";
-import { changesIn, draftOf, dropDraft, keepDraft } from "./drafts.js";
+import { changesIn, draftOf, draftOver, dropDraft, keepDraft } from "./drafts.js";
 import { BOXES, SCOPES, STANDINGS } from "./note_words.js";
 import { change, refresh } from "./server.js";
 
@@ -53,7 +53,7 @@ function send(id, target, { was, typed }, isOnShow) {
 
 export function editor({ id = "", boxes = BLANK, holds_secret: holdsSecret }, ...moreButtons) {
   const address = location.hash;
-  const current = () => draftOf(id) ?? { was: boxes, typed: boxes };
+  const current = () => draftOver(id, boxes);
   const problem = make("p", { className: "danger", role: "alert" });
   const conflictPlace = make("div", {});
 

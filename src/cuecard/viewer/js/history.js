@@ -1,4 +1,4 @@
-// The changes that were made in this tab and can be undone. Each project has its own, newest first.
+// The changes that were made in this tab. Each project has its own, newest first.
 import { $ } from "./dom.js";
 import { store, stored } from "./stored.js";
 

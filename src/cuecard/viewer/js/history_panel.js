@@ -1,14 +1,14 @@
-// The list of the changes that can be undone in the project in view.
+// The list of the changes to the project in view.
 import { $, button, facts, fill, inline, make, when } from "./dom.js";
 import { projectInView, stepsOf } from "./history.js";
 import { ask, undo } from "./server.js";
 
-const batchOf = (step) => step.reverse[1].batch;
+const batchOf = (step) => step.reverse?.[1]?.batch;
 
 function line(step, sample) {
-  const about = facts(when(step.at), step.isRefused && "could not be undone");
+  const about = facts(when(step.at), step.reverse ? step.isRefused && "could not be undone" : "cannot be undone");
   const words = make("div", {}, step.said, sample && make("p", {}, inline(sample)), about);
-  return make("div", { className: "step" }, words, button("Undo", () => undo(step.id)));
+  return make("div", { className: "step" }, words, step.reverse && button("Undo", () => undo(step.id)));
 }
 
 async function fillPanel() {

@@ -31,21 +31,19 @@ function row(line, query) {
   return make("span", { className: "counted" }, times, body);
 }
 
-function drop({ id, state }) {
-  // A line that was only heard has no note, so the notes' journal cannot undo this.
-  const opposite = state === "heard" ? ["hear-line", { id }] : undefined;
-  return change("drop-line", { id }, "Dropped. It will not come back.", { opposite });
-}
-
 function choices(line) {
-  const keep = (text) => change("keep-line", { id: line.id, was: line.text, text }, "It is now a rule of your own.");
+  const { id } = line;
+  // The notes' journal cannot make a line one that was only heard again.
+  const opposite = line.state === "heard" && ["hear-line", { id }];
+  const keep = (text) => change("keep-line", { id, was: line.text, text }, "It is now a rule of your own.", { opposite });
+  const drop = () => change("drop-line", { id }, "Dropped. It will not come back.", { opposite });
   return wordingForm({
-    id: line.id,
+    id,
     label: "The rule's text",
     text: line.text,
     submit: isOwnRule(line) ? "Save" : "Keep as my rule",
     save: keep,
-    others: line.state !== "dropped" && button("Drop it", () => drop(line), { className: "danger" }),
+    others: line.state !== "dropped" && button("Drop it", drop, { className: "danger" }),
   });
 }
 

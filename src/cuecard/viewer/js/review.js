@@ -30,11 +30,14 @@ const BOTH = ["both", "Keep both", "Kept both."];
 
 const quoted = (text) => make("blockquote", {}, inline(text));
 
-async function settle({ id, seen }, choice, message) {
+const isFinal = ({ reason }, choice) => choice === "keep" || (choice === "rule" && reason === "clash");
+
+async function settle(waiting, choice, message) {
+  const { id, seen } = waiting;
   const next = rowAfter(id, [id])?.value ?? "";
   const then = () => here().open === id && go({ open: next }, { replace: true });
   try {
-    await change("settle", { id, seen, choice }, message, { then });
+    await change("settle", { id, seen, choice }, message, { isFinal: isFinal(waiting, choice), then });
   } catch (error) {
     warn(`That did not work: ${error.message}.`);
     await refresh();
@@ -62,7 +65,8 @@ function alone(waiting) {
   const texts = theirs.length ? make("div", { className: "sides" }, side("Your rule", version(waiting)), theirs) : version(waiting);
   const [first, ...others] = waiting.reason === "stale" ? [KEEP] : [RULE, NOTE];
   const keeping = [choiceButton(waiting, first, "primary"), others.map((choice) => choiceButton(waiting, choice))];
-  return [texts, actions(keeping, choiceButton(waiting, DROP, "danger"))];
+  const warning = isFinal(waiting, first[0]) && quiet(`“${first[1]}” cannot be undone.`);
+  return [texts, actions(keeping, choiceButton(waiting, DROP, "danger")), warning];
 }
 
 function explanation({ reason, missing, rivals, standing, is_risky: isRisky }) {

@@ -40,15 +40,17 @@ function inTurn(job) {
   return done;
 }
 
-// `message` is a text, or a function of the answer. `opposite` undoes a change that is not in the notes' journal.
-export async function change(name, body, message, { opposite, then } = {}) {
+// `message` is a text, or a function of the answer. `opposite` undoes what the notes' journal alone cannot.
+// A change that `isFinal` is a step too, lest `u` undo the one before and seem to have undone this.
+export async function change(name, body, message, { opposite, isFinal, then } = {}) {
   const project = history.projectInView();
   const answer = await inTurn(async () => {
     const answer = await ask(name, { project }, body);
     const said = typeof message === "function" ? message(answer) : message;
-    const reverse = opposite ?? (answer.batch && ["undo", { batch: answer.batch }]);
-    const step = reverse && history.add(project, said, reverse);
-    const canUndo = step && project === history.projectInView();
+    const { batch } = answer;
+    const reverse = opposite ? [opposite[0], { ...opposite[1], batch }] : batch && ["undo", { batch }];
+    const step = (reverse || isFinal) && history.add(project, said, reverse);
+    const canUndo = reverse && project === history.projectInView();
     tell(said, canUndo && (() => undo(step.id)));
     return answer;
   });
@@ -70,8 +72,9 @@ async function takeBack(project, step) {
     tell("There is nothing to undo in this project.");
     return {};
   }
-  const [name, body] = step.reverse;
   try {
+    if (!step.reverse) throw new Error(`“${step.said}” cannot be undone`);
+    const [name, body] = step.reverse;
     const answer = await ask(name, { project }, body);
     history.remove(project, step.id);
     tell(`Undone: ${step.said}`);
