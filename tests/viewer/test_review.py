@@ -71,7 +71,7 @@ def test_a_stale_note_is_marked_and_is_kept_or_edited(world, open_page):
     expect(rows_of(page)).to_have_count(1)
     expect(page.locator("#undo")).to_have_count(0)
     page.keyboard.press("u")
-    expect(page.locator("#toast")).to_contain_text("cannot be undone")
+    expect(page.locator("#toast")).to_contain_text("“Kept as it is” is final")
     expect(page.locator("#detail blockquote")).to_have_text("Seed with scripts/seed.py")
     page.get_by_text("Edit it").click()
     text_of(page).fill("Seed with make seed")

@@ -20,10 +20,10 @@ class Asker:
     def change(self, name, **fields):
         return self.client.post(self._address(name, {}), json=fields).json()
 
-    def move(self, note_id, scope, **fields):
-        boxes = self.read("why", id=note_id, **fields)["boxes"]
+    def edit(self, note_id, **fields):
+        boxes = self.read("why", id=note_id)["boxes"]
         was = {f"was_{name}": value for name, value in boxes.items()}
-        return self.change("edit", id=note_id, **boxes | {"scope": scope}, **was, **fields)
+        return self.change("edit", id=note_id, **boxes | fields, **was)
 
     def _address(self, name, fields):
         return httpx.URL(self.url).copy_with(path=f"/api/{name}").copy_merge_params(fields)
@@ -58,14 +58,14 @@ def test_a_moved_note_stays_muted_and_goes_to_its_part_of_the_file(world, page):
     world.run("remember", "Staging deploys go through make ship")
     name = only_id(world)
     page.change("mute", id=name)
-    page.move(name, "global")
+    page.edit(name, scope="global")
     assert "make ship" not in world.chat().prompt("how do staging deploys work?")
     assert "make ship" in (world.store / "MEMORY.md").read_text().partition("## projects")[0]
 
 
 def test_a_move_is_not_undone_into_a_second_copy(world, page):
     world.run("remember", "Use tabs")
-    moved = page.move(only_id(world), "global")
+    moved = page.edit(only_id(world), scope="global")
     world.run("remember", "Use tabs")
     assert "added again since" in page.change("undo", batch=moved["batch"])["error"]
 
@@ -73,13 +73,13 @@ def test_a_move_is_not_undone_into_a_second_copy(world, page):
 def test_a_moved_rule_keeps_its_count_until_it_leaves_the_project(world, model, page):
     say(world, model, "keep the diffs small", SMALL)
     name = only_id(world)
-    page.move(name, "global")
+    page.edit(name, scope="global")
     say(world, model, "way too big a patch", relation="again", of=SMALL)
     assert ledger(world) == {SMALL: ("rule", 2)}
     assert world.texts("list") == [SMALL]
     other = world.repo("other")
     world.run("remember", "elsewhere", cwd=other)
-    page.move(name, "project", project=world.run("tag", cwd=other).stdout.strip())
+    page.edit(name, scope="project", project=world.run("tag", cwd=other).stdout.strip())
     assert ledger(world) == {SMALL: ("dropped", 2)}
     assert "another project" in page.read("why", id=name)["error"]
 
@@ -92,7 +92,7 @@ def test_a_move_reaches_the_other_machine(world, page, tmp_path, cache, local, t
     world.run("remember", "--global", "Use tabs")
     for machine in (world, second):
         machine.run("sync", "--remote", tmp_path / "remote.git")
-    page.move(only_id(world), "project")
+    page.edit(only_id(world), scope="project")
     world.run("sync")
     second.run("sync")
     assert second.texts("list") == there
@@ -123,3 +123,24 @@ def test_a_project_known_only_by_name_stays_when_its_last_note_goes(world, page)
     (note,) = page.read("notes", project="name:garden")["items"]
     page.change("forget", id=note["id"])
     assert page.read("forgotten", project="name:garden")["total"] == 1
+
+
+def test_a_note_that_has_gone_does_not_spoil_the_selection(world, page):
+    world.run("remember", "first")
+    ids = f"n0123456789\n{only_id(world)}"
+    assert page.change("standing", id=ids, standing="rule")["count"] == 1
+    assert page.change("forget", id=ids)["count"] == 1
+    assert "removed or rewritten" in page.change("forget", id=ids)["error"]
+
+
+def test_forgetting_a_bullet_leaves_the_notes_above_and_under_it_whole(world, page):
+    by_hand(world, "- Release:\n  - tag it\n- Data:\n  - **[db]** Migrate\n    - once\n")
+    (parent,) = page.read("notes", q="Data")["items"]
+    page.change("forget", id=parent["id"])
+    assert sorted(world.texts("list")) == ["Migrate - once", "Release: - tag it"]
+
+
+def test_an_edit_leaves_fenced_code_as_it_was_typed(world, page):
+    world.run("remember", "Ship it")
+    page.edit(only_id(world), text="Ship it:\n```sh\nmake ship <target>\n```")
+    assert "  make ship <target>\n" in (world.store / "MEMORY.md").read_text()

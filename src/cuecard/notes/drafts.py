@@ -132,8 +132,10 @@ class Draft:
     def text(self) -> str:
         lines = list(self.lines)
         for note in reversed(self.notes):
-            if note.id in self._replaced:
-                lines[note.span[0] : note.span[1]] = self._replaced[note.id]
+            if new := self._replaced.get(note.id):
+                lines[note.span[0] : note.span[1]] = new
+            elif note.id in self._replaced:
+                markdown.take_out(lines, note)
         by_scope: dict[str, list[str]] = {}
         for scope, added in self._added.values():
             by_scope.setdefault(scope, []).extend(added)

@@ -263,7 +263,9 @@ def wording(lines: list[str], note: Note) -> str:
 def laid_out(note: Note, words: str, indent: str) -> list[str]:
     """Return the lines for a note whose text is these words, as `wording` gives them."""
     opening, *rest = words.split("\n")
-    later = [(indent + _INNER_INDENT + _MARKUP.sub(r"\\<", line)).rstrip() for line in rest]
+    fenced = outline.asides(rest)  # There a backslash would show, and spoil the code.
+    rest = [line if at in fenced else _MARKUP.sub(r"\\<", line) for at, line in enumerate(rest)]
+    later = [(indent + _INNER_INDENT + line).rstrip() for line in rest]
     lines = [indent + render(note.replace(text=opening)), *later]
     # A code fence that is left open would hide the bullets between it and the next fence.
     read_back = [found.text for found in parse([*lines, "- next", "`" * 9, "~" * 9])]
@@ -273,6 +275,14 @@ def laid_out(note: Note, words: str, indent: str) -> list[str]:
             "and start no line of a sub-list with a **[topic]**"
         )
     return lines
+
+
+def take_out(lines: list[str], note: Note) -> None:
+    """The notes nested under it move up, or the bullet above would take them for its own."""
+    start, end = note.span
+    nested = textwrap.dedent("\n".join(lines[end : outline.end_of_bullet(lines, start)]))
+    lifted = textwrap.indent(nested, outline.indent(lines[start])).split("\n") if nested else []
+    lines[start : end + len(lifted)] = lifted
 
 
 def insert(lines: list[str], scope: str, name: str, new: list[str]) -> None:

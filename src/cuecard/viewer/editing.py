@@ -20,11 +20,20 @@ def _outcome(draft: Draft) -> Json:
     return {"batch": draft.batch if draft.changes else "", "count": len(draft.changes)}
 
 
+def _still_there(request: Request) -> list[str]:
+    """One note that has gone meanwhile must not spoil a whole selection."""
+    live = {note.id for note in request.notes}
+    ids = [name for name in request.lines("id") if name in live]
+    if not ids:
+        raise CuecardError("it was removed or rewritten elsewhere")
+    return ids
+
+
 def set_standing(request: Request) -> Json:
     standing = note_form.standing_named(request.text("standing"))
 
     def edit(draft: Draft) -> Json:
-        for old in map(draft.find, request.lines("id")):
+        for old in map(draft.find, _still_there(request)):
             if standing != old.standing:
                 notebook.settle(draft, old, old.replace(standing=standing))
         return _outcome(draft)
@@ -36,7 +45,8 @@ def forget_them(request: Request) -> Json:
     if chat := request.text("chat"):
         forget.erase(lambda: forget.of_chat(chat))
         return {}
-    return {"batch": forget.notes(request.lines("id"))}
+    ids = _still_there(request)
+    return {"batch": forget.notes(ids), "count": len(ids)}
 
 
 def restore(request: Request) -> Json:

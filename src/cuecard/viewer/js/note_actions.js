@@ -25,7 +25,7 @@ export const STANDING_ACTIONS = [
 export const FORGET = {
   key: "d",
   label: "Forget",
-  run: (ids) => change("forget", named(ids), `Forgot ${plural(ids.length, "note")}.`),
+  run: (ids) => change("forget", named(ids), ({ count }) => `Forgot ${plural(count, "note")}.`),
   takesOut: () => here().view !== "forgotten",
 };
 

@@ -73,7 +73,7 @@ async function takeBack(project, step) {
     return {};
   }
   try {
-    if (!step.reverse) throw new Error(`“${step.said}” cannot be undone`);
+    if (!step.reverse) throw new Error(`“${step.said.slice(0, -1)}” is final`);
     const [name, body] = step.reverse;
     const answer = await ask(name, { project }, body);
     history.remove(project, step.id);
