@@ -108,3 +108,11 @@ def test_edit_says_why_a_note_is_not_its_to_change(world):
     assert "not blog's" in elsewhere.stderr
     assert world.texts("list") == ["Use pnpm"]
     assert ".cuecard/notes.md" in world.run("edit", "team-274ce604", "Use bun", status=1).stderr
+
+
+def test_a_guard_that_is_typed_in_a_notes_text_is_one_and_can_be_undone(world):
+    world.run("remember", "--always", "Use pnpm (guard: `npm *`)")
+    (note,) = world.json("list")
+    assert note["guards"] == ["npm *"]
+    world.run("undo")
+    assert world.json("list") == []

@@ -105,6 +105,7 @@ def test_a_fix_that_cannot_be_told_as_typed_is_refused_and_stays_in_the_form(wor
         " ": "type the command",
         "cd web\nmake check": "one line",
         "echo `id`": "no backtick",
+        "grep 'a  b' notes": "single spaces",
         "forge check password=hunter2Xy9": "secret",
     }
     for typed, reason in refusals.items():

@@ -141,6 +141,7 @@ def remember(notes: list[Note], project: Project) -> list[Note]:
 
 
 def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
+    markdown.take_guards(note)  # As reading the file would, or `undo` would not know the note.
     known = draft.same_as(note, [GLOBAL] if note.scope == GLOBAL else own_scopes)
     if not known:
         draft.add(note, Change(op="add"))

@@ -5,7 +5,7 @@ It is kept as a verdict on the error, so it is exported and synced, and lasts as
 
 from __future__ import annotations
 
-from cuecard.base import clock
+from cuecard.base import clock, shell
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
 from cuecard.base.text import one_line
@@ -36,6 +36,8 @@ def _checked(typed: str) -> str:
     if "\n" in typed.strip():
         raise CuecardError("a way round is one line: join its commands with &&")
     command = one_line(typed)
+    if shell.commands(command) != shell.commands(typed):
+        raise CuecardError("agents are told single spaces only, which would change what is quoted")
     if redact(command) != command:
         raise CuecardError("that seems to hold a secret: name a variable in its place")
     if "`" in command or len(command) > command_text.MOST_CHARS:
