@@ -303,3 +303,14 @@ def test_a_rule_forgotten_under_a_wrong_clock_can_be_said_again(world):
     world.chat().turn(RULE)
     world.run("sync")
     assert world.texts("list") == [RULE]
+
+
+def test_an_index_that_is_still_being_built_is_not_taken_for_a_damaged_one(world):
+    world.run("remember", "Walruses are deployed with make tusk")
+    world.chat().turn("Mend settle_invoice_batch")
+    world.run("sync")
+    for path in world.store.glob("index/*.db"):
+        path.write_bytes(b"")  # As it is until its first commit.
+    told = world.chat().prompt("Deploy the walruses, and settle_invoice_batch")
+    assert "make tusk" in told
+    assert world.errors() == []

@@ -66,7 +66,7 @@ def refresh(tags: list[str]) -> None:
 
 def latest_chats(name: str, most: int) -> list[str]:
     """Return the paths of the chats with the latest turns. A file's own date may be an import's."""
-    if not db.exists(name):
+    if not db.is_built(name):
         return []
     with db.Open(name, wait=db.LONG_WAIT) as connection:
         query = "SELECT file FROM chats WHERE turns ORDER BY at > ?, at DESC LIMIT ?"

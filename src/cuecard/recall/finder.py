@@ -29,7 +29,7 @@ def turns(
     query: Query, project: Project, limit: int, within: Within | None = None
 ) -> Iterator[TurnHit]:
     """Yield the best turns, less their text."""
-    if not db.exists(project.tag):
+    if not db.is_built(project.tag):
         return
     package = project.workspace[len(project.root) + 1 :].replace(os.sep, "/")
     with db.Open(project.tag) as connection:
@@ -46,7 +46,7 @@ def turns(
 
 def turns_holding(text: str, project: Project, most_chats: int) -> list[TurnHit]:
     """Return the turns with a text's words in a row, less their text. None, if it is not rare."""
-    if not db.exists(project.tag):
+    if not db.is_built(project.tag):
         return []
     with db.Open(project.tag) as connection:
         hits = turn_search.holding(connection, terms.words(text), most_chats)

@@ -44,6 +44,16 @@ def exists(name: str) -> bool:
     return os.path.exists(path(name))
 
 
+def committed_at(name: str) -> float:
+    """Return 0 until the first commit: the file is empty while another process builds it."""
+    facts = files.facts(path(name))
+    return facts.st_mtime if facts and facts.st_size else 0.0
+
+
+def is_built(name: str) -> bool:
+    return bool(committed_at(name))
+
+
 def discard(name: str) -> None:
     for suffix in ("", "-journal"):
         files.remove(path(name) + suffix)

@@ -45,7 +45,7 @@ def refresh(*, wait: float = db.LONG_WAIT) -> None:
 def refresh_briefly() -> None:
     """Refresh for a waiting host. If another process is at it, the index will do as it is."""
     # The tables are written just before the index. The worker makes sure, after each turn.
-    if tables.were_current_by(files.modified(db.path(NAME))):
+    if tables.were_current_by(db.committed_at(NAME)):
         return
     try:
         refresh(wait=db.BRIEF_WAIT)
@@ -55,7 +55,7 @@ def refresh_briefly() -> None:
 
 def mend_briefly() -> None:
     """Refresh an index that is gone or behind, where the tables are known to be current."""
-    if files.modified(tables.path("stamp")) > files.modified(db.path(NAME)):
+    if files.modified(tables.path("stamp")) > db.committed_at(NAME):
         refresh_briefly()
 
 
@@ -67,7 +67,7 @@ def erase(erasure: Erasure) -> None:
 
 def _select(query: str, values: list[str]) -> list[tuple[str, ...]]:
     """Run a query whose `{}` stands for the list of values."""
-    if not values or not db.exists(NAME):
+    if not values or not db.is_built(NAME):
         return []
     with db.Open(NAME) as connection:
         return connection.execute(query.format(",".join("?" * len(values))), values).fetchall()
@@ -90,7 +90,7 @@ def hidden_among(turn_ids: list[str]) -> Hidden:
 
 def hidden() -> Hidden:
     refresh()
-    if not db.exists(NAME):
+    if not db.is_built(NAME):
         return {}
     with db.Open(NAME, wait=db.LONG_WAIT) as connection:
         return _by_turn(connection.execute("SELECT turn, text FROM hidden").fetchall())

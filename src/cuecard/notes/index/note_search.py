@@ -25,7 +25,7 @@ def rank(
     query: Query, scopes: list[str] | None, limit: int, only: set[str] | None = None
 ) -> list[NoteHit]:
     """Return the best notes. A `score` is about the number of telling words that matched."""
-    if not db.exists(note_index.NAME):
+    if not db.is_built(note_index.NAME):
         return []
     with db.Open(note_index.NAME) as connection:
         scores = _scores(connection, query, scopes, only)
