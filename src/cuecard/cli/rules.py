@@ -52,9 +52,10 @@ def review(args: Namespace) -> None:
     if not _settle_clashes(contradicted):
         return
     due = [note for note in due if all(note.id != clash.rule.id for clash in contradicted)]
+    synced = lineage.read() if due else lineage.Lineage()
     for number, note in enumerate(due, 1):
         output.say(f"{note.id}, {note.date[:10]}", label=f"{number} of {len(due)}:")
-        _show(note, rivals[note.id], ledger.get(note.id))
+        _show(note, rivals[note.id], ledger.get(note.id), is_conflict=synced.is_conflict(note))
         key = _settle_stale(note) if note.missing else _settle(note, rivals[note.id])
         if key == "q":
             break
@@ -95,7 +96,7 @@ def _settle_clashes(found: list[Clash]) -> bool:
     return True
 
 
-def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
+def _show(note: Note, rivals: list[Note], line: Line | None, *, is_conflict: bool) -> None:
     if note.missing:
         output.say(
             redact(note.text) + marks.remark(note.missing), label="  stale      ", style="warn"
@@ -106,7 +107,7 @@ def _show(note: Note, rivals: list[Note], line: Line | None) -> None:
         output.say(redact(note.text), label="  unconfirmed", style="warn")
     for rival in rivals:
         output.say(f"{redact(rival.text)} ({rival.id})", label="  in force   ", style="good")
-    if note.standing == "unconfirmed" and lineage.read().of(note.id).origin:
+    if is_conflict:
         output.say("  Two of your machines changed this note, and neither had seen the other.")
     if not line:
         return

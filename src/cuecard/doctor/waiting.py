@@ -40,7 +40,7 @@ def among(notes: list[Note], clashes: list[Clash]) -> Waiting:
     due = [note for note in for_review(notes) if note.id not in clashing]
     doubtful = [note for note in due if note.standing == "unconfirmed"]
     versions = lineage.read() if doubtful else lineage.Lineage()
-    conflicts = sum(bool(versions.of(note.id).origin) for note in doubtful)
+    conflicts = sum(map(versions.is_conflict, doubtful))
     stale = sum(bool(note.missing) for note in due)
     return Waiting(
         clashes=len(clashing),

@@ -38,15 +38,15 @@ def cases_in(request: Request) -> list[_Case]:
     here = {note.id: note.replace() for note in request.notes_here()}
     synced = lineage.read()
     for note in waiting.for_review(list(here.values())):
-        reason = _reason(note, is_from_sync=bool(synced.of(note.id).origin))
+        reason = "conflict" if synced.is_conflict(note) else _reason(note)
         rivals = [here[name] for name in note.against if name in here]
         cases.setdefault(note.id, _Case(note=note, reason=reason, rivals=rivals))
     return list(cases.values())
 
 
-def _reason(note: Note, *, is_from_sync: bool) -> str:
+def _reason(note: Note) -> str:
     if note.standing == "unconfirmed":
-        return "conflict" if is_from_sync else "unconfirmed"
+        return "unconfirmed"
     return "stale" if note.missing else "learned"
 
 

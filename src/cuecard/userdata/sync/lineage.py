@@ -50,6 +50,10 @@ class Lineage(Record):
     def of(self, note_id: str) -> Version:
         return self.versions.get(note_id) or Version()
 
+    def is_conflict(self, note: Note) -> bool:
+        """Say whether a note is another machine's version of one, and still waits for the user."""
+        return note.standing == "unconfirmed" and bool(self.of(note.id).origin)
+
     def outlaws(self, note_id: str, version: Version) -> bool:
         """Say whether an erasure that is known here takes this version."""
         if version.erasures < self.of(note_id).erasures or self.is_orphan(note_id, version):

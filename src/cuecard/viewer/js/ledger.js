@@ -2,6 +2,7 @@
 import { here } from "./address.js";
 import { button, inline, make, part, plural } from "./dom.js";
 import { day, link, listTitle, notice, quiet, tag } from "./layout.js";
+import { RISKY } from "./note_words.js";
 import { ask, change } from "./server.js";
 import { wordingForm } from "./wording.js";
 
@@ -13,7 +14,6 @@ const STATES = {
   note: { mark: "kept as a note", tone: "plain", means: "It is a plain note, recalled only when it matters." },
   dropped: { mark: "dropped", tone: "plain", means: "It is not given, however often you say it." },
 };
-const RISKY = " It allows something that is hard to take back.";
 
 const isOwnRule = (line) => line.state === "rule" && line.is_own;
 const stateOf = (line) => STATES[isOwnRule(line) ? "own" : line.state];

@@ -7,6 +7,7 @@ import { editor } from "./editor.js";
 import { actions, link, listTitle, notice, quiet, tag } from "./layout.js";
 import { rowAfter } from "./list.js";
 import { evidenceOf, missingNames } from "./note_details.js";
+import { RISKY } from "./note_words.js";
 import { ask, change, refresh } from "./server.js";
 import { warn } from "./toast.js";
 
@@ -17,7 +18,6 @@ const REASONS = {
   stale: { mark: "stale", tone: "warn", means: "Agents are given it with a warning." },
   learned: { mark: "new rule", tone: "good", means: "It was learned from your chats, and agents are given it already." },
 };
-const RISKY = " It allows something that is hard to take back.";
 
 // Each is the server's name for a choice, its button, and what is said afterwards.
 const RULE = ["rule", "Keep as my rule", "Kept as your rule."];
