@@ -107,6 +107,14 @@ def test_an_error_is_asked_about_again_only_on_new_evidence(world, model):
     learn(world, model, [], [(FAILING, ERROR), "yard attach web"])
     assert "yard attach web" in questions(model)[1]
     assert WORKING not in questions(model)[1]
+    assert f"said in 3 chats: {ERROR}" in questions(model)[1]
+
+
+def test_each_stage_of_a_long_line_is_shown(world, model):
+    search = "grep -rn " + " ".join(f"lib/part{number}/cart.py" for number in range(12))
+    failing = f"{search}; yard logs web; {search} | head"
+    learn(world, model, [], [(failing, ERROR), WORKING])
+    assert "; yard logs web; grep" in questions(model)[0]
 
 
 def test_verdicts_are_exported_and_go_with_their_chat(world, model, tmp_path):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from cuecard.base.jsontext import Json
 from cuecard.base.record import Record
-from cuecard.base.text import ends, one_line, unique
+from cuecard.base.text import clip, one_line, unique
 from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.learn import answers
@@ -31,20 +31,20 @@ _INSTRUCTIONS = """
 
 Under ERRORS, each failed command has numbered later runs that passed. Add to your object
 "ways": [{"error": 1, "verdict": "way", "run": 1, "failed": "...", "worked": "...", "sign": "..."}]
-"way": the call itself was wrong, and that run shows how to avoid this on any task. "unsafe": the
-run destroys something, skips a safeguard or holds a secret. "none": the code was at fault, a
-one-off slip, or no run mends it. Copy "failed" and "worked" exactly from the two commands, only
-the part that teaches, in 70 characters, with … for gaps. Copy as "sign" the few words of the
-error that would recur, and mean only this mistake."""
+"way": the call or the set-up was at fault, and that run shows an agent who meets this error on
+another task what to do. "unsafe": the run destroys something, skips a safeguard or holds a secret.
+"none": the code was at fault, a slip that nobody would repeat, or no run mends it. Copy "failed"
+and "worked" exactly from the two commands, only the part that teaches, in 70 characters, with …
+for gaps. Copy as "sign" the few words of the error that would recur, and mean only this mistake."""
 _VERDICTS = ("way", "unsafe", "none")
 _SHARE_OF_CALL = 0.2
 _LEAST_CHARS = 4800  # A batch may ask this much, or so much for each of its turns.
 _CHARS_PER_TURN = 200
 _MOST_ASKINGS = 3  # Of one error.
 _MOST_RUNS = 4
-_COMMAND_CHARS = 160
-_ERROR_CHARS = 150
-_ALIKE = 0.3  # The share of a failed command's words that a new try at it has.
+_COMMAND_CHARS = 200  # For what failed, and the run that is most like it.
+_OTHER_COMMAND_CHARS = 110
+_ERROR_CHARS = 200
 
 
 class Later(Record):
@@ -58,6 +58,7 @@ class Question(Record):
     error: str  # As it is shown.
     later: list[Later]  # What passed soon after, with no edit between.
     likeness: float  # Of the one that is most like the failed command.
+    chats: int = 1  # That have met this error.
 
     @property
     def evidence(self) -> list[str]:
@@ -65,10 +66,13 @@ class Question(Record):
 
     def shown(self, number: int) -> str:
         failed = self.mishap.command
-        lines = [f"Error {number}: {_short(failed, self.later[0].run.command)}"]
-        lines.append(f" said: {self.error}")
+        closest = max(self.later, key=lambda one: _likeness(failed, one)).run.command
+        lines = [f"Error {number}: {_short(failed, closest, _COMMAND_CHARS)}"]
+        how_often = f" in {self.chats} chats" if self.chats > 1 else ""
+        lines.append(f" said{how_often}: {self.error}")
         for place, one in enumerate(self.later, 1):
-            lines.append(f" run {place}: {_short(one.run.command, failed)}")
+            most = _COMMAND_CHARS if one.run.command == closest else _OTHER_COMMAND_CHARS
+            lines.append(f" run {place}: {_short(one.run.command, failed, most)}")
         return "\n".join(lines)
 
 
@@ -118,14 +122,11 @@ def _without(piece: Piece, keys: set[str]) -> Piece:
     return piece.replace(turn=piece.turn.replace(runs=runs, trace=[]))
 
 
-def _short(command: str, other: str) -> str:
+def _short(command: str, other: str, most_chars: int) -> str:
     move = command.partition(" && ")[0] + " && "
     if move.startswith("cd ") and other.startswith(move):
         command = command.removeprefix(move)
-    short = command_text.squeezed(command)
-    if len(short) <= _COMMAND_CHARS:
-        return short
-    return ends(command_text.apart_from(short, other, context=3), _COMMAND_CHARS)
+    return command_text.beside(command, other, most_chars)
 
 
 def room_for_turns(pieces: list[Piece], room: int) -> int:
@@ -160,13 +161,17 @@ def candidates(batch: list[Piece]) -> Iterator[Question]:
                     mishap=mishap.replace(turn=turn.id, at=turn.at),
                     error=_error(run, mishap),
                     later=later,
-                    likeness=max(terms.share(run.command, one.run.command) for one in later),
+                    likeness=max(_likeness(run.command, one) for one in later),
                 )
+
+
+def _likeness(failed: str, later: Later) -> float:
+    return terms.share(failed, later.run.command)
 
 
 def _error(run: ToolRun, mishap: Mishap) -> str:
     others = [line for line in error_lines.lines(run.error) if line != mishap.error]
-    return ends(one_line(" … ".join([mishap.error, *others[:1]])), _ERROR_CHARS)
+    return clip(one_line(" … ".join([mishap.error, *others[:1]])), _ERROR_CHARS)
 
 
 def _passed(mishap: Mishap, soon: list[Later]) -> list[Later]:
@@ -198,15 +203,15 @@ def _most_alike(mishap: Mishap, commands: list[str]) -> list[str]:
 def chosen(
     found: list[Question], met: list[Pitfall], earlier: list[Verdict], budget: int
 ) -> list[Question]:
-    """Take errors that recur, and then those that were soon tried again in another way."""
+    """Take errors that recur first, and then those that were soon tried again in another way."""
     known = {key: pitfall for pitfall in met for key in pitfall.keys}
     known |= {pitfall.keys[0]: pitfall for pitfall in met}
     askings = Counter(one.error_key for one in earlier)
     seen = {(one.error_key, form) for one in earlier for form in one.evidence}
 
-    def recurs(question: Question) -> bool:
+    def counted(question: Question) -> Question:
         pitfall = known.get(question.mishap.keys[0])
-        return bool(pitfall and len(pitfall.sessions) > 1)
+        return question.replace(chats=len(pitfall.sessions)) if pitfall else question
 
     def is_open(question: Question) -> bool:
         key = question.mishap.keys[0]
@@ -215,14 +220,13 @@ def chosen(
         return is_new and not is_solved and askings[key] < _MOST_ASKINGS
 
     def rank(question: Question) -> tuple[bool, bool, float]:
-        return recurs(question), question.mishap.is_miscalled, question.likeness
+        return question.chats > 1, question.mishap.is_miscalled, question.likeness
 
     taken: dict[str, Question] = {}
-    for question in sorted(filter(is_open, found), key=rank, reverse=True):
+    for question in sorted(map(counted, filter(is_open, found)), key=rank, reverse=True):
         key = question.mishap.keys[0]
         cost = len(question.shown(len(taken) + 1)) + 1
-        is_likely = recurs(question) or question.mishap.is_miscalled or question.likeness >= _ALIKE
-        if is_likely and key not in taken and cost <= budget:
+        if key not in taken and cost <= budget:
             taken[key] = question
             budget -= cost
     return list(taken.values())
