@@ -39,7 +39,8 @@ class Record:
     stored_fields: ClassVar[dict[str, str]] = {}
 
     def __init_subclass__(cls, *, camel_case: bool = False, unstored: tuple[str, ...] = ()) -> None:
-        own = cls.__annotations__
+        # Before 3.10, `cls.__annotations__` gives its parent's if a class has none.
+        own = vars(cls).get("__annotations__", {})
         cls._kinds = {**cls._kinds, **own}
         cls._modules = {**cls._modules, **dict.fromkeys(own, cls.__module__)}
         cls._mutable = list(cls._mutable)
