@@ -61,7 +61,59 @@ def test_a_request_is_given_whole_or_not_at_all(world):
     past(world, f"Drop the old tables. {'They are big. ' * 60}{LIMIT}")
     lines = recent(world)
     assert "Drop the old tables" not in "".join(lines)
-    assert "1 message left out" in lines[0]
+    assert "left out, maybe with limits" in lines[0]
+
+
+def test_of_many_messages_the_request_and_the_latest_are_given(world):
+    middle = [f"Now rename the column number {number} as well, please" for number in range(12)]
+    past(world, "ok", MIGRATION, *middle, "commit")
+    (state,) = recent(world)
+    assert f"Asked: {MIGRATION} Then: {middle[-3]}" in state
+    assert f"{middle[-1]} Then: commit [more left out" in state
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param('git add -A && git commit -qam "Key the orders by uuid"', id="quoted"),
+        pytest.param(
+            "git commit -m \"$(cat <<'EOF'\nKey the orders by uuid\n\nIt's safer.\nEOF\n)\"",
+            id="here-document",
+        ),
+    ],
+)
+def test_a_commit_says_what_is_done_and_names_the_work(world, command):
+    failed = ('git commit -m "Never got past the hook, and so is not done"', "Exit code 1")
+    world.chat().work("Go ahead.", [command, failed], "Invoices remain.")
+    world.run("sync")
+    assert "| Last commit: Key the orders by uuid | Ended: Invoices remain." in recent(world)[0]
+    past(world, "Reword the footer")
+    assert recent(world)[1].endswith("] Committed: Key the orders by uuid")
+
+
+def test_a_forgotten_turns_commit_is_not_told(world):
+    chat = world.chat()
+    chat.work("Save the work so far", ['git commit -m "Hide the quokka"'], "Saved.")
+    for number in range(3):
+        chat.turn(f"Tidy page {number}", "It is tidy.")
+    world.run("sync")
+    assert "quokka" in recent(world)[0]
+    world.run("forget", world.json("search", "save the work")[0]["id"])
+    assert b"quokka" not in world.everything_stored()
+
+
+def test_a_long_request_is_titled_by_its_first_sentence(world):
+    past(world, f"{MIGRATION}. {'They are big. ' * 60}")
+    past(world, "Reword the footer")
+    title = recent(world)[1]
+    assert f"] Began: {MIGRATION}. " in title
+    assert title.endswith("big. …")
+
+
+def test_the_commentary_before_a_last_message_is_left_out(world):
+    commentary = "Let me read the schema.\n\nIt has two keys. Now I'll write the script."
+    past(world, MIGRATION, reply=f"{commentary}\n\nOrders are done.\n\nI'll do invoices next.")
+    assert recent(world)[0].endswith("Ended: Orders are done. I'll do invoices next.")
 
 
 @pytest.mark.parametrize("sentence", ["Step {} of the work is done. ", "第{}段階が終わりました。"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cuecard.base.text import clip, ends, one_line, unique
+from cuecard.recall import narration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,21 +11,7 @@ if TYPE_CHECKING:
 
 _READ_CHARS = 12_000
 _SHORTEST = 12
-# How a sentence on what the agent is about to do begins. These may follow an interjection.
-_PLANS = ("let me", "let's", "i'll", "i will", "now let", "now i ", "now i'")
-_NARRATION = (
-    *_PLANS, "now ", "first, i", "first i", "i'm ", "i am going", "i need to", "need to",
-    "i have a ", "i now have", "checking", "looking", "running", "starting", "here's", "here is",
-    "here are", "would you", "want me", "shall i", "should i", "do you want", "you're right",
-    "you're absolutely", "if you want", "if you'd like",
-)  # fmt: skip
-# These may lead into a finding, so only a short sentence is no more than a nod.
-_NODS = ("good", "great", "excellent", "perfect", "got ", "i see", "found ", "that's", "understood")
-_NOD_WORDS = 5
-_OUTCOME = (
-    "because", "cause", "fix", "the problem", "the issue", "the bug", "instead", "decided", " now ",
-    "turned out", "resolved",
-)  # fmt: skip
+_NOD_CHARS = 25  # A shorter sentence is worth only the query's words that it holds.
 
 
 def _sentences(text: str) -> list[str]:
@@ -40,13 +27,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _is_idle(sentence: str) -> bool:
-    lowered = sentence.lower().replace("’", "'")
-    # "Good, now I see" starts with an interjection.
-    second_word_on = lowered.partition(" ")[2].lstrip("—- ")
-    is_narration = lowered.startswith(_NARRATION) or second_word_on.startswith(_PLANS)
-    has_detail = any(mark in lowered for mark in "`0123456789")
-    is_nod = lowered.startswith(_NODS) and len(lowered.split()) <= _NOD_WORDS and not has_detail
-    return is_narration or is_nod or sentence.endswith(("?", ":"))
+    return narration.is_plan(sentence) or sentence.endswith(("?", ":"))
 
 
 def _best(sentences: list[str], worth: Callable[[int, str], float], width: int) -> str:
@@ -66,15 +47,16 @@ def _count(marks: Iterable[str], sentence: str) -> int:
     return sum(mark in lowered for mark in marks)
 
 
-def about(stems: set[str], ending: str, narration: str, width: int) -> str:
+def about(stems: set[str], ending: str, before: str, width: int) -> str:
     """Return what a turn concluded about a query's words."""
     closing = _sentences(ending)
     # An earlier message counts only where it bears on the query, as a cause found on the way does.
-    earlier = [sentence for sentence in _sentences(narration) if _count(stems, sentence) > 1]
+    earlier = [sentence for sentence in _sentences(before) if _count(stems, sentence) > 1]
 
     def worth(place: int, sentence: str) -> float:
         position = 1.5 / (1 + place) if place < min(3, len(closing)) else 0
         position += (place == len(closing) - 1) / 4
-        return position + min(3, _count(stems, sentence)) + min(1, _count(_OUTCOME, sentence))
+        matched = min(3, _count(stems, sentence))
+        return matched if len(sentence) < _NOD_CHARS else matched + position
 
     return _best(closing + earlier, worth, width) or clip(one_line(ending[: 2 * width]), width)

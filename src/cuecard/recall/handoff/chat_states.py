@@ -58,10 +58,11 @@ class ChatState(Record):
     asked: str = ""
     last_asked: str = ""
     request: str = ""  # Whole messages only, so that no limit is cut out of one.
-    messages: list[str] = []  # The model's request, then what came after. One too long is empty.
+    messages: list[str] = []  # The model's request, then what came after. One left out is empty.
     ended: str = ""
     endings: list[Ending] = []  # Of its last turn, and the one before.
     files: list[str] = []
+    commits: list[str] = []  # The subjects of its last few, in order.
     failure: str = ""  # Its last command, if that failed.
     failed_command: str = ""  # The same without its output, if it was in the last turn.
     summary: str = ""  # A model's.
@@ -163,3 +164,8 @@ def quotable(message: str) -> str:
     """Return a message whole or not at all, as a part of it could lack its limits."""
     text = one_line(message)
     return text if line_bytes(text) <= MESSAGE_BYTES else ""
+
+
+def gap(first_turn: str) -> str:
+    """Stand in for the messages that are not quoted."""
+    return f"[more left out, maybe with limits: read_chat {first_turn}]"

@@ -1,12 +1,14 @@
-"""How a reply begins and closes, in whole sentences. Only its layout is read, not its words."""
+"""How a reply begins and closes, in whole sentences."""
 
 from __future__ import annotations
 
 from cuecard.base.record import Record
 from cuecard.base.text import line_bytes, one_line, unique
+from cuecard.recall import narration
 
 _KEPT_BYTES = 450
 _PASSAGE_BYTES = 220
+_CLOSING_LINES = 2  # A plan there is what is left to do.
 _GAP = "…"
 _STOPS = (".", "!", "?", "。", "！", "？")
 _LEADS = (":", "：")
@@ -25,9 +27,6 @@ class Ending(Record):
             return " ".join(_leading([self.first], room))
         is_whole = first and last == self.last and not self.has_gap
         return _joined([*first, *last] if is_whole else [*first, _GAP, *last])
-
-    def close_within(self, room: int) -> str:
-        return _joined(_trailing(self.last or [self.first], room))
 
 
 def of(reply: str) -> Ending:
@@ -52,21 +51,21 @@ def _joined(passages: list[str]) -> str:
     return text if text.strip(f"{_GAP} ") else ""
 
 
-def _trailing(sentences: list[str], room: int) -> list[str]:
-    return _leading(sentences[::-1], room)[::-1]
+def _trailing(parts: list[str], room: int) -> list[str]:
+    return _leading(parts[::-1], room)[::-1]
 
 
-def _size(sentences: list[str]) -> int:
-    return sum(map(line_bytes, sentences))
+def _size(parts: list[str]) -> int:
+    return sum(map(line_bytes, parts))
 
 
-def _leading(sentences: list[str], room: int) -> list[str]:
+def _leading(parts: list[str], room: int) -> list[str]:
     kept = []
-    for sentence in sentences:
-        room -= line_bytes(sentence)
+    for part in parts:
+        room -= line_bytes(part)
         if room < 0:
             break
-        kept.append(sentence)
+        kept.append(part)
     return kept
 
 
@@ -74,26 +73,26 @@ def _passages(reply: str) -> list[list[str]]:
     """Return each sentence of prose alone, and each list whole, with the line that leads to it."""
     passages: list[list[str]] = []
     lead = ""
-    for line in _lines(reply):
+    for line in _from_last_message(_lines(reply)):
         item = _item(line)
         text = item or line.lstrip("# ")
         if not line:
             lead = ""  # What it led to is not quoted.
         elif line.startswith("#") or (text.endswith(_LEADS) and not item):
-            *whole, last = _sentences(text)
+            *whole, last = sentences(text)
             if lead:
                 whole.insert(0, _ended(lead))
             passages += [[sentence] for sentence in whole]
             lead = last
         else:
-            first, *rest = _sentences(_ended(text))
-            sentences = [f"{lead.rstrip(':：')}: {first}" if lead else first, *rest]
+            first, *rest = sentences(_ended(text))
+            said = [f"{lead.rstrip(':：')}: {first}" if lead else first, *rest]
             if not item:
-                passages += [[sentence] for sentence in sentences]
+                passages += [[sentence] for sentence in said]
             elif passages and not lead:
-                passages[-1] += sentences
+                passages[-1] += said
             else:
-                passages.append(sentences)
+                passages.append(said)
             lead = ""
     return passages
 
@@ -111,6 +110,15 @@ def _lines(reply: str) -> list[str]:
     return found
 
 
+def _from_last_message(lines: list[str]) -> list[str]:
+    """Some hosts join all of a turn's messages, and each but the last ends on what comes next."""
+    prose = [place for place, line in enumerate(lines) if line]
+    for place in reversed(prose[:-_CLOSING_LINES]):
+        if not _item(lines[place]) and narration.is_plan(sentences(lines[place])[-1]):
+            return lines[place + 1 :]
+    return lines
+
+
 def _item(line: str) -> str:
     mark, _, text = line.partition(" ")
     is_numbered = mark[:-1].isdecimal() and mark.endswith((".", ")"))
@@ -121,7 +129,7 @@ def _ended(text: str) -> str:
     return text if text.endswith(_STOPS) else text.rstrip(":：") + "."
 
 
-def _sentences(line: str) -> list[str]:
+def sentences(line: str) -> list[str]:
     """A full stop before a small letter or a digit belongs to an abbreviation."""
     for stop in _STOPS:
         line = line.replace(stop + " " if stop.isascii() else stop, stop + "\n")

@@ -15,22 +15,28 @@ from cuecard.model.turns import Turn
 from cuecard.notes.index import note_index
 from cuecard.notes.sayings import Hidden
 from cuecard.recall import evidence
-from cuecard.recall.handoff import chat_states, endings
+from cuecard.recall.handoff import chat_states, commits, endings
 from cuecard.recall.handoff.endings import Ending
-from cuecard.search.queries import Query
 from cuecard.store import layout
 
-FORM = 2  # Raised when an outline or a state gains a part, so that each is worked out again.
+FORM = 3  # Raised when an outline or a state gains a part, so that each is worked out again.
 _FAILURE_CHARS = 80
 _SAVED_AFTER_TURNS = 50
 _OPEN_TURNS = 10  # The last few may still grow or be rewound, so they are not saved.
+# An outline has a bound, so that a turn costs the same however long its chat is.
+_FIRST_MESSAGES = 3
+_LAST_MESSAGES = 40
+_MOST_CHANGED = 40
+_MOST_COMMITS = 3
 
 
 class Outline(Record):
-    messages: dict[str, str] = {}  # The user's, by turn. Only turns that are work count.
-    first: str = ""  # The first of those turns that says more than a word.
+    # The user's first and last ones, by turn. Only turns that are work count.
+    messages: dict[str, str] = {}
+    has_gap: bool = False  # Between those.
     began: str = ""
     changed: list[str] = []  # Files, the latest first.
+    commits: dict[str, str] = {}  # The turn that made each of the last few, by its subject.
     failure: str = ""
     endings: list[Ending] = []
     # Of the last turn.
@@ -45,7 +51,6 @@ class _Saved(Record):
     basis: str = ""  # What it depends on, beside that file.
     stamp: str = ""
     end: int = 0
-    turns: list[str] = []
     outline: Outline = Outline()
 
 
@@ -62,13 +67,12 @@ def of(chat: Chat) -> Outline:
     if saved.basis != empty.basis or not is_in_step:
         saved = empty
     lines = list(chat.lines(saved.end))
-    if not {line.id for _, line in lines}.isdisjoint(saved.turns):
+    if {line.id for _, line in lines} != {line.id for _, line in lines if line.user}:
         saved = empty  # A turn in it has grown, or was rewound.
         lines = list(chat.lines())
     if settled := lines[: _settled_count([line.id for _, line in lines])]:
         saved = empty.replace(
             end=settled[-1][0],
-            turns=unique([*saved.turns, *(line.id for _, line in settled)]),
             outline=_extended(saved.outline, _standing(settled, hidden)),
         )
         record_files.write(path, saved)
@@ -97,17 +101,22 @@ def _standing(lines: list[tuple[int, Turn]], hidden: Hidden) -> list[Turn]:
 def _extended(outline: Outline, turns: list[Turn]) -> Outline:
     runs = [run for turn in turns for run in turn.runs]
     changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
-    outline = outline.replace(changed=unique(changed + outline.changed))
+    made = outline.commits | {text: turn.id for turn in turns for text in commits.subjects(turn)}
+    outline = outline.replace(
+        changed=unique(changed + outline.changed)[:_MOST_CHANGED],
+        commits=dict(list(made.items())[-_MOST_COMMITS:]),
+    )
     if commands := [run for run in runs if run.kind == "shell"]:
         outline.failure = _failure(commands[-1])
     work = list(filter(_is_work, turns))
     if not work:
         return outline
-    wordy = (turn.id for turn in work if len(Query(turn.user).words) > 1)
+    said = [*outline.messages.items(), *((turn.id, one_line(turn.user)) for turn in work)]
+    kept = dict(said[:_FIRST_MESSAGES] + said[-_LAST_MESSAGES:])
     ended = [endings.of("".join(turn.replies[-1:])) for turn in reversed(work[-2:])]
     return outline.replace(
-        messages=outline.messages | {turn.id: one_line(turn.user) for turn in work},
-        first=outline.first or next(wordy, ""),
+        messages=kept,
+        has_gap=outline.has_gap or len(kept) < len(said),
         began=outline.began if outline.messages else work[0].at,
         endings=(ended + outline.endings)[:2],
         at=work[-1].at,

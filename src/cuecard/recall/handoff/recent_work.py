@@ -10,20 +10,20 @@ from cuecard.base.text import clip, count, fit, inert, line_bytes, one_line, uni
 from cuecard.config.projects import Project
 from cuecard.model.chats import LiveChat
 from cuecard.recall import muting
-from cuecard.recall.handoff import chat_states
+from cuecard.recall.handoff import chat_states, endings
 from cuecard.recall.handoff.chat_states import ChatState
 from cuecard.search import dates
 
 HEADER = "Recent work, maybe unrelated to the new task (read_chat opens an id):"
-_BYTES = 680
-_STATE_BYTES = 500
-_REQUEST_BYTES = 220  # With the note of what is left out, this leaves room for the ending.
-_TITLE_BYTES = 125
-_LEAST_TITLE_BYTES = 75
-_TELLING_BYTES = 20  # A shorter message seldom names its subject.
+_BYTES = 740
+_STATE_BYTES = 520
+_REQUEST_BYTES = 240  # With the note of what is left out, this leaves room for the ending.
+_TITLE_BYTES = 150
+_LEAST_TITLE_BYTES = 100
+_TELLING_BYTES = 25  # A shorter message seldom names its subject.
 _TITLES = 2
-_LAST_MESSAGES = 2
 _FRESH_DAYS = 14
+_LEAST_ENDING_BYTES = 120
 _MOST_FILES = 4
 _NAME_CHARS = 50
 
@@ -129,31 +129,40 @@ def _state_line(work: Work) -> str:
         return fits
 
     is_summed_up = last.is_read and add("Stands", last.summary)
-    endings = [] if is_summed_up else last.endings
-    if endings:
-        add("Ended", endings[0].within(room() - len("Ended: ") - 1))
+    ended = [] if is_summed_up else last.endings
+    if last.commits and not is_summed_up:
+        add("Last commit", last.commits[-1])
+    if ended:
+        add("Ended", ended[0].within(room() - len("Ended: ") - 1))
     add("Last command failed", last.failed_command)
     changed = unique(path for state in reversed(work) for path in state.files)
     add("Changed", ", ".join(fit(changed[:_MOST_FILES], room() - 2 * len("Changed: "))))
-    if endings[1:]:
-        add("The turn before", endings[1].close_within(room() - len("The turn before: ") - 1))
+    if ended[1:] and room() >= _LEAST_ENDING_BYTES:
+        add("The turn before", ended[1].within(room() - len("The turn before: ") - 1))
     return inert(" | ".join(parts))
 
 
+def _is_telling(message: str) -> bool:
+    return line_bytes(message) > _TELLING_BYTES
+
+
 def _request(work: Work) -> str:
-    """Give all the messages, or else the first and the last ones. None is ever cut."""
+    """Give all the messages, or else those that say most. None is ever cut."""
     messages = [message for state in work for message in state.messages]
     if all(messages) and line_bytes(" Then: ".join(messages)) <= chat_states.MESSAGE_BYTES:
         return " Then: ".join(messages)
-    first = fit(unique(messages[:1]), _REQUEST_BYTES)
-    last: list[str] = []
-    for message in reversed(messages[1:][-_LAST_MESSAGES:]):
-        if not message or line_bytes(" Then: ".join([*first, message, *last])) > _REQUEST_BYTES:
-            break
-        last.insert(0, message)
-    left_out = count(len(messages) - len(first) - len(last), "message")
-    gap = f"[{left_out} left out, maybe with limits: read_chat {work[0].first_turn}]"
-    return " Then: ".join([" ".join([*first, gap]), *last])
+    telling = [place for place, message in enumerate(messages) if _is_telling(message)]
+    # Short ones may come before the request itself. An empty one was too long.
+    first = [place for place, message in enumerate(messages) if place in telling or not message][:1]
+    room = _REQUEST_BYTES
+    kept = set()
+    for place in [*first, *telling[-1:], len(messages) - 1, *telling[::-1]]:
+        cost = line_bytes(messages[place]) + len("Then: ")
+        if messages[place] and place not in kept and cost <= room:
+            kept.add(place)
+            room -= cost
+    given = " Then: ".join(messages[place] for place in sorted(kept))
+    return " ".join(unique([given, chat_states.gap(work[0].first_turn)]))
 
 
 def _title_line(work: Work, room: int) -> list[str]:
@@ -163,19 +172,27 @@ def _title_line(work: Work, room: int) -> list[str]:
 
 
 def _titles(work: Work) -> list[str]:
-    """Return what could name the work, best first. No message is cut here either."""
+    """Return what could name the work, best first."""
     last = work[-1]
     messages = [message for state in work for message in state.messages]
     whole = " Then: ".join(messages) if all(messages) else ""
-    telling = [message for message in messages if line_bytes(message) > _TELLING_BYTES]
-    titles = [whole] if telling else []
-    titles.append(last.summary if last.is_read else "")
+    asked = work[0].asked if _is_telling(work[0].asked) else ""
+    titles = [whole if asked else "", last.summary if last.is_read else ""]
     titles += [state.reading.title for state in reversed(work)]
-    titles += [f"Began: {message}" for message in messages[:1] if message in telling]
+    if asked and asked in messages:
+        titles.append(f"Began: {asked}")
+    subjects = sorted((text for state in work for text in state.commits), key=len, reverse=True)
+    titles += [f"Committed: {subject}" for subject in subjects]
+    titles += [f"Began: {start} …" for start in _starts(asked)]
     names = unique(map(os.path.basename, last.files))
     titles += [f"Changed: {', '.join(names[:most])}" for most in (3, 2, 1) if names]
-    titles += [f"In part: {message}" for message in sorted(telling, key=len, reverse=True)]
-    titles.append(whole)
-    said = [text for ending in last.endings for text in (ending.first, *ending.last)]
-    titles += [f"Agent: {text}" for text in sorted(unique(said), key=len, reverse=True)]
-    return unique([*titles, "A long request."])
+    return unique([*titles, whole])
+
+
+def _starts(message: str) -> list[str]:
+    """Return a message's starts, the longest first: in whole sentences, and then in words."""
+    sentences = endings.sentences(message)
+    words = message.split()
+    found = [" ".join(sentences[:most]) for most in range(len(sentences) - 1, 0, -1)]
+    found += [" ".join(words[:most]) for most in range(len(words) - 1, 0, -1)]
+    return list(filter(_is_telling, found))

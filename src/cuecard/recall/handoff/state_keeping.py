@@ -6,7 +6,7 @@ import os
 
 from cuecard.base import files, record_files, redact
 from cuecard.base.record import Record
-from cuecard.base.text import clip, count, fit, one_line, unique
+from cuecard.base.text import clip, fit, one_line, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.chats.chat_files import Chat
 from cuecard.config import projects
@@ -15,6 +15,8 @@ from cuecard.model.erasures import Erasure
 from cuecard.notes.index import note_index
 from cuecard.recall.handoff import chat_states, outlines
 from cuecard.recall.handoff.chat_states import ChatState, Reading
+from cuecard.recall.handoff.outlines import Outline
+from cuecard.search.queries import Query
 from cuecard.store import layout, locks
 
 _KEPT_CHATS = 20
@@ -75,29 +77,28 @@ def current(project: Project) -> list[ChatState]:
     return chat_states.read(project)
 
 
-def _request(said: dict[str, str], first: str) -> str:
+def _request(outline: Outline, first: str) -> str:
     """Return the messages that fit whole, and say where the others are."""
+    said = outline.messages
     wanted = unique([said[first], *reversed(said.values())])
     kept = set(fit(wanted, chat_states.REQUEST_CHARS))
-    text = " Then: ".join(unique(message for message in said.values() if message in kept))
-    if left_out := len(wanted) - len(kept):
-        start = next(iter(said))
-        text += f" [{count(left_out, 'message')} left out, maybe with limits: read_chat {start}]"
-    return text.strip()
+    parts = [" Then: ".join(unique(message for message in said.values() if message in kept))]
+    if outline.has_gap or len(kept) < len(wanted):
+        parts.append(chat_states.gap(next(iter(said))))
+    return " ".join(unique(parts))
 
 
-def _messages(said: dict[str, str], reading: Reading) -> dict[str, str]:
+def _messages(said: dict[str, str], first: str, reading: Reading) -> dict[str, str]:
     """Return the request by turn: the model's wording of it, and then each later message."""
     ids = list(said)
+    start = ids[: ids.index(first) + 1]
     read = [ids.index(name) for name in reading.turns if name in said]
     found = {}
     if reading.request and read:
         found[ids[max(read)]] = reading.request
         ids = ids[max(read) + 1 :]
-    found |= dict.fromkeys(ids, "")
-    for name in [*ids[:1], *ids[-_KEPT_MESSAGES:]]:
-        found[name] = chat_states.quotable(said[name])
-    return found
+    kept = {*start, *ids[-_KEPT_MESSAGES:]}
+    return found | {name: chat_states.quotable(said[name]) if name in kept else "" for name in ids}
 
 
 def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
@@ -107,12 +108,13 @@ def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
     if not said:
         return state
     ids = list(said)
-    first = outline.first or ids[0]
+    first = next((name for name in ids if len(Query(said[name]).words) > 1), ids[0])
     last = ids[-1]
-    request = _request(said, first)
+    request = _request(outline, first)
     quoted = [name for name, message in said.items() if message in request]
-    messages = _messages(said, reading)
+    messages = _messages(said, first, reading)
     quoted += [name for name, message in messages.items() if message]
+    quoted += outline.commits.values()
     state = state.replace(
         branch=outline.branch,
         folder=chat.workspace,
@@ -128,6 +130,7 @@ def _state_of(chat: Chat, reading: Reading, summary: str) -> ChatState:
         ended=outline.endings[0].within(_ENDED_BYTES),
         endings=outline.endings,
         files=fit(outline.changed, _FILES_BYTES),
+        commits=list(outline.commits),
         failure=outline.failure,
         failed_command=outline.failed_command,
         summary=summary,

@@ -1,0 +1,30 @@
+"""The subjects of the commits that a turn made. They are the agent's own titles for its work."""
+
+from __future__ import annotations
+
+import re
+
+from cuecard.base import shell
+from cuecard.base.text import line_bytes, one_line, unique
+from cuecard.model.turns import Turn
+
+_MOST_BYTES = 110
+_MESSAGE_FLAG = re.compile(r"-[a-z]*m|--message")
+_DOCUMENT = re.compile(r"\$\(cat <<[^\n]*\n")
+
+
+def subjects(turn: Turn) -> list[str]:
+    lines = [run.command for run in turn.runs if run.outcome == "ok" and "commit" in run.command]
+    commands = [command for line in lines for command in shell.commands(line)]
+    return unique(_subject(command.words) for command in commands)
+
+
+def _subject(words: list[str]) -> str:
+    # A wrapper may come first.
+    if "git" not in map(shell.program_in, words[:2]) or "commit" not in words:
+        return ""
+    flagged = (text for flag, text in zip(words, words[1:]) if _MESSAGE_FLAG.fullmatch(flag))
+    message = _DOCUMENT.sub("", next(flagged, ""))
+    subject = one_line(message.strip().partition("\n")[0])
+    is_whole = not subject.startswith("$") and "…" not in subject
+    return subject if is_whole and line_bytes(subject) <= _MOST_BYTES else ""
