@@ -41,7 +41,8 @@ def _hooks_path(host: str) -> str:
 
 
 def _hooks(host: str) -> dict[str, object]:
-    return hosts.load(host).wiring.hooks_file(launcher.in_plugin(host))
+    commands = launcher.in_plugin(host, is_run_by_sh=host == "claude")
+    return hosts.load(host).wiring.hooks_file(commands)
 
 
 def _json_files() -> dict[str, dict[str, object]]:

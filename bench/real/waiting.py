@@ -1,4 +1,13 @@
-"""How long a host waits for the installed hooks over a real turn, in starts of Node."""
+"""How long a host waits for the installed hooks over a real turn, in starts of Node.
+
+A hook is timed until it has exited and nothing holds its output open, as a host may wait for both.
+Every host's hooks are run by `/bin/sh`, though Codex, Gemini CLI and Copilot CLI use `bash`.
+
+The chats are a person's, not a script's. So what a hook leaves running may finish where a person
+reads or types: after a chat's start, after a stop and after the end. A queued prompt, or the end of
+a headless run, would wait for the stop, and that is not counted. The only other pause is the
+model's, after each of Cursor's tools.
+"""
 
 import json
 import lzma
@@ -33,16 +42,20 @@ TOOL_NAMES = {  # Shell, edit, read.
 }
 
 
+def compact(value):
+    return json.dumps(value, separators=(",", ":"))
+
+
 def timed(world, command, payload=None):
     """Return the seconds waited, and those of CPU. A detached worker counts in neither."""
     with tempfile.TemporaryFile() as feed:
-        feed.write(json.dumps(payload, separators=(",", ":")).encode())
+        feed.write(compact(payload).encode())
         feed.seek(0)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         start = time.perf_counter()
         subprocess.run(
-            ["/bin/sh", "-c", command], stdin=feed, stdout=subprocess.DEVNULL, env=world.env,
-            cwd=world.project, check=True,
+            ["/bin/sh", "-c", command], stdin=feed, stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT, env=world.env, cwd=world.project, check=True,
         )  # fmt: skip
         waited = time.perf_counter() - start
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -93,7 +106,7 @@ class Replay:
         """Return the fields in which this host tells how a call went."""
         if self.host.name == "codex":
             item = {"type": "CommandExecution", "id": "call", "exit_code": code}
-            rollout = write(self.world.home / "rollout.jsonl", {"payload": {"item": item}})
+            rollout = write(self.world.home / "rollout.jsonl", compact({"payload": {"item": item}}))
             return {"transcript_path": str(rollout), "tool_response": output, "tool_use_id": "call"}
         status = f"\nExit Code: {code}" if code else ""
         ending = f"\n<shellId: 1 completed with exit code {code}>"

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.world import REAL_ENV, ROOT
+from support.installed import dist
+from support.world import PYTHON, REAL_ENV, ROOT, write
 
 
 @pytest.fixture
@@ -34,6 +35,31 @@ def host_env(lab):
 def plugin(tmp_path):
     ignored = shutil.ignore_patterns(".git", ".venv", "tests", "src", ".*_cache")
     return shutil.copytree(ROOT, tmp_path / "my plugin", ignore=ignored)
+
+
+@pytest.fixture
+def hold_stops(world):
+    """Make each stop that the host does not wait for stand still until the next hook starts.
+
+    The function returns a file, with a line for each stop that was still alive then.
+    """
+    script = f"""#!/bin/sh
+    case $* in
+    *--unawaited)
+        for _ in $(seq 2000); do rm ~/next 2>/dev/null && break; sleep 0.02; done
+        echo alive >>~/stops ;;
+    *" hook "*) [ -e {world.store}/state/unawaited.running ] && touch ~/next ;;
+    esac
+    exec {PYTHON} "$@"
+    """
+
+    def hold():
+        python = write(world.home / "held", script)
+        python.chmod(0o755)
+        write(dist(world) / "python", f"{python}\n")
+        return write(world.home / "stops", "")
+
+    return hold
 
 
 @pytest.fixture

@@ -45,6 +45,16 @@ def test_a_host_captures_recalls_warns_guards_and_has_the_tools(world, turn, hos
     assert f"{host}: last capture: 20" in world.run("doctor").stdout
 
 
+@pytest.mark.parametrize("host", ["grok", "codex", "gemini", "copilot"])
+def test_a_headless_run_ends_only_after_the_stop_it_left_running(world, turn, hold_stops, host):
+    world.run("install", "--host", host)
+    stops = hold_stops()
+    turn(host, PROBLEM, script=[WORKING, {"text": FIXED}])
+    assert stops.read_text() == "alive\n"
+    assert list(world.store.glob("state/unawaited.*")) == []
+    assert [(stored.user, stored.replies) for stored in whole_turns(world)] == [(PROBLEM, [FIXED])]
+
+
 @pytest.mark.parametrize("host", HOSTS)
 def test_the_users_line_reaches_no_model_after_a_tool_or_on_resume(world, turn, host):
     world.run("install", "--host", host, "--host", "claude")

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import tempfile
+import time
 
 import pytest
 from hosts import IN_TERMINAL
@@ -33,6 +34,7 @@ READY = {
 }
 BUSY = ("esc to interrupt", "esc to cancel")
 STOPPED = {"claude": "Interrupted", "codex": "interrupted", "gemini": "Request cancelled"}
+QUEUE_KEYS = {"grok": "Enter", "codex": "Tab", "gemini": "Enter", "copilot": "C-q"}
 
 
 @pytest.fixture
@@ -150,6 +152,31 @@ def test_rules_outlast_a_clear_and_every_turn_is_stored_once(world, start, model
     ]
     assert world.texts("list") == [OLD_RULE, NEW_RULE]
     assert world.errors() == []
+
+
+@pytest.mark.parametrize("host", QUEUE_KEYS)
+def test_a_queued_prompt_and_quitting_wait_for_a_stop_that_the_host_did_not(
+    world, start, model, hold_stops, host
+):
+    terminal = start(host)
+    stops = hold_stops()
+    slow = {"shell": "until test -e go; do sleep 0.1; done"}
+    model.steps += [slow, {"text": "It lacks an index."}, LOOK, {"text": "It is tidy."}]
+    terminal.submit(QUESTION, until=lambda: slow not in model.steps)
+    terminal.press(AFTERWARDS)
+    terminal.wait_for(AFTERWARDS)
+    time.sleep(1)  # Or the key would pass for a part of a paste.
+    terminal.press(QUEUE_KEYS[host])
+    (world.project / "go").touch()
+    terminal.wait_for("It is tidy.")
+    terminal.wait_until((world.store / "state/unawaited.running").exists)
+    wait_until_idle(terminal)
+    terminal.submit("/quit", until=terminal.has_ended)
+    terminal.close()
+    world.settle()
+    assert stops.read_text() == "alive\n" * 2
+    assert list(world.store.glob("state/unawaited.*")) == []
+    assert stored(world) == [[(QUESTION, ["It lacks an index."]), (AFTERWARDS, ["It is tidy."])]]
 
 
 @pytest.mark.parametrize("host", IN_TERMINAL)

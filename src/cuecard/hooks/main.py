@@ -23,7 +23,8 @@ def run_hook(args: list[str]) -> int:
             if "--keep-only" in args:
                 return _keep(host, event)
             printed = _lines(host, event, Reply())  # What goes out if the next line fails.
-            printed = _lines(host, event, reply_to(host, event))
+            reply = reply_to(host, event, is_unawaited="--unawaited" in args)
+            printed = _lines(host, event, reply)
     except (Exception, KeyboardInterrupt) as error:
         from cuecard.store import log
 
@@ -56,7 +57,7 @@ def _named_host(args: list[str]) -> str:
     return " ".join(args).replace("=", " ").partition("--host ")[2].partition(" ")[0]
 
 
-def reply_to(host: Host, event: Event) -> Reply:
+def reply_to(host: Host, event: Event, *, is_unawaited: bool = False) -> Reply:
     # Most tool events end here, before anything else is imported.
     if event.moment == "approve":
         run = event.run
@@ -75,4 +76,4 @@ def reply_to(host: Host, event: Event) -> Reply:
             return Reply()
     from cuecard.hooks import moments
 
-    return moments.handle(host, event)
+    return moments.handle(host, event, is_unawaited=is_unawaited)

@@ -8,7 +8,7 @@ import time
 from cuecard.base import clock, files, process, redact
 from cuecard.base.limits import HOOK_COPY_CHARS, PROMPT_START_CHARS
 from cuecard.chats import live_chats, spool
-from cuecard.hooks import repeats
+from cuecard.hooks import repeats, unawaited
 from cuecard.hooks.visits import Visit
 from cuecard.hosts import speakers
 from cuecard.hosts.host import Host
@@ -20,18 +20,20 @@ from cuecard.store import log, root
 _NO_ACCOUNT = "nobody"  # Known to have been logged out, where "" is not known.
 
 
-def handle(host: Host, event: Event) -> Reply:
+def handle(host: Host, event: Event, *, is_unawaited: bool) -> Reply:
     try:
         root.prepare()
     except OSError as error:
         log.fault("hook", error)  # A store that cannot be written can still be read.
+    if event.moment in _MOMENTS and not is_unawaited:
+        unawaited.let_finish()
     reply = Reply()
     with live_chats.lock(event.host, event.session):
         visit = Visit(host, event)
         # An excluded chat leaves no trace. A paused one is followed, to know which turns to skip.
         if visit.permits.is_out_of_bounds:
             return _why_silent(visit)
-        if repeats.is_repeat(event, visit.chat):
+        if (is_unawaited and _may_be_overtaken(visit)) or repeats.is_repeat(event, visit.chat):
             return reply
         visit.locate()
         if step := _MOMENTS.get(event.moment):
@@ -51,6 +53,12 @@ def handle(host: Host, event: Event) -> Reply:
         with log.Spared("hook"):
             process.start_worker()
     return reply
+
+
+def _may_be_overtaken(visit: Visit) -> bool:
+    """Then the turn in hand may be a later one. The next stop, or the end, stores both."""
+    is_in_hand = bool(visit.event.turn) and visit.event.turn == visit.chat.turn
+    return unawaited.is_overdue() and not is_in_hand
 
 
 def _why_silent(visit: Visit) -> Reply:

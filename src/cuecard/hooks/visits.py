@@ -35,7 +35,8 @@ class Visit(Occasion):
         """Note where the chat runs now, and under which settings."""
         chat = self.chat
         chat.began = chat.began or time.time()
-        chat.has_ended = self.event.moment == "end"
+        if self.event.moment != "stop":  # One that was not waited for may come after the end.
+            chat.has_ended = self.event.moment == "end"
         chat.host = self.event.host
         chat.session = self.event.session
         chat.agent = self.event.agent

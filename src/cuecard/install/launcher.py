@@ -41,14 +41,19 @@ def discovering_hook() -> str:
     return f'python3 {" ".join(flags)} "{code}" hook'
 
 
-def in_plugin(host: str) -> Commands:
+def in_plugin(host: str, *, is_run_by_sh: bool) -> Commands:
     """A POSIX shell goes to the launcher. PowerShell has no `eval`, and goes on to the discovery.
 
     So does Cursor, which runs others' plugins, and may feed only a line's last command.
     """
-    script = f'"$CLAUDE_PLUGIN_ROOT/dist/{SCRIPT}"'
-    posix = f'test -n "$CURSOR_VERSION" || test ! -f {script} || exec sh {script}'
-    gated = f"eval '{posix} hook {host} {MOMENT}'; {discovering_hook()}"
+    folder = "$CLAUDE_PLUGIN_ROOT/dist"
+    script = f'"{folder}/{SCRIPT}"'
+    arguments = f"hook {host} {MOMENT}"
+    run = f"exec sh {script} {arguments}"
+    if is_run_by_sh:  # A second shell would double the time of most hooks.
+        run = f'{{ set -- {arguments}; cuecard_dist="{folder}"; . {script}; }}'
+    posix = f'test -n "$CURSOR_VERSION" || test ! -f {script} || {run}'
+    gated = f"eval '{posix}'; {discovering_hook()}"
     return Commands(always=discovering_hook(), gated=gated)
 
 

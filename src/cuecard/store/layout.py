@@ -83,6 +83,8 @@ INDEX_SCHEMA = 5  # In the name of each index and table. Raise it when what they
 # What `launch.sh` looks at, to spare a tool's event the start of Python.
 GATES = _area(Area(name="index/gates"))
 OWED = _area(Area(name="state/owed", kept_days=1, kept_files=100))
+# And what it writes, for `hooks/unawaited.py`.
+UNAWAITED = _area(Area(name="state", prefix="unawaited.", kept_days=1, kept_files=2))
 
 # What must not be lost, though nobody reads it.
 HISTORY = _area(Area(name="journal/history.jsonl", exported=True, holds_text=True))
