@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from support.world import write
 
+from cuecard import hosts
+
 TABLES = """
     CREATE TABLE session(id, parent_id, directory);
     CREATE TABLE message(id, session_id, time_created, data);
@@ -50,3 +52,24 @@ def test_a_template_is_stored_as_the_command_that_was_typed(world, stored, typed
     record(world, "opencode.db", stored)
     world.run("import")
     assert [turn["user"] for turn in world.turns()] == [typed]
+
+
+def test_reading_on_starts_at_the_prompt_that_an_answer_followed(world):
+    record(world, "opencode.db", "hello")
+    path = world.home / ".local/share/opencode/opencode.db"
+    answer = {"status": "completed", "output": 'User has answered your questions: "Which?"="red"'}
+    later = [
+        ("user", {"type": "text", "text": "Paint it"}),
+        ("user", {"type": "text", "text": "Continue", "synthetic": True}),
+        ("assistant", {"type": "tool", "tool": "question", "callID": "1", "state": answer}),
+    ]
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        for at, (role, part) in enumerate(later, 1_800_000_000_000):
+            about = json.dumps({"role": role, "model": {"providerID": "local", "modelID": "m"}})
+            db.execute("INSERT INTO message VALUES (?1, 's', ?1, ?2)", [at, about])
+            db.execute("INSERT INTO part VALUES (?1, ?1, 's', ?1, ?1, ?2)", [at, json.dumps(part)])
+    reader = hosts.load("opencode").transcripts
+    whole = list(reader.turns(f"{path}#s"))
+    assert [turn.user for turn in whole] == ["hello", "Paint it", "red"]
+    for place, turn in enumerate(whole):
+        assert list(reader.turns(f"{path}#s", turn.offset)) == whole[place:]

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections import Counter
 
 from cuecard import hosts
 from cuecard.base import clock, files
@@ -24,6 +23,8 @@ from cuecard.chats import (
     tool_runs,
     turn_marks,
 )
+from cuecard.chats.bookmarks import Counts
+from cuecard.chats.stored_turns import Settled, StoredTurns
 from cuecard.chats.tombstones import Tombstones
 from cuecard.hosts import speakers
 from cuecard.model.turns import Turn
@@ -53,9 +54,9 @@ class Reading:
         self._chat = chat
         self._source = source
         self._transcripts = transcripts
-        self._stored = chat.raw_lines_by_id()
         self._copied: set[str] = set()  # The ids of the turns that came from another chat.
         self._bookmark = bookmarks.read(chat.host, chat.session)
+        self._stored = StoredTurns(chat, self._bookmark.settled or Settled())
         self._was_hooked = bool(self._bookmark.path)
         self._split: set[str] = set()  # The rest of these turns was stored or erased on its own.
         self._fates: dict[str, bool] = {}  # By id, whether a turn was rewound.
@@ -100,7 +101,7 @@ class Reading:
         # The transcript does not mark it, so a later pass would take it for the user's.
         tombstones.add("turn", [sent.id])
         others = [turn for turn in new if turn is not sent]
-        known = [*self._stored, *(turn.id for turn in others if turn.offset < sent.offset)]
+        known = self._stored.latest(1) + [turn.id for turn in others if turn.offset < sent.offset]
         if not known:
             return others
         runs = [run.replace(id=f"{sent.id}-{run.id}") for run in sent.runs]
@@ -108,16 +109,18 @@ class Reading:
 
     def store_rewinds(self) -> None:
         """Mark the stored turns that the user took back. Call it once the new ones are stored."""
-        self._stored = self._chat.raw_lines_by_id() if any(self._fates.values()) else self._stored
+        if any(self._fates.values()):
+            self._stored = StoredTurns(self._chat, self._stored.settled())
         marks = []
         for turn_id, is_rewound in self._fates.items():
-            stored = self._stored_turn(turn_id)
+            stored = self._stored.get(turn_id)
             if stored and stored.is_rewound != is_rewound:
                 marks.append(Turn(id=turn_id, fate="rewound" if is_rewound else "retyped"))
         if marks:
             self._chat.append(marks)
 
     def save_bookmark(self) -> None:
+        self._bookmark.settled = self._stored.settled()
         bookmarks.save(self._chat.host, self._chat.session, self._bookmark)
 
     def _written_turns(self, before: int | None) -> Iterator[Turn]:
@@ -133,6 +136,7 @@ class Reading:
             mark.path = self._source
             mark.offset = 0
             mark.counts = {}
+            mark.packed_counts = ""
         # Hooks would have seen a parent before its fork.
         may_be_parent = self._is_import and not self._was_hooked
         copies = turn_marks.Copies(
@@ -152,11 +156,15 @@ class Reading:
                 turn.replies = []
                 turn.runs = []
             yield turn
-        mark.anchor = self._transcripts.anchor(self._source, mark.offset)
+        mark.anchor = self._anchor()
+
+    def _anchor(self) -> str:
+        mark = self._bookmark
+        return bookmarks.anchored(mark, self._transcripts.anchor(self._source, mark.offset))
 
     def _ids_read(self) -> list[str]:
         """Return the ids of the turns that the transcript held at the last pass."""
-        counts = self._bookmark.counts
+        counts = Counts(self._bookmark).every()
         earlier = [
             self._id(prompt, repeat) for prompt in counts for repeat in range(counts[prompt])
         ]
@@ -165,7 +173,7 @@ class Reading:
     def _named_turns(self, before: int | None) -> Iterator[tuple[Turn, list[str]]]:
         """Yield each turn with its id, and the forms that its prompt may have been stored in."""
         mark = self._bookmark
-        counts = Counter(mark.counts)
+        counts = Counts(mark)
         prompt_hash = ""
         prodded_with: set[str] = set()
         last = Turn()
@@ -189,9 +197,9 @@ class Reading:
             yield turn, [turn.user, *forms]
         # The last turn may still grow, so the next pass starts with it again.
         counts[prompt_hash] -= 1
-        mark.counts = dict(+counts)
+        bookmarks.set_counts(mark, counts)
 
-    def _count_stored_prods(self, turn: Turn, counts: Counter[str]) -> list[str]:
+    def _count_stored_prods(self, turn: Turn, counts: Counts) -> list[str]:
         """Pass over the ids that earlier releases gave a host's prompts. Return their hashes."""
         hashes = [_prompt_hash(clean(prod)) for prod in turn.prods]
         for prod_hash, times in zip(hashes, turn.prods.values()):
@@ -201,10 +209,10 @@ class Reading:
         return hashes
 
     def _is_stored_at(self, turn_id: str, at: str) -> bool:
-        stored = self._stored_turn(turn_id)
+        stored = self._stored.get(turn_id)
         return bool(stored and stored.at == at)
 
-    def _is_erased_prod(self, turn: Turn, prompt_hash: str, counts: Counter[str]) -> bool:
+    def _is_erased_prod(self, turn: Turn, prompt_hash: str, counts: Counts) -> bool:
         """Say whether the next id for this prompt was erased, and cannot have been this turn's."""
         repeat = counts[prompt_hash]
         erased = self._gone.since("turn", self._id(prompt_hash, repeat))
@@ -212,7 +220,7 @@ class Reading:
             return False
         return erased < turn.at or self._is_stored_at(self._id(prompt_hash, repeat + 1), turn.at)
 
-    def _was_split(self, turn: Turn, counts: Counter[str]) -> bool:
+    def _was_split(self, turn: Turn, counts: Counts) -> bool:
         """Say whether an earlier release made a turn of a host's prompt within this one."""
         for prod in turn.prods:
             prod_hash = _prompt_hash(clean(prod))
@@ -226,7 +234,7 @@ class Reading:
     def _gone(self) -> Tombstones:
         return Tombstones()
 
-    def _earlier_hash(self, forms: list[str], counts: Counter[str]) -> str:
+    def _earlier_hash(self, forms: list[str], counts: Counts) -> str:
         """Return the hash under which an earlier release stored or erased a prompt, if one did."""
         for prompt_hash in map(_prompt_hash, forms):
             turn_id = self._id(prompt_hash, counts[prompt_hash])
@@ -238,7 +246,7 @@ class Reading:
         mark = self._bookmark
         if not (self._stored and mark.offset > 0 and mark.path == self._source):
             return False
-        if mark.anchor != self._transcripts.anchor(self._source, mark.offset):
+        if mark.anchor != self._anchor():
             return False
         # An earlier release may have stopped at a host's prompt, which opens no turn now.
         first = next(iter(self._transcripts.turns(self._source, mark.offset)), None)
@@ -247,17 +255,13 @@ class Reading:
     def _id(self, prompt_hash: str, repeat: int) -> str:
         return "t" + sha(f"{self._chat.session}\n{prompt_hash}\n{repeat}", chat_files.ID_LENGTH - 1)
 
-    def _stored_turn(self, turn_id: str) -> Turn | None:
-        merged = chat_files.merge(map(chat_files.parse, self._stored.get(turn_id, [])))
-        return merged[0] if merged else None
-
     def _place(self, live: Turn, recent: list[Turn]) -> Turn | None:
         """Join the hooks' copy of a turn to the transcript's, or else add it to `recent`."""
         # With no prompt to know it by, it can only be the last.
         for turn in reversed(recent if live.user else recent[-1:]):
             if turn.id in self._copied and not (turn is recent[-1] and likeness.is_all(live, turn)):
                 continue
-            if likeness.is_written_as(live, turn, self._stored_turn(turn.id)):
+            if likeness.is_written_as(live, turn, self._stored.get(turn.id)):
                 # The hooks saw it typed, so it is only like another chat's.
                 self._copied.discard(turn.id)
                 turn_marks.claim_as_typed(self._chat, turn)
@@ -285,8 +289,8 @@ class Reading:
             written.runs = tool_runs.joined(self._cleaned(written.runs), live.runs)
 
     def _id_as_stored(self, live: Turn) -> str:
-        for turn_id in reversed(list(self._stored)[-_RECENT_TURNS:]):
-            stored = self._stored_turn(turn_id)
+        for turn_id in self._stored.latest(_RECENT_TURNS):
+            stored = self._stored.get(turn_id)
             if stored and likeness.is_stored_as(live, stored):
                 return turn_id
         return ""
@@ -295,9 +299,9 @@ class Reading:
         """Return the id that the transcript will give this turn, once it holds it."""
         if not live.user:
             return ""
-        taken = {*self._stored, *(turn.id for turn in recent)}
+        taken = {turn.id for turn in recent}
         ids = (self._id(_prompt_hash(live.user), repeat) for repeat in itertools.count())
-        free = (turn_id for turn_id in ids if turn_id not in taken)
+        free = (turn_id for turn_id in ids if turn_id not in taken and turn_id not in self._stored)
         # A turn that was erased before this one happened only had the same words.
         return next(one for one in free if not "" < self._gone.since("turn", one) < live.at)
 
@@ -321,7 +325,7 @@ class Reading:
         replies = [clean(reply, _EARLIER_REPLY_CHARS) for reply in earlier]
         replies += [clean(reply) for reply in turn.replies[-1:]]
         runs = self._runs_to_store(turn)
-        stored = self._stored_turn(turn.id)
+        stored = self._stored.get(turn.id)
         if not stored:
             branch = clean(turn.branch, 200)
             yield turn.replace(branch=branch, replies=replies, runs=runs)

@@ -67,13 +67,23 @@ class Chat(Record):
     def turns(self) -> list[Turn]:
         return merge(line for _, line in self.lines())
 
+    def raw_lines(self, start: int = 0) -> Iterator[tuple[int, bytes]]:
+        """Yield each whole turn line from a byte offset, unparsed, with where it starts."""
+        if not os.path.exists(self.path):
+            return
+        with open(self.path, "rb") as file:
+            file.seek(start)
+            for raw in file:
+                is_header = not start
+                if not is_header and raw.rstrip().endswith(b"}"):
+                    yield start, raw
+                start += len(raw)
+
     def raw_lines_by_id(self) -> dict[str, list[bytes]]:
         """Find a few turns in a long chat without parsing the rest."""
         found: dict[str, list[bytes]] = {}
-        for raw in files.read_bytes(self.path).split(b"\n")[1:]:
-            if raw.rstrip().endswith(b"}"):
-                turn_id = raw[_ID_START : _ID_START + ID_LENGTH].decode("ascii", "replace")
-                found.setdefault(turn_id, []).append(raw)
+        for _, raw in self.raw_lines():
+            found.setdefault(id_in(raw), []).append(raw)
         return found
 
     def keep_only(self, wanted: set[str]) -> None:
@@ -81,6 +91,10 @@ class Chat(Record):
         first, *rest = files.read_bytes(self.path).split(b"\n")
         kept = [raw if parse(raw).id in wanted else b" " * len(raw) for raw in rest]
         files.write(self.path, b"\n".join([first, *kept]))
+
+
+def id_in(raw: bytes) -> str:
+    return raw[_ID_START : _ID_START + ID_LENGTH].decode("ascii", "replace")
 
 
 def parse(raw: bytes) -> Turn:

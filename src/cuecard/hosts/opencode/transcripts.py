@@ -28,11 +28,21 @@ if TYPE_CHECKING:
 
 # A subagent's chat has a parent.
 _CHATS = "SELECT id, directory FROM session WHERE parent_id IS NULL AND ?1 IN ('', id)"
-_STAMP = "SELECT count(*), max(time_updated) FROM part WHERE session_id = ?"
+# Only a chat's last messages change, or are taken back.
+_STAMP = """
+    SELECT count(*), max(time_updated) FROM part WHERE message_id IN (
+        SELECT id FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 50
+    )
+"""
+_MESSAGES_UP_TO = """
+    SELECT time_created, data FROM message
+    WHERE session_id = ? AND time_created <= ? ORDER BY time_created DESC
+"""
 _PARTS = """
     SELECT message.id, message.time_created, message.data, part.time_created, part.data
     FROM message JOIN part ON part.message_id = message.id
-    WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id
+    WHERE message.session_id = ? AND message.time_created >= ?
+    ORDER BY message.time_created, message.id, part.id
 """
 
 
@@ -95,18 +105,33 @@ class _Reader:
         return ""
 
     def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
-        # Built from the start, as a turn that an answer began needs the question before it.
-        built = turn_building.build(_rows(source), _read, _facts)
+        # A turn that an answer began needs the prompt before it.
+        built = _turns_since(source, _last_prompt_time(source, offset))
         return (turn for turn in built if turn.offset >= offset)
 
     def rewound(self, source: str, offset: int = 0) -> list[range]:
         return []
 
 
-def _rows(source: str) -> Iterator[tuple[int, Json]]:
+def _turns_since(source: str, since: int) -> Iterator[Turn]:
+    return turn_building.build(_rows(source, since), _read, _facts)
+
+
+def _last_prompt_time(source: str, offset: int) -> int:
+    """Return when the last message came that opened a turn, up to an offset."""
+    path, session = _split(source)
+    for created, message in _query(path, _MESSAGES_UP_TO, session, offset):
+        if jsontext.object_in(message).get("role") == "user":
+            first = next(_turns_since(source, created), None)
+            if first and first.offset == created:
+                return first.offset
+    return 0
+
+
+def _rows(source: str, since: int) -> Iterator[tuple[int, Json]]:
     path, session = _split(source)
     workspace = "".join(folder or "" for _, folder in _query(path, _CHATS, session))
-    for key, began, message, created, part in _query(path, _PARTS, session):
+    for key, began, message, created, part in _query(path, _PARTS, session, since):
         about = jsontext.object_in(message)
         at = began if about.get("role") == "user" else created
         yield (
