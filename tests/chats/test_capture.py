@@ -1,6 +1,8 @@
 """Each finished turn is stored exactly once."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support.world import write
@@ -160,3 +162,16 @@ def test_each_hosts_sample_gives_its_turns_and_no_boilerplate(world, host, name,
     assert len(turns) == 2
     assert all(replies for _, replies in turns)
     assert not any(mark in json.dumps(turns) for mark in ("<", "[REDACTED]", "Thinking"))
+
+
+def test_what_a_new_store_imports_is_not_redacted_and_indexed_again(world):
+    chat = world.chat()
+    chat.record("Mend the cart", "Mended.")
+    chat.record("And the till")
+    world.run("import")
+    [path] = world.store.glob("chats/*/*.jsonl")
+    [index] = world.store.glob(f"index/{path.parent.name}.*.db")
+    with closing(sqlite3.connect(index, isolation_level=None)) as db:
+        db.execute("CREATE TABLE witness(one)")
+    world.run("sync")
+    assert b"witness" in index.read_bytes()

@@ -82,14 +82,18 @@ def make_folder(folder: str) -> None:
         os.makedirs(folder, 0o700, exist_ok=True)
 
 
-def _put(path: str, flags: int, chunks: Iterable[str | bytes], mode: int, durable: bool) -> None:
-    make_folder(os.path.dirname(path))
-    with open(os.open(path, os.O_CREAT | _BINARY | flags, mode), "r+b") as file:
-        # A writer killed in mid-line must not take the next record with it.
-        if file.seek(0, os.SEEK_END):
-            file.seek(-1, os.SEEK_END)
-            if file.read(1) != b"\n":
-                file.write(b"\n")
+def _open(path: str, flags: int, mode: int) -> int:
+    """Open a file, which is made if it is missing, as are its folders."""
+    flags |= os.O_CREAT | _BINARY
+    try:
+        return os.open(path, flags, mode)
+    except (FileNotFoundError, NotADirectoryError):
+        make_folder(os.path.dirname(path))
+        return os.open(path, flags, mode)
+
+
+def _put(path: str, chunks: Iterable[str | bytes], mode: int, durable: bool) -> None:
+    with open(_open(path, os.O_WRONLY | os.O_TRUNC, mode), "wb") as file:
         for chunk in chunks:
             file.write(chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk)
         if durable:
@@ -111,7 +115,7 @@ def write(
     draft = f"{target}.{os.getpid()}-{_thread.get_ident()}.tmp"
     chunks: Iterable[str | bytes] = [content] if isinstance(content, (str, bytes)) else content
     try:
-        _put(draft, os.O_RDWR | os.O_TRUNC, chunks, mode, durable)
+        _put(draft, chunks, mode, durable)
         if unless_changed is not None and (has_writer(path) or unless_changed != stamp(path)):
             return False
         replace(draft, target)
@@ -140,8 +144,21 @@ def has_writer(path: str) -> bool:
 
 
 def append(path: str, lines: list[str], *, durable: bool = True) -> None:
-    text = "".join(line + "\n" for line in lines)
-    _put(path, os.O_RDWR | os.O_APPEND, [text], 0o600, durable)
+    data = "".join(line + "\n" for line in lines).encode("utf-8", "replace")
+    # A buffered file takes several times as long for a short line.
+    file = _open(path, os.O_RDWR | os.O_APPEND, 0o600)
+    try:
+        # A writer killed in mid-line must not take the next record with it.
+        if os.lseek(file, 0, os.SEEK_END):
+            os.lseek(file, -1, os.SEEK_END)
+            if os.read(file, 1) != b"\n":
+                data = b"\n" + data
+        while data:
+            data = data[os.write(file, data) :]
+        if durable:
+            os.fsync(file)
+    finally:
+        os.close(file)
 
 
 def replace(source: str, target: str) -> None:

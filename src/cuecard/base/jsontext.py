@@ -130,7 +130,8 @@ def as_str(*values: object) -> str:
 def first_str(fields: Json, *keys: str) -> str:
     """Return the first of these fields that is a string with something in it."""
     for key in keys:
-        if key in fields and (value := as_str(fields[key])):
+        value = fields.get(key)
+        if isinstance(value, str) and value and not value.isspace():
             return value
     return ""
 

@@ -18,5 +18,10 @@ class Needles:
             rest = [string for string in rest if stem not in string]
 
     def found_in(self, text: str) -> set[str]:
-        groups = [strings for stem, strings in self._by_stem.items() if stem in text]
-        return {string for strings in groups for string in strings if string in text}
+        found = set()
+        for stem, strings in self._by_stem.items():
+            if stem in text:
+                for string in strings:
+                    if string in text:
+                        found.add(string)
+        return found

@@ -227,6 +227,12 @@ _TRIGGERS = Needles(
 )
 _KEY_TRIGGERS = Needles(_KEY_STARTS, stems=("_", "-", ".", "A"))
 
+# Recent texts that held no secret. Commands and paths recur, and a reply is cleaned for its
+# turn's marks before it is for the store.
+_harmless: set[str] = set()
+_MOST_HARMLESS = 1000
+_LONGEST_HARMLESS = 4000  # Characters.
+
 
 def _remove(text: str, pattern: str, check: Check) -> str:
     import re
@@ -322,22 +328,31 @@ def _by_rules(text: str, seen: set[str]) -> str:
 
 
 def redact(text: str) -> str:
-    if not text:
+    if not text or text in _harmless:
         return text
+    redacted = _without_secrets(text)
+    if redacted == text and len(text) <= _LONGEST_HARMLESS:
+        if len(_harmless) >= _MOST_HARMLESS:
+            _harmless.clear()
+        _harmless.add(text)
+    return redacted
+
+
+def _without_secrets(text: str) -> str:
     lowered = text.lower()
     seen = _TRIGGERS.found_in(lowered)
     if seen:
         text = _by_rules(text, seen)
     for pattern in secret_commands.patterns(text, lowered):
         text = _remove(text, pattern, "argument")
-    if _may_tabulate_a_secret(lowered, seen):
+    if seen and _may_tabulate_a_secret(lowered, seen):
         from cuecard.base import secret_tables
 
         text = secret_tables.redact(text, MARK)
     text = _without_keys(text)
-    if _may_assign_a_secret(lowered, seen):
+    if seen and _may_assign_a_secret(lowered, seen):
         text = _remove(text, _ASSIGNMENT, "assigned")
-    if _may_say_a_secret(lowered, seen):
+    if seen and _may_say_a_secret(lowered, seen):
         text = _remove(text, _SPOKEN, "spoken")
     return text
 

@@ -32,7 +32,8 @@ def redact(text: str, mark: str) -> str:
     is_joined = "-||" in text.replace(" ", "").replace(":", "")
     rows = (_JOINED_ROW_END if is_joined else _ROW_END).split(text)
     for divider in _DIVIDERS:
-        _redact_rows(rows, divider, mark)
+        if divider.search(text):
+            _redact_rows(rows, divider, mark)
     return "".join(rows)
 
 
@@ -88,7 +89,7 @@ def _holds_values(cells: list[str], place: int, headings: list[str]) -> bool:
 
 
 def _cells(row: str, divider: re.Pattern[str]) -> list[str]:
-    if divider.pattern == "(,)":  # A comma within quotes divides nothing.
+    if divider.pattern == "(,)" and '"' in row:  # A comma within quotes divides nothing.
         return re.split(r'(,)(?![^",]{0,80},?[^",]{0,80}(?<=[^, ])"(?:,|$))', row)
     return divider.split(row)
 

@@ -142,15 +142,14 @@ class Reading:
         copies = turn_marks.Copies(
             self._chat, from_start=not mark.offset, may_be_parent=may_be_parent
         )
-        for turn, prompts in self._named_turns(before):
+        for turn, forms in self._named_turns(before):
             self.has_found_turns = True
             if rewound or self._transcripts.deletes_rewound:
                 self._fates[turn.id] = any(turn.offset in part for part in rewound)
-            if turn.id not in self._stored and copies.holds(turn, prompts):
+            if turn.id in self._stored:
+                copies.claim(turn)
+            elif not copies.claim_unless_copied(turn, forms):
                 self._copied.add(turn.id)
-            else:
-                copies.passed_own()
-                turn_marks.claim(self._chat, turn)
             if turn.id in self._split and turn.id in self._stored:
                 # Only what the hooks saw is surely new.
                 turn.replies = []
@@ -171,7 +170,7 @@ class Reading:
         return [*earlier, self._bookmark.last]
 
     def _named_turns(self, before: int | None) -> Iterator[tuple[Turn, list[str]]]:
-        """Yield each turn with its id, and the forms that its prompt may have been stored in."""
+        """Yield each turn with its id, and other forms that its prompt may be stored in."""
         mark = self._bookmark
         counts = Counts(mark)
         prompt_hash = ""
@@ -194,7 +193,7 @@ class Reading:
             if self._was_split(turn, counts):
                 self._split.add(turn.id)
             last = turn
-            yield turn, [turn.user, *forms]
+            yield turn, forms
         # The last turn may still grow, so the next pass starts with it again.
         counts[prompt_hash] -= 1
         bookmarks.set_counts(mark, counts)

@@ -48,7 +48,7 @@ class Tombstones:
 
     def since(self, kind: str, name: str) -> str:
         """Return when a `chat`, `turn` or `project` was forgotten, if it was."""
-        return self._since.get((kind, id_of(name)), "")
+        return self._since.get((kind, id_of(name)), "") if self._since else ""
 
     def cover(self, session: str, turn_id: str) -> bool:
         return bool(self.since("chat", session) or self.since("turn", turn_id))

@@ -186,6 +186,7 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
     """Index from the front of `behind`, until the batch is full."""
     run = connection.execute
     room = _BATCH_BYTES
+    horizon = clock.horizon()
     gone = Tombstones()  # A backup may have put a file back, which the worker is yet to see.
     while behind and room > 0:
         part = behind.pop(0)
@@ -195,22 +196,21 @@ def _add_batch(connection: Connection, behind: list[_Unindexed]) -> None:
             "INSERT OR IGNORE INTO chats VALUES(NULL,?,?,0,?,?,0,'')",
             (file_key, part.inode, chat.session, chat.host),
         )
-        number, turns = run("SELECT number, turns FROM chats WHERE file=?", (file_key,)).fetchone()
+        query = "SELECT number, turns, at FROM chats WHERE file=?"
+        number, turns, at = run(query, (file_key,)).fetchone()
         offset = part.offset
         for offset, line in chat.lines(part.offset):
             if gone.cover(chat.session, line.id):
                 continue
             if _add_line(connection, line, turn_keys.of_turn(number, turns)):
                 turns += 1
-                run(
-                    "UPDATE chats SET at=? WHERE number=? AND at NOT BETWEEN ? AND ?",
-                    (line.at, number, line.at, clock.horizon()),
-                )
+                if not line.at <= at <= horizon:
+                    at = line.at
             if offset - part.offset > room:
                 behind.insert(0, part.replace(offset=offset))
                 break
         room -= offset - part.offset
-        run("UPDATE chats SET offset=?, turns=? WHERE number=?", (offset, turns, number))
+        run("UPDATE chats SET offset=?, turns=?, at=? WHERE number=?", (offset, turns, at, number))
     _count(connection)
 
 

@@ -6,14 +6,13 @@ each. Only hashes are kept, also of turns that were erased or paused.
 
 from __future__ import annotations
 
-import functools
 import os
 import re
+from typing import NamedTuple
 
 from cuecard import hosts
 from cuecard.base import files
 from cuecard.base.digest import sha
-from cuecard.base.record import Record
 from cuecard.base.redact import clean
 from cuecard.base.text import unique
 from cuecard.chats import chat_files
@@ -29,14 +28,14 @@ _COMPARED_CHARS = 2000
 _LINE = re.compile(r"[0-9a-f]{16}[ +][0-9a-f]{8}")
 
 
-class _Marks(Record):
+class _Marks(NamedTuple):
     key: str
     moment: str
     words: str
 
     @property
     def every(self) -> list[str]:
-        return list(filter(None, (self.key, self.moment, self.words)))
+        return list(filter(None, self))
 
 
 def _squeezed(text: str) -> str:
@@ -44,12 +43,7 @@ def _squeezed(text: str) -> str:
 
 
 def _ending(turn: Turn) -> str:
-    return _compared("".join(turn.replies[-1:]))
-
-
-@functools.lru_cache(maxsize=1)  # A turn is looked up and then claimed.
-def _compared(reply: str) -> str:
-    return _squeezed(clean(reply, _COMPARED_CHARS))
+    return _squeezed(clean("".join(turn.replies[-1:]), _COMPARED_CHARS))
 
 
 def _is_exact(at: str) -> bool:
@@ -63,12 +57,13 @@ def _marks(tag: str, turn: Turn, ending: str) -> _Marks:
     # What cannot recur by chance is known in every project.
     place = "" if len(ending) >= _UNIQUE_REPLY_CHARS else tag
     words = f"{place}\n{prompt}\n{ending}"
-    marks = _Marks(key="", moment="", words=sha(words, 16))
-    if len(key) >= _SHORTEST_KEY:
-        marks.key = sha(f"{tag}\n{key}\n{_squeezed(turn.user[:200])}", 16)
-    if turn.at:
-        marks.moment = sha(f"{turn.at}\n{prompt if _is_exact(turn.at) else words}", 16)
-    return marks
+    moment = f"{turn.at}\n{prompt if _is_exact(turn.at) else words}"
+    has_key = len(key) >= _SHORTEST_KEY
+    return _Marks(
+        key=sha(f"{tag}\n{key}\n{_squeezed(turn.user[:200])}", 16) if has_key else "",
+        moment=sha(moment, 16) if turn.at else "",
+        words=sha(words, 16),
+    )
 
 
 def _path(mark: str) -> str:
@@ -86,9 +81,17 @@ def _name(chat: Chat) -> str:
 def claim(chat: Chat, turn: Turn) -> None:
     """Note that a turn is this chat's, by each mark that no chat had before."""
     if turn.user:
-        for mark in _marks(chat.tag, turn, _ending(turn)).every:
-            if not _owner(mark):
-                files.append(_path(mark), [f"{mark} {_name(chat)}"], durable=False)
+        _claim_free(_owners(_marks(chat.tag, turn, _ending(turn))), _name(chat))
+
+
+def _owners(marks: _Marks) -> dict[str, str]:
+    return {mark: _owner(mark) for mark in marks.every}
+
+
+def _claim_free(owners: dict[str, str], name: str) -> None:
+    for mark, owner in owners.items():
+        if not owner:
+            files.append(_path(mark), [f"{mark} {name}"], durable=False)
 
 
 def _typed_mark(turn: Turn) -> str:
@@ -140,26 +143,45 @@ class Copies:
     def __init__(self, chat: Chat, *, from_start: bool, may_be_parent: bool) -> None:
         self._may_be_parent = may_be_parent
         self._chat = chat
+        self._name = _name(chat)
         self._is_at_start = from_start  # A fork's copies come before any turn of its own.
         self._has_copies = False
 
-    def passed_own(self) -> None:
-        self._is_at_start = False
+    def claim_unless_copied(self, turn: Turn, other_prompts: list[str]) -> bool:
+        """Say whether the turn is the chat's own.
 
-    def holds(self, turn: Turn, prompts: list[str]) -> bool:
-        """`prompts` are the forms in which the turn's prompt may have been marked."""
+        `other_prompts` are other forms in which its prompt may have been marked.
+        """
         ending = _ending(turn)
-        forms = [turn.replace(user=prompt) for prompt in prompts if prompt]
-        telling = [mark for form in forms for mark in self._telling(form, ending) if mark]
-        shared = [mark for mark in telling if _owner(mark) not in ("", _name(self._chat))]
+        owners: dict[str, str] = {}
+        shared = []
+        if turn.user:
+            marks = _marks(self._chat.tag, turn, ending)
+            owners = _owners(marks)
+            telling = self._telling(turn, marks, ending)
+            shared += [mark for mark in telling if mark and self._is_another(owners[mark])]
+        for form in (turn.replace(user=prompt) for prompt in other_prompts if prompt):
+            telling = self._telling(form, _marks(self._chat.tag, form, ending), ending)
+            shared += [mark for mark in telling if mark and self._is_another(_owner(mark))]
+        if not shared:
+            self._is_at_start = False
+            _claim_free(owners, self._name)
+            return True
+        self._has_copies = True
         if self._may_be_parent:
-            merge([f"{mark}+{_name(self._chat)}" for mark in shared])
-        self._has_copies |= bool(shared)
-        return bool(shared)
+            merge([f"{mark}+{self._name}" for mark in shared])
+        return False
 
-    def _telling(self, turn: Turn, ending: str) -> list[str]:
+    def claim(self, turn: Turn) -> None:
+        """Take a turn that is known to be the chat's own."""
+        self._is_at_start = False
+        claim(self._chat, turn)
+
+    def _is_another(self, owner: str) -> bool:
+        return owner not in ("", self._name)
+
+    def _telling(self, turn: Turn, marks: _Marks, ending: str) -> list[str]:
         """Return the marks that this turn would not share with another by chance."""
-        marks = _marks(self._chat.tag, turn, ending)
         if len(ending) >= _UNIQUE_REPLY_CHARS:
             return marks.every
         if not self._is_at_start:

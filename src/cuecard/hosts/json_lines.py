@@ -5,8 +5,9 @@ from __future__ import annotations
 import glob
 import itertools
 import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 from cuecard.base import files, process
@@ -42,6 +43,10 @@ class JsonLines(ABC):
     def locate(self, path: str) -> Origin:
         """Return what a transcript's path gives away."""
 
+    def key(self, row: Json) -> str:
+        """Return the host's id for a row's turn. Each row is asked until one has it."""
+        return ""
+
     def open(self, path: str) -> BinaryIO:
         return rows.open_rows(path)
 
@@ -66,9 +71,10 @@ class JsonLines(ABC):
         if not os.path.isfile(source):
             return None
         origin = None
+        is_marked = _search_for(self.own_marks)
         with self.open(source) as file:
             for _, line in itertools.islice(rows.lines(file), _ROWS_TO_IDENTIFY):
-                if not any(map(line.__contains__, self.own_marks)):
+                if not is_marked(line):
                     continue
                 row = rows.parse(line)
                 if not self.wrote(row):
@@ -99,7 +105,7 @@ class JsonLines(ABC):
 
     def turns(self, source: str, offset: int = 0) -> Iterator[Turn]:
         found = self.marked_rows(source, offset, self.row_marks)
-        return turn_building.build(found, self.read, self.facts)
+        return turn_building.build(found, self.read, self.facts, self.key)
 
     def rewound(self, source: str, offset: int = 0) -> list[range]:
         return []
@@ -110,8 +116,13 @@ class JsonLines(ABC):
     def marked_rows(
         self, source: str, offset: int, marks: tuple[bytes, ...]
     ) -> Iterator[tuple[int, Json]]:
+        is_marked = _search_for(marks)
         with self.open(source) as file:
             file.seek(offset)
             for start, line in rows.lines(file):
-                if any(map(line.__contains__, marks)):
+                if is_marked(line):
                     yield start, rows.parse(line)
+
+
+def _search_for(marks: tuple[bytes, ...]) -> Callable[[bytes], object]:
+    return re.compile(b"|".join(map(re.escape, marks))).search

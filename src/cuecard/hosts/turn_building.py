@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timezone
+from typing import NamedTuple
 
 from cuecard.base import clock
 from cuecard.base.jsontext import Json, as_dict, dicts, first_str
-from cuecard.base.record import Record
 from cuecard.base.text import unique
 from cuecard.hosts import answers, speakers, tool_calls
 from cuecard.model.runs import ToolRun
@@ -17,13 +17,14 @@ _KEPT_REPLIES = 200  # Only the last few are stored, and a turn may have thousan
 _RESTATED_CALLS = 50  # How far back a call may be written again.
 
 
-class Call(Record):
+# These three are made for every row, and a tuple is the quickest to make.
+class Call(NamedTuple):
     id: str
     tool: str
     arguments: Json
 
 
-class Row(Record):
+class Row(NamedTuple):
     """What one row of a transcript adds to its turn."""
 
     prompt: str = ""  # It opens a turn.
@@ -32,18 +33,17 @@ class Row(Record):
     is_prod: bool = False  # The host wrote in the user's role, and the turn goes on.
     sent_as: str = ""  # What earlier releases took for its prompt, where that differs.
     reply: str = ""
-    calls: list[Call] = []
-    runs: list[ToolRun] = []  # Calls that come with their outcome.
-    results: list[ToolRun] = []  # Only the id and the outcome, for earlier calls.
-    outputs: dict[str, str] = {}  # By call. Only a question's is read.
+    calls: Sequence[Call] = ()
+    runs: Sequence[ToolRun] = ()  # Calls that come with their outcome.
+    results: Sequence[ToolRun] = ()  # Only the id and the outcome, for earlier calls.
+    outputs: Mapping[str, str] = {}  # By call. Only a question's is read.
     model: str = ""  # The one that answers this turn.
     ends_turn: bool = False
     is_subagents: bool = False  # The whole transcript is a subagent's.
 
 
-class RowFacts(Record):
+class RowFacts(NamedTuple):
     at: str = ""
-    key: str = ""
     row: str = ""
     branch: str = ""
     workspace: str = ""
@@ -54,9 +54,10 @@ def build(
     rows: Iterable[tuple[int, Json]],
     read: Callable[[Json], Row],
     facts: Callable[[Json], RowFacts],
+    key: Callable[[Json], str],
 ) -> Iterator[Turn]:
     """Yield the turns of rows, each of which comes with its offset."""
-    return filter(_is_for_the_agent, _turns(rows, read, facts))
+    return filter(_is_for_the_agent, _turns(rows, read, facts, key))
 
 
 def _is_for_the_agent(turn: Turn) -> bool:
@@ -70,6 +71,7 @@ def _turns(
     rows: Iterable[tuple[int, Json]],
     read: Callable[[Json], Row],
     facts: Callable[[Json], RowFacts],
+    key: Callable[[Json], str],
 ) -> Iterator[Turn]:
     turn = None
     first_branch = ""  # Some hosts name it once, before the first prompt.
@@ -78,13 +80,17 @@ def _turns(
         row = read(raw)
         if row.is_subagents:
             return
-        calls.update((call.id, call) for call in row.calls)
+        for call in row.calls:
+            calls[call.id] = call
         # A pass resumes at the row that began a turn, when its call is no longer in sight.
-        answer = _typed_answer(row, calls, is_vouched=not number and start > 0)
+        answer = (
+            _typed_answer(row, calls, is_vouched=not number and start > 0) if row.results else ""
+        )
         if turn and not row.prompt and _extend(turn, row) and not turn.key:
-            turn.key = facts(raw).key
-        if prompt := speakers.typed(row.prompt) or answer:
+            turn.key = key(raw)
+        if prompt := (row.prompt and speakers.typed(row.prompt)) or answer:
             begun = _begin(prompt, start, facts(raw), first_branch)
+            begun.key = key(raw)
             begun.replies = unique([speakers.plan_in(row.prompt)])
             begun.is_interjection = row.is_interjection or bool(answer)
             begun.model = row.model or (turn.model if turn and answer else "")
@@ -120,7 +126,7 @@ def _typed_answer(row: Row, calls: dict[str, Call], *, is_vouched: bool) -> str:
             given = answers.in_reply(row.outputs.get(result.id, ""))
             if any(not _is_picked(answer, offered) for answer in given):
                 said += given
-    return speakers.without_injected("\n".join(unique(said)))
+    return speakers.without_injected("\n".join(unique(said))) if said else ""
 
 
 def _is_picked(answer: str, offered: list[str]) -> bool:
@@ -129,9 +135,7 @@ def _is_picked(answer: str, offered: list[str]) -> bool:
 
 def _begin(prompt: str, offset: int, facts: RowFacts, first_branch: str) -> Turn:
     branch = facts.branch or first_branch
-    return Turn(
-        user=prompt, offset=offset, at=_utc(facts.at), key=facts.key, row=facts.row, branch=branch
-    )
+    return Turn(user=prompt, offset=offset, at=_utc(facts.at), row=facts.row, branch=branch)
 
 
 def _is_restated(turn: Turn, begun: Turn) -> bool:
@@ -145,22 +149,27 @@ def _is_restated(turn: Turn, begun: Turn) -> bool:
 
 def _extend(turn: Turn, row: Row) -> bool:
     """Add a row to its turn, and say whether it had anything to add."""
-    if reply := speakers.without_injected(row.reply):
+    if reply := row.reply and speakers.without_injected(row.reply):
         if turn.replies[-1:] != [reply]:
             turn.replies = [*turn.replies[-_KEPT_REPLIES:], reply]
         turn.is_finished = True
-    runs = [tool_calls.run_of(call.id, call.tool, call.arguments) for call in row.calls] + row.runs
-    if runs:
-        again = {run.id for run in runs if run.id}
-        latest = turn.runs[-_RESTATED_CALLS:]
-        turn.runs[-_RESTATED_CALLS:] = [run for run in latest if run.id not in again] + runs
+    if row.calls or row.runs:
+        _add_runs(turn, row)
         turn.is_finished = False
     for result in row.results:
         _settle(turn, result)
     turn.model = turn.model or row.model
     if row.ends_turn:
         turn.is_finished = True
-    return bool(reply or runs or row.results or row.ends_turn)
+    return bool(reply or row.calls or row.runs or row.results or row.ends_turn)
+
+
+def _add_runs(turn: Turn, row: Row) -> None:
+    runs = [tool_calls.run_of(call.id, call.tool, call.arguments) for call in row.calls]
+    runs += row.runs
+    again = {run.id for run in runs if run.id}
+    latest = turn.runs[-_RESTATED_CALLS:]
+    turn.runs[-_RESTATED_CALLS:] = [run for run in latest if run.id not in again] + runs
 
 
 def _settle(turn: Turn, result: ToolRun) -> None:
@@ -190,6 +199,8 @@ def calls_in(content: object) -> list[Call]:
 
 def _utc(stamp: str) -> str:
     """Convert an ISO time, whatever its zone and number of decimals."""
+    if not stamp:
+        return ""
     zone = stamp[19:].lstrip(".0123456789").replace("Z", "")
     decimals = stamp[19:23] if stamp[20:23].isdigit() else ".000"
     try:

@@ -22,8 +22,8 @@ from cuecard.config import policy
 from cuecard.config.policy import Policy
 from cuecard.hosts import specstory
 from cuecard.hosts.json_lines import JsonLines
-from cuecard.store import locks
-from cuecard.worker import upkeep
+from cuecard.store import locks, log
+from cuecard.worker import lanes, upkeep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,6 +95,10 @@ def _identify(path: str) -> tuple[Host, Transcripts, Origin] | None:
     if specstory.is_chat(path):
         origin = specstory.READER.identify(path)
         return (specstory.host_of(path), specstory.READER, origin) if origin else None
+    # Each host that is asked in vain reads hundreds of rows.
+    for host in hosts.every():
+        if path.startswith(host.folder("")) and (origin := host.transcripts.identify(path)):
+            return host, host.transcripts, origin
     found = hosts.identify(path)
     return (found[0], found[0].transcripts, found[1]) if found else None
 
@@ -122,6 +126,10 @@ def take(
     if not _is_wanted(permits, only):
         return None
     permits.may_record.require()
+    if not chat_files.tags():
+        # A new store has this pass ahead of it, which would then go through all that we add.
+        with log.Spared("capture"):
+            lanes.remove_old_secrets()
     added = 0
     with locks.lane("capture", wait=600):
         erased_marks.fill_once()

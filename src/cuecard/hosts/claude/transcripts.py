@@ -30,8 +30,7 @@ class _Reader(JsonLines):
         return row.get("type") in ("user", "assistant")
 
     def read(self, row: Json) -> Row:
-        is_machines = _is_machines(row)
-        is_aside = row.get("isMeta") and not is_machines
+        is_aside = row.get("isMeta") and not _is_machines(row)
         if row.get("isSidechain") or row.get("isCompactSummary") or is_aside:
             return Row()
         message = as_dict(row.get("message"))
@@ -43,29 +42,30 @@ class _Reader(JsonLines):
             return _queued(as_dict(row.get("attachment")))
         if row.get("type") != "user":
             return Row()
-        results = [part for part in dicts(content) if part.get("type") == "tool_result"]
+        results = []
+        outputs = {}
+        for part in dicts(content):
+            if part.get("type") == "tool_result":
+                result = _result(part, row)
+                results.append(result)
+                outputs[result.id] = tool_calls.text_of(part.get("content"))
         if results:
-            return Row(
-                results=[_result(part, row) for part in results],
-                outputs={
-                    first_str(part, "tool_use_id"): tool_calls.text_of(part.get("content"))
-                    for part in results
-                },
-            )
-        return Row(
-            prompt=speakers.as_command(tool_calls.text_of(content).strip()), is_machines=is_machines
-        )
+            return Row(results=results, outputs=outputs)
+        prompt = speakers.as_command(tool_calls.text_of(content).strip())
+        return Row(prompt=prompt, is_machines=_is_machines(row))
 
     def facts(self, row: Json) -> RowFacts:
         branch = first_str(row, "gitBranch")
         return RowFacts(
             at=first_str(row, "timestamp"),
-            key=first_str(row, "promptId"),
             row=first_str(row, "uuid"),
             branch="" if branch == "HEAD" else branch,
             workspace=first_str(row, "cwd"),
             session=first_str(row, "sessionId"),
         )
+
+    def key(self, row: Json) -> str:
+        return first_str(row, "promptId")
 
     def locate(self, path: str) -> Origin:
         return Origin(session=os.path.splitext(os.path.basename(path))[0])

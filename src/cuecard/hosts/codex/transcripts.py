@@ -51,12 +51,15 @@ class _Reader(JsonLines):
     def facts(self, row: Json) -> RowFacts:
         payload = as_dict(row.get("payload"))
         if row.get("type") != "session_meta":
-            return RowFacts(at=first_str(row, "timestamp"), key=first_str(payload, "turn_id"))
+            return RowFacts(at=first_str(row, "timestamp"))
         return RowFacts(
             workspace=first_str(payload, "cwd"),
             session=first_str(payload, "id"),
             branch=first_str(as_dict(payload.get("git")), "branch"),
         )
+
+    def key(self, row: Json) -> str:
+        return first_str(as_dict(row.get("payload")), "turn_id")
 
     def locate(self, path: str) -> Origin:
         name = os.path.basename(path).partition(".jsonl")[0]

@@ -47,10 +47,7 @@ class _Reader(JsonLines):
         if row.get("type") != "gemini":
             return Row(is_subagents=row.get("kind") == "subagent")
         text = _text(row.get("displayContent") or row.get("content"))
-        found = Row(reply="" if text == _AFTER_SUMMARY else text)
-        for call in dicts(row.get("toolCalls")):
-            _add_call(found, call)
-        return found
+        return _answer("" if text == _AFTER_SUMMARY else text, dicts(row.get("toolCalls")))
 
     def facts(self, row: Json) -> RowFacts:
         return RowFacts(
@@ -115,19 +112,24 @@ def _text(content: object) -> str:
     return "\n".join(first_str(part, "text") for part in parts if not part.get("thought"))
 
 
-def _add_call(row: Row, call: Json) -> None:
-    run = ToolRun(id=first_str(call, "id"))
-    row.calls.append(
-        Call(id=run.id, tool=first_str(call, "name"), arguments=as_dict(call.get("args")))
-    )
-    for part in dicts(call.get("result"))[:1]:
-        response = as_dict(as_dict(part.get("functionResponse")).get("response"))
-        row.outputs[run.id] = first_str(response, "output")
-        if "error" in response:
-            tool_calls.fail(run, first_str(response, "error"))
-        else:
-            dialect.set_outcome(run, row.outputs[run.id])
-        row.results.append(run)
+def _answer(reply: str, written_calls: list[Json]) -> Row:
+    calls = []
+    results = []
+    outputs = {}
+    for call in written_calls:
+        run = ToolRun(id=first_str(call, "id"))
+        calls.append(
+            Call(id=run.id, tool=first_str(call, "name"), arguments=as_dict(call.get("args")))
+        )
+        for part in dicts(call.get("result"))[:1]:
+            response = as_dict(as_dict(part.get("functionResponse")).get("response"))
+            outputs[run.id] = first_str(response, "output")
+            if "error" in response:
+                tool_calls.fail(run, first_str(response, "error"))
+            else:
+                dialect.set_outcome(run, outputs[run.id])
+            results.append(run)
+    return Row(reply=reply, calls=calls, results=results, outputs=outputs)
 
 
 READER: Transcripts = _Reader()

@@ -63,11 +63,11 @@ class _Reader(JsonLines):
         at = row.get("timestamp")
         if isinstance(at, int) and 0 < at < 1e11:
             at = clock.iso(at)
-        return RowFacts(
-            at=as_str(at),
-            key=first_str(as_dict(params.get("_meta")), "promptId"),
-            session=first_str(params, "sessionId"),
-        )
+        return RowFacts(at=as_str(at), session=first_str(params, "sessionId"))
+
+    def key(self, row: Json) -> str:
+        params = as_dict(row.get("params"))
+        return first_str(as_dict(params.get("_meta")), "promptId")
 
     def locate(self, path: str) -> Origin:
         above, session = os.path.split(os.path.dirname(path))

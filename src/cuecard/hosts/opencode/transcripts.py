@@ -114,7 +114,7 @@ class _Reader:
 
 
 def _turns_since(source: str, since: int) -> Iterator[Turn]:
-    return turn_building.build(_rows(source, since), _read, _facts)
+    return turn_building.build(_rows(source, since), _read, _facts, _key)
 
 
 def _last_prompt_time(source: str, offset: int) -> int:
@@ -187,9 +187,12 @@ def _tool(part: Json) -> Row:
     return Row(calls=[call], results=[run], outputs={run.id: first_str(state, "output")})
 
 
+def _key(row: Json) -> str:
+    return first_str(row, "key") if row.get("role") == "user" else ""
+
+
 def _facts(row: Json) -> RowFacts:
-    key = row["key"] if row.get("role") == "user" else ""
-    return RowFacts(at=clock.iso(row["at"] / 1000), key=key, row=key)
+    return RowFacts(at=clock.iso(row["at"] / 1000), row=_key(row))
 
 
 READER: Transcripts = _Reader()
