@@ -50,6 +50,11 @@ def test_a_named_way_round_is_told_when_the_error_returns(world, model):
     assert told(world, FAILING, "error: the disk is full") == ""
 
 
+def test_a_way_round_is_not_told_to_one_who_has_just_tried_it(world, model):
+    learn(world, model, [WAY])
+    assert told(world, f"{WORKING} 2>&1 | tail") == ""
+
+
 def test_it_opens_chats_once_a_second_has_met_its_sign(world, model):
     learn(world, model, [WAY])
     assert TOLD not in world.chat().start()

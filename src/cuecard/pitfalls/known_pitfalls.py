@@ -29,6 +29,7 @@ class Known(Record):
     programs: list[str] = []
     signs: list[str] = []  # Words of its error, by which it is known where its keys differ.
     line: str = ""
+    way_form: str = ""  # Of the way round, unless that is the failed command in other quotes.
 
 
 def _path(tag: str, kind: str, edition: int = EDITION) -> str:
@@ -63,6 +64,15 @@ def for_opening(wanted: list[Known]) -> list[Known]:
 
 
 def for_failure(tag: str, root: str, run: ToolRun) -> Known | None:
+    """Return the way round its error, unless that way is what has just failed."""
+    if not (known := _with_error_of(tag, root, run)):
+        return None
+    from cuecard.pitfalls import ways_round
+
+    return None if ways_round.form_id(run.command) == known.way_form else known
+
+
+def _with_error_of(tag: str, root: str, run: ToolRun) -> Known | None:
     table = files.read_bytes(_path(tag, "errors"))
     if not table:
         return None

@@ -233,8 +233,10 @@ def catch_up(project: Project) -> list[Pitfall]:
 
 
 def _known(pitfall: Pitfall) -> Known:
+    best = pitfall.safe_ways[0]
     return Known(
         id=pitfall.id,
+        way_form="" if _way(best).form == best.form else _way(best).form,
         keys=pitfall.keys,
         programs=pitfall.programs,
         signs=pitfall.signs,
