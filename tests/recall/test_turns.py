@@ -57,6 +57,26 @@ def test_words_in_common_bring_a_turn_only_when_asked_for(world):
     assert "index on sku" in chat.prompt("why did we find the importer slow?")
 
 
+def test_in_mid_chat_did_you_asks_about_this_chat(world):
+    finished(world, "Update the open tickets", "I updated all six open tickets.")
+    question = "did you update the open tickets?"
+    assert "all six" in world.chat().prompt(question)
+    chat = world.chat()
+    chat.turn("Make the footer logo smaller")
+    assert chat.prompt(question) == ""
+
+
+def test_a_turn_with_only_a_plan_is_found_but_not_given(world):
+    finished(world, "Why is the importer slow?", "I'll profile the importer before anything.")
+    assert world.chat().prompt("remind me, why was the importer slow?").count("past turn") == 0
+    assert "I'll profile" in world.run("search", "importer").stdout
+
+
+def test_a_version_is_no_rare_name(world):
+    finished(world, "Release v4.9.2 today", "The release v4.9.2 is on the registry now.")
+    assert "past turn" not in world.chat().prompt("The footer of v4.9.2 is too tall")
+
+
 def test_a_name_that_several_chats_used_brings_none(world):
     finished(world, "Add a linter", "I added it to package.json, with a script.")
     finished(world, "Bump the version", "The version in package.json is two.")

@@ -48,7 +48,7 @@ def _count(marks: Iterable[str], sentence: str) -> int:
 
 
 def about(stems: set[str], ending: str, before: str, width: int) -> str:
-    """Return what a turn concluded about a query's words."""
+    """Return what a turn concluded about a query's words, if it concluded anything."""
     closing = _sentences(ending)
     # An earlier message counts only where it bears on the query, as a cause found on the way does.
     earlier = [sentence for sentence in _sentences(before) if _count(stems, sentence) > 1]
@@ -59,4 +59,4 @@ def about(stems: set[str], ending: str, before: str, width: int) -> str:
         matched = min(3, _count(stems, sentence))
         return matched if len(sentence) < _NOD_CHARS else matched + position
 
-    return _best(closing + earlier, worth, width) or clip(one_line(ending[: 2 * width]), width)
+    return _best(closing + earlier, worth, width)

@@ -59,6 +59,7 @@ def of_turn(turn: TurnHit, query: Query, width: int) -> str:
     stems = {terms.stem(word) for word in query.words}
     parts = ["User: " + _window(turn.user, stems, width // 3)[1]]
     said = conclusions.about(stems, turn.ending, turn.reply, 2 * width // 3)
+    said = said or _window(turn.ending, set(), 2 * width // 3)[1]
     errors = [step for step in turn.trace.split("\n") if step.startswith("error: ")]
     in_trace, step = max((_window(step, stems, width // 3) for step in errors), default=(0, ""))
     if in_trace > max(1, _window(parts[0] + said, stems, width)[0]):

@@ -19,16 +19,18 @@ _WHEN_ASKED_BACK = 0.8  # What a note's log odds gain when the prompt asks about
 _SAME = 0.8  # A text says nothing new when this share of its words has been said.
 _MOST_NAMES = 4  # Each costs a lookup.
 _ASKS_BACK = (
-    "did we", "did you", "we decided", "we agreed", "we discussed", "last time", "you remember",
-    "remind me", "we had this",
+    "did we", "we decided", "we agreed", "we discussed", "last time", "you remember", "remind me",
+    "we had this",
 )  # fmt: skip
+_ASKS_BACK_AT_FIRST = (*_ASKS_BACK, "did you")  # Later, that asks what this chat's agent did.
 
 
 def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     """Return what would help, and that the chat has not had. The caller refreshes the notes."""
     if not query.words:
         return []
-    asks_back = phrases.has_any(query.outline, _ASKS_BACK)
+    openers = _ASKS_BACK if chat.depth else _ASKS_BACK_AT_FIRST
+    asks_back = phrases.has_any(query.outline, openers)
     known = set(chat.topics)
     named = [name for name in names.found_in(query.text) if not terms.stems(name) <= known]
     del named[_MOST_NAMES:]
@@ -40,7 +42,7 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
         try:
             found += past_turns.exact(unattached, error, project, chat)
             if asks_back:
-                found += past_turns.asked_for(query, _ASKS_BACK, project, chat)
+                found += past_turns.asked_for(query, openers, project, chat)
         except db.IndexFault as fault:
             log.fault("hook", fault)
     chosen: list[Hit] = []

@@ -23,7 +23,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def _is_name(token: str) -> bool:
-    parts = terms.words(token)
+    parts = terms.words(token.removeprefix("v") if token[1:2].isdigit() else token)
     if not (parts and _SHORTEST <= len(token) <= _LONGEST):
         return False
     if token[0] == "#":
