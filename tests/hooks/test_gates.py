@@ -12,6 +12,7 @@ from support.installed import echo_for_python, fire
 from support.world import PYTHON, ROOT, SAMPLE_FOLDERS, SAMPLES, wait_for, write
 
 from cuecard import hosts
+from cuecard.hosts import tool_calls
 from cuecard.install import source
 from cuecard.model.notes import Note
 from cuecard.model.runs import ToolRun
@@ -58,6 +59,27 @@ def test_a_guard_and_a_file_note_cost_only_their_own_calls(world):
     assert on_call(chat, "PreToolUse", "make all") == []
     assert on_call(chat, "PreToolUse", "edit npm.py") == []
     assert on_call(chat, "PostToolUse", "read till.py") == []
+
+
+def test_a_file_note_opens_the_gate_under_each_name_for_a_path(world):
+    chat = wired(world, notes=FILE_NOTE)
+    echo_for_python(world)
+    for key in tool_calls.PATH_KEYS:
+        read = chat.payload("PostToolUse", tool_name="Read", tool_input={key: "cart.py"})
+        assert fire(world, "claude", read) != [], key
+
+
+def test_a_file_that_speaks_of_an_exit_code_is_no_failed_command(world):
+    chat = wired(world)
+    echo_for_python(world)
+    read = chat.payload("PostToolUse", tool_response="exit code 1", **chat.call("read a.md"))
+    assert fire(world, "claude", read) == []
+
+
+def test_our_own_call_of_a_model_starts_no_python(world):
+    chat = wired(world)
+    echo_for_python(world)
+    assert fire(world, "claude", chat.payload("SessionStart"), env={"CUECARD_CHILD": "1"}) == []
 
 
 @pytest.mark.parametrize("store", [None, "my store"])

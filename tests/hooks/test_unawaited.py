@@ -98,6 +98,12 @@ def test_a_stop_is_awaited_where_the_machine_may_vanish_or_the_shim_keeps_order(
     assert list(map(json.loads, fire(world, host, stop, env=env))) == [stop]
 
 
+def test_the_stop_after_groks_end_is_awaited_as_no_hook_follows(world):
+    stop = {**stop_of(world, "grok"), "reason": "shutdown"}
+    echo_for_python(world)
+    assert list(map(json.loads, fire(world, "grok", stop))) == [stop]
+
+
 def test_only_one_stop_is_left_running(world):
     stop = stop_of(world, "codex")
     held = Held(world)
