@@ -10,7 +10,7 @@ from collections.abc import Callable
 from cuecard.base import process
 from cuecard.base.errors import CuecardError
 from cuecard.base.redact import redact
-from cuecard.base.text import clip, one_line, unique
+from cuecard.base.text import clip, count, one_line, unique
 from cuecard.chats import chat_files, turn_index
 from cuecard.cli import output
 from cuecard.config import projects
@@ -24,7 +24,7 @@ from cuecard.recall.evidence import redacted_turns
 from cuecard.userdata import forget
 from cuecard.userdata.sync import link
 
-_SHOWN_NOTES = 20
+_MOST_SHOWN = 20
 
 
 def run(args: Namespace) -> None:
@@ -96,12 +96,17 @@ def _turns_in(erasure: Erasure) -> list[Turn]:
 
 
 def _list(notes: list[Note], turns: list[Turn]) -> None:
-    for turn in turns[:_SHOWN_NOTES]:
+    for turn in turns[:_MOST_SHOWN]:
         output.say(clip(one_line(turn.user), 200), label=f"  turn {turn.id}", style="dim")
-    for note in notes[:_SHOWN_NOTES]:
+    _tell_of_more(len(turns), "turn")
+    for note in notes[:_MOST_SHOWN]:
         output.say(clip(redact(note.text), 200), label=f"  {note.standing} {note.id}", style="dim")
-    if len(notes) > _SHOWN_NOTES:
-        output.say(f"  and {len(notes) - _SHOWN_NOTES:,} more")
+    _tell_of_more(len(notes), "note")
+
+
+def _tell_of_more(total: int, noun: str) -> None:
+    if total > _MOST_SHOWN:
+        output.say(f"  and {count(total - _MOST_SHOWN, f'more {noun}')}")
 
 
 def _named(name: str) -> Project:
