@@ -59,7 +59,12 @@ def main():
             rules = [{"id": one, "standing": "rule"} for one in ids[5:10]]
             taken = median(seconds(client.post, address, json=rule) for rule in rules)
             print(f"  {'making it a rule':20}{taken:.2f} s")
-        texts = [prose.text(25) for _ in range(5)]
-        for command, given in {"remember": texts, "forget": ids[10:15], "rule": ids[15:20]}.items():
-            taken = median(cpu_seconds(world, command, one) for one in given)
+        commands = {
+            "remember": [[prose.text(25)] for _ in range(5)],
+            "forget": [[one] for one in ids[10:15]],
+            "rule": [[one] for one in ids[15:20]],
+            "edit": [[one, prose.text(25)] for one in ids[20:25]],
+        }
+        for command, runs in commands.items():
+            taken = median(cpu_seconds(world, command, *arguments) for arguments in runs)
             print(f"  cuecard {command:12}{taken:.2f} s of CPU")

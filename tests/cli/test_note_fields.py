@@ -116,3 +116,24 @@ def test_a_guard_that_is_typed_in_a_notes_text_is_one_and_can_be_undone(world):
     assert note["guards"] == ["npm *"]
     world.run("undo")
     assert world.json("list") == []
+
+
+def test_guards_typed_into_a_text_join_those_that_the_rule_has(world):
+    world.run("remember", "--always", "Use pnpm (guard: `npm *`)", "--guard", "npm *")
+    (rule,) = world.json("list")
+    assert rule["guards"] == ["npm *"]
+    said = world.run("edit", rule["id"], "Use bun (guard: `yarn *`, `npm *`)").stdout
+    assert said == f"{rule['id']} now says: Use bun (guard: `npm *`, `yarn *`)\n"
+    assert world.json("list")[0]["guards"] == ["npm *", "yarn *"]
+
+
+def test_a_purge_says_how_many_turns_it_did_not_list(world):
+    chat = world.chat()
+    for number in range(22):
+        chat.record(f"The ledger lives in redis, take {number}", "Yes.")
+    world.run("import")
+    world.run("remember", "The ledger lives in redis")
+    (note,) = world.json("list")
+    said = world.run("forget", note["id"], "--purge").stdout
+    assert said.count("  turn ") == 20
+    assert "  and 2 more turns\n" in said

@@ -1,9 +1,11 @@
 """A change reuses what was worked out for the other notes. A full rebuild must give the same."""
 
+import json
 import random
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
@@ -31,6 +33,18 @@ def indexed(world):
     for path in [*folder.glob("*.table"), *folder.glob("gates/*")]:
         found[path.name] = path.read_bytes()
     return found
+
+
+def by_reading_everything():
+    """Return what the index should hold, worked out with no note skimmed and no change skipped."""
+    notes = notebook.load()
+    hidden = history.hidden(history.gone(history.read(), notes), notes)
+    in_use = {note.id: note.to_json() for note in notes if note.standing != "unconfirmed"}
+    return in_use, {(turn, text) for turn in hidden for text in hidden[turn]}
+
+
+def held_in(index):
+    return {row[0]: json.loads(row[3]) for row in index[QUERIES[0]]}, set(index[QUERIES[-1]])
 
 
 def rebuilt(world):
@@ -75,14 +89,38 @@ class User:
         forget.notes([self.some_id()])
 
     def forget_and_undo(self):
-        undo.undo_batch(forget.notes([self.some_id()]))
+        note = self.random.choice(notebook.load())
+        forget.notes([note.id])
+        undo.undo([note.scope])
+
+    def supersede(self, *, keeps_turns=False):
+        def edit(draft):
+            old = self.random.choice([note for note in draft.notes if note.turns])
+            new = notebook.new(f"now {self.text()}", old.scope, "learned")
+            new = new.replace(topic="builds", turns=old.turns if keeps_turns else ["t100"])
+            draft.replace(old, new, Change(op="supersede", kind="fact"))
+
+        notebook.change("consolidate", edit)
+
+    def supersede_from_the_same_turn(self):
+        self.supersede(keeps_turns=True)
+
+    def crash_after_the_write(self):
+        crash = mock.patch.object(history, "confirm", side_effect=KeyboardInterrupt)
+        with crash, pytest.raises(KeyboardInterrupt):
+            self.forget()
+        self.remember()
 
     def edit_by_hand(self, edit):
         lines = self.file.read_text(encoding="utf-8").split("\n")
         at = self.random.choice(notebook.load()).span[0]
         lines[at : at + 1] = edit(lines[at])
         self.file.write_text("\n".join(lines), encoding="utf-8")
-        note_index.refresh()
+        # A hook may catch up with the edit, or else a change comes first.
+        self.random.choice([note_index.refresh, self.remember, self.set_standing])()
+
+    def damage_a_comment(self):
+        self.edit_by_hand(lambda line: [line.replace("} -->", " -->")])
 
     def delete_a_line(self):
         self.edit_by_hand(lambda line: [])
@@ -118,6 +156,10 @@ def test_the_index_after_each_change_equals_a_full_rebuild(world, seed):
         user.set_standing,
         user.forget,
         user.forget_and_undo,
+        user.supersede,
+        user.supersede_from_the_same_turn,
+        user.crash_after_the_write,
+        user.damage_a_comment,
         user.delete_a_line,
         user.copy_a_line,
         user.continue_a_line,
@@ -126,7 +168,9 @@ def test_the_index_after_each_change_equals_a_full_rebuild(world, seed):
     user.random.shuffle(steps)
     for step in [user.move_typed_notes, *steps]:
         step()
-        assert indexed(world) == rebuilt(world), step.__name__
+        index = indexed(world)
+        assert index == rebuilt(world), step.__name__
+        assert held_in(index) == by_reading_everything(), step.__name__
         notes = notebook.load()
         assert history.removed(notes) == history.gone(history.read(), notes), step.__name__
 

@@ -79,10 +79,15 @@ def edit(args: Namespace) -> None:
     project = output.here()
     if args.id.startswith(reading.ID_START):
         raise CuecardError(f"that line is the team's: change it in {TEAM_FILE}")
-    if Draft().find(args.id).scope not in project.scopes:  # `undo` would not reach it from here.
-        raise CuecardError(f"that note is not {project.name}'s: run this in its own project")
-    notebook.rewrite(args.id, " ".join(args.text))
-    saved = Draft().find(args.id)
+
+    def reword(draft: Draft) -> Note:
+        old = draft.find(args.id)
+        if old.scope not in project.scopes:  # `undo` would not reach it from here.
+            raise CuecardError(f"that note is not {project.name}'s: run this in its own project")
+        notebook.settle(draft, old, notebook.reworded(old, " ".join(args.text)))
+        return draft.find(args.id)
+
+    saved = notebook.change("edit", reword)
     output.say(f"{saved.id} now says: {markdown.with_guards(saved)}")
 
 

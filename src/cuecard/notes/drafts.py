@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import textwrap
+from typing import cast
 
 from cuecard.base import clock, files
 from cuecard.base.digest import sha
@@ -26,19 +27,36 @@ class Draft:
         if not text.strip():
             text = markdown.TEMPLATE
         self.lines = text.rstrip("\n").split("\n")
-        self.notes = markdown.parse(self.lines)
-        scoping.assign(self.notes)
-        self.live = {note.id: note for note in self.notes}
+        self.skimmed = markdown.skim(self.lines)  # The file's notes, before any change.
+        scoping.assign(self.skimmed)
+        self.entries = {entry.id: entry for entry in self.skimmed}  # With the changes so far.
         self.changes: list[Change] = []
         self.batch = os.urandom(6).hex()
         self._by = by
-        self._parsed = dict(self.live)
+        self._parsed = dict(self.entries)
         self._put_by_gist: dict[tuple[str, str], str] = {}
         self._replaced: dict[str, list[str]] = {}
         self._added: dict[str, tuple[str, list[str]]] = {}
 
+    @functools.cached_property
+    def notes(self) -> list[Note]:
+        """`skimmed`, read whole. That takes a while if there are thousands."""
+        return list(map(markdown.whole, self.skimmed))
+
+    @functools.cached_property
+    def live(self) -> dict[str, Note]:
+        """`entries`, read whole. For a few notes, `get` is far quicker."""
+        self.entries.update({name: markdown.whole(one) for name, one in self.entries.items()})
+        return cast("dict[str, Note]", self.entries)
+
+    def get(self, note_id: str) -> Note | None:
+        if note_id not in self.entries:
+            return None
+        note = self.entries[note_id] = markdown.whole(self.entries[note_id])
+        return note
+
     def find(self, note_id: str, scopes: list[str] | None = None) -> Note:
-        note = self.live.get(note_id)
+        note = self.get(note_id)
         if not note or (scopes is not None and note.scope not in scopes):
             raise unknown(note_id)
         return note
@@ -47,16 +65,16 @@ class Draft:
         for scope in scopes:
             key = (scope, gist(note.text))
             note_id = self._put_by_gist.get(key) or self._read_by_gist.get(key, "")
-            if same := self.live.get(note_id):
+            if same := self.get(note_id):
                 return same
         return None
 
     @functools.cached_property
     def _read_by_gist(self) -> dict[tuple[str, str], str]:
-        return {(note.scope, gist(note.text)): note.id for note in self.notes}
+        return {(entry.scope, gist(entry.text)): entry.id for entry in self.skimmed}
 
     def free_id(self, note_id: str) -> str:
-        while note_id in self.live:
+        while note_id in self.entries:
             note_id = "n" + sha(note_id, 10)
         return note_id
 
@@ -90,7 +108,7 @@ class Draft:
 
     def lay_out(self, note_id: str, words: str) -> None:
         """Give a note that was just added or replaced the line breaks of these words."""
-        note = self.live[note_id]
+        note = self.find(note_id)
         first = self.lines[self._parsed[note_id].span[0]] if self._stays_in_place(note) else ""
         self._put(note, markdown.laid_out(note, words, outline.indent(first)))
 
@@ -99,7 +117,7 @@ class Draft:
         return note.id in self._parsed and self._parsed[note.id].scope == note.scope
 
     def _put(self, note: Note, lines: list[str]) -> None:
-        self.live[note.id] = note
+        self.entries[note.id] = note
         self._put_by_gist[note.scope, gist(note.text)] = note.id
         if self._stays_in_place(note):
             self._replaced[note.id] = lines
@@ -107,7 +125,7 @@ class Draft:
             self._added[note.id] = (note.scope, textwrap.dedent("\n".join(lines)).split("\n"))
 
     def _take(self, note: Note) -> None:
-        del self.live[note.id]
+        del self.entries[note.id]
         if not self._added.pop(note.id, None):
             self._replaced[note.id] = []
 
@@ -131,7 +149,7 @@ class Draft:
 
     def text(self) -> str:
         lines = list(self.lines)
-        for note in reversed(self.notes):
+        for note in reversed(self.skimmed):
             if new := self._replaced.get(note.id):
                 lines[note.span[0] : note.span[1]] = new
             elif note.id in self._replaced:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cuecard.base import clock, files, jsontext, record_files
 from cuecard.base.record import Record
@@ -14,6 +14,7 @@ from cuecard.model.changes import Change
 from cuecard.model.erasures import Erasure
 from cuecard.model.notes import Note
 from cuecard.notes.sayings import Hidden
+from cuecard.notes.skimming import Entry
 from cuecard.store import layout, locks
 
 BY_HAND = "hand"
@@ -39,12 +40,11 @@ def read(holding: str = "") -> list[Change]:
 
 def read_except(note_ids: set[str]) -> list[Change]:
     """Leave out the changes to these notes alone. Not decoding those saves most of the time."""
-    found = []
-    for line in files.read_text(layout.HISTORY.path()).split("\n"):
-        named = _NOTE_ID.findall(line)
-        if not (named and note_ids.issuperset(named)):
-            found.append(Change.from_json(jsontext.object_in(line)))
-    return _whole(found)
+    text = files.read_text(layout.HISTORY.path()) + "\n"
+    others = (found.start() for found in _NOTE_ID.finditer(text) if found[1] not in note_ids)
+    starts = sorted({text.rfind("\n", 0, at) + 1 for at in others})
+    lines = (text[start : text.index("\n", start)] for start in starts)
+    return _whole([Change.from_json(jsontext.object_in(line)) for line in lines])
 
 
 def _whole(changes: list[Change]) -> list[Change]:
@@ -61,7 +61,7 @@ def confirm(changes: list[Change]) -> None:
     files.remove(layout.PENDING_HISTORY.path())
 
 
-def recover(notes: list[Note]) -> None:
+def recover(notes: Sequence[Entry]) -> None:
     """Record the announced changes that did reach the file."""
     if not os.path.exists(layout.PENDING_HISTORY.path()):
         return
@@ -78,7 +78,7 @@ def recover(notes: list[Note]) -> None:
     confirm([change for change in pending if change.batch not in logged and happened(change)])
 
 
-def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
+def gone(changes: list[Change], notes: Sequence[Entry]) -> list[Removal]:
     """List the notes that are no longer there."""
     live = {note.id for note in notes}
     last: dict[str, Removal] = {}
@@ -101,7 +101,7 @@ def gone(changes: list[Change], notes: list[Note]) -> list[Removal]:
     return [removal.replace(quote=quotes.get(name, "")) for name, removal in last.items()]
 
 
-def removed(notes: list[Note]) -> list[Removal]:
+def removed(notes: Sequence[Entry]) -> list[Removal]:
     """List the notes that the journal has, and that are not among these."""
     return gone(read_except({note.id for note in notes}), notes)
 
@@ -140,7 +140,7 @@ def merge(others: list[Change]) -> None:
         record_files.write_lines(layout.HISTORY.path(), new + own)
 
 
-def note_deletions(notes: list[Note], last_saved: Callable[[], list[Note]]) -> None:
+def note_deletions(notes: Sequence[Entry], last_saved: Callable[[], list[Note]]) -> None:
     """Record the notes that have left the file without us, so that `undo` can bring them back."""
     removals = removed(notes)
     missing = {one.note.id: one.note for one in removals if not one.at and one.note.text}

@@ -5,15 +5,18 @@ from __future__ import annotations
 import functools
 import re
 import textwrap
+from collections.abc import Iterator
 
 from cuecard.base import jsontext
 from cuecard.base.digest import sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, first_str
-from cuecard.base.text import one_line
+from cuecard.base.record import Record
+from cuecard.base.text import one_line, unique
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
-from cuecard.notes import outline
+from cuecard.notes import outline, skimming
+from cuecard.notes.skimming import Entry, Skimmed
 
 BY_HAND = "hand"
 NO_TOPIC = "note"
@@ -38,7 +41,6 @@ _PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
 _GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
 _INNER_INDENT = "  "
-_MOST_KEPT_BULLETS = 50_000
 
 
 def comment(facts: Json) -> str:
@@ -91,6 +93,17 @@ def without_guards(text: str) -> str:
     return _GUARDS.sub("", text)
 
 
+def worded(note: Note, text: str) -> Note:
+    """Give a note these words as reading the file would: guards in them join those that it has."""
+    typed = Note(text=text)
+    take_guards(typed)
+    return note.replace(
+        text=typed.text,
+        guards=unique(note.guards + typed.guards),
+        guard_paths=unique(note.guard_paths + typed.guard_paths),
+    )
+
+
 def take_guards(note: Note) -> None:
     found = _GUARDS.findall(note.text)
     for name, listed in found:
@@ -100,15 +113,22 @@ def take_guards(note: Note) -> None:
         note.text = without_guards(note.text)
 
 
-class _Place:
+class Place(Record):
     """What the headings above a line say about it."""
 
-    def __init__(self) -> None:
-        self.heading = ""
-        self.section = ""
-        self.context = ""  # May name a project.
-        self.scope = ""
-        self.outer_scope = ""
+    heading: str = ""
+    section: str = ""
+    context: str = ""  # May name a project.
+    scope: str = ""
+    outer_scope: str = ""
+
+    def holding(self, note: Note, span: tuple[int, int]) -> Note:
+        note.span = span
+        note.section = self.section
+        note.context = self.context
+        note.outer_scope = self.outer_scope
+        note.scope = note.scope or self.scope
+        return note
 
     def enter(self, level: int, line: str) -> None:
         title, facts = split_comment(line)
@@ -130,30 +150,52 @@ class _Place:
 
 def parse(lines: list[str]) -> list[Note]:
     """Read the notes. Those that do not state their scope are left with none."""
-    notes: list[Note] = []
+    return list(map(whole, _entries(lines, skims=False)))
+
+
+def skim(lines: list[str]) -> list[Entry]:
+    """Find the notes that `parse` does, but leave the plain ones for `whole` to read."""
+    return _entries(lines, skims=True)
+
+
+def whole(entry: Entry) -> Note:
+    if isinstance(entry, Note):
+        return entry
+    shared, _ = _read_bullet((entry.line,))
+    return entry.place.holding(shared.replace(), entry.span)
+
+
+def _entries(lines: list[str], *, skims: bool) -> list[Entry]:
+    entries: list[Entry] = []
     ids: set[str] = set()
-    place = _Place()
+    for start, end, place in _bullets(lines):
+        seen = skims and end == start + 1 and skimming.glance(lines[start])
+        if seen and (plain := Skimmed(lines[start], seen, start, place)).id not in ids:
+            ids.add(plain.id)
+            entries.append(plain)
+        elif note := _note(lines[start:end], ids):
+            entries.append(place.holding(note, (start, end)))
+    return entries
+
+
+def _bullets(lines: list[str]) -> Iterator[tuple[int, int, Place]]:
+    """Yield the start, the end and the place of each bullet that may be a note."""
+    place = Place()
     asides = outline.asides(lines)
-    headings = outline.headings(lines)
     position = 0
     while position < len(lines):
         line = "" if position in asides else lines[position]
         end = position + 1
         if outline.BULLET.match(line) and line.strip("-*_ \t"):
             end = _end_of_note(lines, position, asides)
-            if place.heading not in _NOT_NOTES and (note := _note(lines[position:end], ids)):
-                note.span = (position, end)
-                note.section = place.section
-                note.context = place.context
-                note.outer_scope = place.outer_scope
-                note.scope = note.scope or place.scope
-                notes.append(note)
-        elif position in headings:
-            place.enter(*headings[position])
+            if place.heading not in _NOT_NOTES:
+                yield position, end, place
+        elif heading := outline.heading_in(line):
+            place = place.replace()
+            place.enter(*heading)
         elif line.startswith("applies_to:"):
-            place.context = line
+            place = place.replace(context=line)
         position = end
-    return notes
 
 
 def _end_of_note(lines: list[str], start: int, asides: set[int]) -> int:
@@ -178,12 +220,11 @@ def _note(lines: list[str], ids: set[str]) -> Note | None:
     return note if note.text else None
 
 
-@functools.lru_cache(_MOST_KEPT_BULLETS)
+@functools.lru_cache(skimming.MOST_KEPT_BULLETS)
 def _read_bullet(lines: tuple[str, ...]) -> tuple[Note, str]:
     """Return what a bullet says by itself, and its whole text.
 
-    A change reads the file before and after, and nearly all bullets are the same both times.
-    So these notes are kept: give out copies, and never change a note's list in place.
+    These notes are kept: give out copies, and never change a note's list in place.
     """
     parts = [split_comment(line) for line in lines]
     typed = " ".join(shown for shown, _ in parts)
@@ -206,7 +247,7 @@ def _read_bullet(lines: tuple[str, ...]) -> tuple[Note, str]:
     return note, text
 
 
-def typed_lines(lines: list[str], note: Note) -> list[str]:
+def typed_lines(lines: list[str], note: Entry) -> list[str]:
     return lines[note.span[0] : note.span[1]]
 
 
@@ -277,7 +318,7 @@ def laid_out(note: Note, words: str, indent: str) -> list[str]:
     return lines
 
 
-def take_out(lines: list[str], note: Note) -> None:
+def take_out(lines: list[str], note: Entry) -> None:
     """The notes nested under it move up, or the bullet above would take them for its own."""
     start, end = note.span
     nested = textwrap.dedent("\n".join(lines[end : outline.end_of_bullet(lines, start)]))

@@ -30,7 +30,9 @@ _GUARD_CHARS = 200
 
 
 def load() -> list[Note]:
-    return Draft().notes
+    notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
+    scoping.assign(notes)
+    return notes
 
 
 def last_saved() -> list[Note]:
@@ -108,7 +110,7 @@ def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | 
         if then:
             then()
         if draft.is_changed or then:
-            summary.update(draft.changes, list(draft.live.values()))
+            summary.update(draft.changes, list(draft.entries.values()))
             versions.commit(f"{by.capitalize()}: {len(draft.changes)} changed")
     note_index.refresh()
     return result
@@ -122,8 +124,8 @@ def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:
         draft = Draft(by)
         if files.stamp(path) != stamp:
             continue  # The notes that half a file lacks were not deleted.
-        history.recover(draft.notes)
-        history.note_deletions(draft.notes, last_saved)
+        history.recover(draft.skimmed)
+        history.note_deletions(draft.skimmed, last_saved)
         result = edit(draft)
         if not draft.is_changed:
             return draft, result
@@ -141,7 +143,7 @@ def remember(notes: list[Note], project: Project) -> list[Note]:
 
 
 def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
-    markdown.take_guards(note)  # As reading the file would, or `undo` would not know the note.
+    note = markdown.worded(note, note.text)  # Or `undo` would not know the note.
     known = draft.same_as(note, [GLOBAL] if note.scope == GLOBAL else own_scopes)
     if not known:
         draft.add(note, Change(op="add"))
@@ -163,7 +165,7 @@ def add_once(draft: Draft, note: Note, own_scopes: list[str]) -> Note:
         draft.replace(known, merged, Change(op="update"))
     elif merged.cues != known.cues:
         draft.annotate(known.replace(cues=merged.cues))
-    return draft.live[known.id]
+    return draft.find(known.id)
 
 
 def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> str:
@@ -171,15 +173,16 @@ def rewrite(note_id: str, text: str = "", standing: Standing | None = None) -> s
 
     def edit(draft: Draft) -> str:
         old = draft.find(note_id)
-        worded = old.text if standing and not text else new(text, old.scope, old.source).text
-        note = old.replace(text=worded, guards=[], guard_paths=[])
-        markdown.take_guards(note)  # As reading the file would. `list` shows them in the text.
-        note.guards = unique(old.guards + note.guards)
-        note.guard_paths = unique(old.guard_paths + note.guard_paths)
+        note = old if standing and not text else reworded(old, text)
         settle(draft, old, note.replace(standing=standing or old.standing))
         return draft.batch
 
     return change("edit", edit)
+
+
+def reworded(note: Note, text: str) -> Note:
+    """Give a note untrusted words. They may hold guards, as `list` shows those in the text."""
+    return markdown.worded(note, new(text, note.scope, note.source).text)
 
 
 def settle(draft: Draft, old: Note, note: Note) -> None:

@@ -44,8 +44,13 @@ def _end_of_aside(lines: list[str], start: int) -> int:
 def headings(lines: list[str]) -> dict[int, tuple[int, str]]:
     """Return each one's level and text, by its line."""
     skipped = asides(lines)
-    found = enumerate(map(_HEADING.match, lines))
-    return {at: (len(match[1]), match[2]) for at, match in found if match and at not in skipped}
+    found = enumerate(map(heading_in, lines))
+    return {at: heading for at, heading in found if heading and at not in skipped}
+
+
+def heading_in(line: str) -> tuple[int, str] | None:
+    match = _HEADING.match(line)
+    return (len(match[1]), match[2]) if match else None
 
 
 def indent(line: str) -> str:

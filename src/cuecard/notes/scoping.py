@@ -5,12 +5,14 @@ from __future__ import annotations
 import functools
 import os
 import re
+from collections.abc import Sequence
 
 from cuecard.base import paths
 from cuecard.config import projects
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL, NOWHERE
 from cuecard.notes import outline, stage1
+from cuecard.notes.skimming import Entry
 from cuecard.notes.stage1 import Extraction
 
 _PATH = r"((?:~|/?[A-Za-z]:)?[/\\][^`;()\n]*?)"
@@ -26,9 +28,9 @@ def label(text: str) -> str:
     return re.split(r"[\s/:,(]", text.strip("`*[] ").lower())[0].strip("`*[]")
 
 
-def assign(notes: list[Note]) -> dict[str, str]:
+def assign(notes: Sequence[Entry]) -> dict[str, str]:
     """Give every note a scope. Return the scopes of the project names that were met."""
-    unscoped = [note for note in notes if not note.scope]
+    unscoped = [note for note in notes if not note.scope and isinstance(note, Note)]
     if not unscoped:
         return {}
     scope_of = functools.cache(scope_of_folder)

@@ -24,7 +24,7 @@ def overturn(note_id: str, standing: Standing) -> str:
     def edit(draft: Draft) -> str:
         old = draft.find(note_id)
         for name in old.against:
-            if rival := draft.live.get(name):
+            if rival := draft.get(name):
                 draft.remove(rival, Change(op="supersede"))
         notebook.settle(draft, old, old.replace(standing=standing))
         return draft.batch

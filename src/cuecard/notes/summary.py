@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cuecard.base import files
 from cuecard.base.digest import sha
@@ -12,6 +12,7 @@ from cuecard.model.changes import Change
 from cuecard.model.notes import Note
 from cuecard.model.scopes import GLOBAL
 from cuecard.notes import cursor_memory, editors, markdown
+from cuecard.notes.skimming import Entry
 from cuecard.store import layout
 
 _TOPICS_BYTES = 90
@@ -52,30 +53,35 @@ def _line(text: str, scope: str, note_id: str = "") -> str:
     return f"{shown} {markdown.comment(source.to_json())}"
 
 
-def update(changes: list[Change], notes: list[Note]) -> None:
+def update(changes: list[Change], notes: Sequence[Entry]) -> None:
     """Follow a change to the notes: new topics come in, removed notes go out."""
     _change(lambda before: _updated(before, changes, notes))
 
 
-def _updated(before: list[str], changes: list[Change], notes: list[Note]) -> list[str]:
+def _updated(before: list[str], changes: list[Change], notes: Sequence[Entry]) -> list[str]:
     live = {note.id: note for note in notes}
     lines = _refreshed(before, live)
+    typed = _typed_by_hand(notes)
     scopes = []
     for change in changes:
         if change.op in ("forget", "supersede") and change.old and change.old.lines:
-            lines = [cursor_memory.without_mention(line, change.old, notes) for line in lines]
+            lines = [cursor_memory.without_mention(line, change.old, typed) for line in lines]
         if change.kind and change.new and change.new.id in live:
             scopes.append(change.new.scope)
     for scope in unique(scopes):
         own = [note for note in notes if note.scope == scope and note.standing == "note"]
-        lines = _with_topics(lines, scope, own)
+        lines = _with_topics(lines, scope, list(map(markdown.whole, own)))
     if lines == before:
         return before
     body = "\n".join(line for line in lines if line != "v1").strip("\n")
     return ["v1", "", body]
 
 
-def _refreshed(lines: list[str], live: dict[str, Note]) -> list[str]:
+def _typed_by_hand(notes: Sequence[Entry]) -> list[Note]:
+    return [markdown.whole(note) for note in notes if not note.is_ours]
+
+
+def _refreshed(lines: list[str], live: dict[str, Entry]) -> list[str]:
     """Bring each line up to date with its note. One reworded by hand stays as it is."""
     kept = []
     for line in lines:
@@ -93,7 +99,7 @@ def _refreshed(lines: list[str], live: dict[str, Note]) -> list[str]:
     return kept
 
 
-def _remaining_topics(text: str, scope: str, live: dict[str, Note]) -> list[str]:
+def _remaining_topics(text: str, scope: str, live: dict[str, Entry]) -> list[str]:
     topics = {note.topic for note in live.values() if note.scope == scope}
     return [topic for topic in text.partition(_TOPICS)[2].split(", ") if topic in topics]
 
@@ -123,12 +129,12 @@ def drop_projects(names: list[str]) -> None:
     _change(lambda lines: [cursor_memory.without_projects(line, names) for line in lines])
 
 
-def scoped_lines(notes: list[Note], names: dict[str, str]) -> list[tuple[str, str]]:
+def scoped_lines(notes: Sequence[Entry], names: dict[str, str]) -> list[tuple[str, str]]:
     """Return each line worth injecting, with the scope that may see it."""
     lines = [line for line in _lines() if line.strip()]
     if "v1" not in map(str.strip, lines[:3]):
         return []
-    topics = {note.label.lower(): note.scope for note in notes if not note.is_ours}
+    topics = {note.label.lower(): note.scope for note in _typed_by_hand(notes)}
     found = []
     for line in _refreshed(lines, {note.id: note for note in notes}):
         text, source = _split(line)

@@ -72,7 +72,7 @@ def _require_as_left(draft: Draft, change: Change) -> None:
     new = change.new
     old = change.old
     if new and new.text:
-        current = draft.live.get(new.id)
+        current = draft.get(new.id)
         if not current:
             raise CuecardError(f"{_named(new)} has been removed or reworded since")
         if _settings(current) != _settings(new):
@@ -80,7 +80,7 @@ def _require_as_left(draft: Draft, change: Change) -> None:
     if old and old.text:
         is_moved = bool(new and new.scope != old.scope)
         twin = draft.same_as(old, [old.scope])
-        again = twin if twin and is_moved else draft.live.get(old.id, twin)
+        again = twin if twin and is_moved else draft.get(old.id) or twin
         if again and not (new and again.id == new.id):
             raise CuecardError(f"{_named(again)} has been added again since")
 
@@ -120,11 +120,11 @@ def _move(draft: Draft, now: Note | None, wanted: Note | None, why: Change) -> N
     """Put `wanted` in the place of `now`, or say why that cannot be done."""
     if any(note and not note.text for note in (now, wanted)):
         raise CuecardError("the change before was to a note that is erased, and erasing is final")
-    current = draft.live.get(now.id) if now else None
+    current = draft.get(now.id) if now else None
     if now and not (current and redact(current.text) == now.text):
         raise CuecardError(f"the note {now.id} was changed since, by hand or from another project")
-    if wanted and wanted.id in draft.live and draft.live[wanted.id] is not current:
-        current = current or draft.live[wanted.id]  # It was typed in again.
+    if wanted and (again := draft.get(wanted.id)) and again is not current:
+        current = current or again  # It was typed in again.
         wanted = wanted if current.id == wanted.id else None
     if current and wanted:
         draft.replace(current, _with_the_rest_of(current, now, wanted), why)

@@ -73,19 +73,20 @@ def with_every_turn(notes: list[Note]) -> list[Note]:
 
 def _sayings(quotes: dict[str, str], scope: str) -> Iterator[tuple[str, str]]:
     """Yield a quote's name with each turn that holds it. Each chat is read once for them all."""
-    signs = {name: _sign(words) for name, words in quotes.items() if len(words) >= _SHORTEST_QUOTE}
+    signs = {name: _signs(words) for name, words in quotes.items() if len(words) >= _SHORTEST_QUOTE}
     tags = None if scope == GLOBAL else projects.known().get(scope, Project(tag=scope)).tags
     for path in chat_files.paths_of(tags) if signs else []:
         stored = files.read_bytes(path).lower()
-        likely = [name for name, sign in signs.items() if sign in stored]
+        likely = [name for name in signs if all(sign in stored for sign in signs[name])]
         for turn in chat_files.at(path).turns() if likely else []:
             said = gist(" ".join([turn.user, *turn.replies]))
             yield from ((name, turn.id) for name in likely if quotes[name] in said)
 
 
-def _sign(words: str) -> bytes:
-    """Return a word by which most files can be passed over without parsing them."""
-    return max(filter(str.isascii, terms.words(words)), key=len, default="").encode()
+def _signs(words: str) -> list[bytes]:
+    """Return words by which most files can be passed over unparsed, the rarer long ones first."""
+    plain = [word.encode() for word in unique(terms.words(words)) if word.isascii()]
+    return sorted(plain, key=len, reverse=True)
 
 
 def of_notes(ids: list[str]) -> Erasure:

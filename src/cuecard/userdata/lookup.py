@@ -20,8 +20,9 @@ from cuecard.hosts.resuming import Resume
 from cuecard.learn.ledger import book, lines
 from cuecard.model.notes import Note
 from cuecard.model.turns import Turn
-from cuecard.notes import form, history, notebook
+from cuecard.notes import form, history
 from cuecard.notes.citations import marks
+from cuecard.notes.drafts import Draft
 from cuecard.notes.index import note_index
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall import evidence, searching
@@ -88,7 +89,7 @@ def _searched(project: Project | None) -> list[Project]:
 
 
 def _note(name: str, project: Project | None) -> Found | None:
-    note = next((note for note in notebook.load() if note.id == name), None)
+    note = Draft().get(name)
     if not note or (project and note.scope not in project.scopes):
         return None
     shown = form.masked(note).replace(missing=marks.read().of(note.id, note.text))

@@ -53,7 +53,7 @@ def restore(request: Request) -> Json:
     """Pass over those that are back already, also under another id."""
 
     def edit(draft: Draft) -> Json:
-        gone = {one.note.id: one.note for one in history.removed(draft.notes) if one.note.text}
+        gone = {one.note.id: one.note for one in history.removed(draft.skimmed) if one.note.text}
         for note in [gone[name] for name in request.lines("id") if name in gone]:
             if not draft.same_as(note, [note.scope]):
                 draft.add(note, Change(op="add"))

@@ -7,7 +7,7 @@ from cuecard.base.redact import redact
 from cuecard.base.text import printable
 from cuecard.model.notes import Note, Standing
 from cuecard.model.scopes import GLOBAL, NOWHERE
-from cuecard.notes import form, markdown, notebook, ownership
+from cuecard.notes import form, notebook
 from cuecard.viewer.requests import Request
 
 Boxes = dict[str, str]
@@ -53,11 +53,7 @@ def applied(note: Note, changed: Boxes, request: Request) -> Note:
         if field.name in changed and (note.is_rule or field.kind != "patterns"):
             setattr(note, field.name, _checked(field, changed[field.name]))
     if "text" in changed:
-        worded = notebook.new(words_in(changed["text"]), note.scope, ownership.USER)
-        markdown.take_guards(worded)  # As reading the file would.
-        note.text = worded.text
-        note.guards = note.guards + worded.guards
-        note.guard_paths = note.guard_paths + worded.guard_paths
+        note = notebook.reworded(note, words_in(changed["text"]))
     return note
 
 

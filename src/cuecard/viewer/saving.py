@@ -33,9 +33,9 @@ def _add(draft: Draft, request: Request) -> Json:
     note = note_form.applied(Note(), typed, request)
     fresh = notebook.new(note.text, note.scope, ownership.USER)
     note = note.replace(id=fresh.id, source=fresh.source, date=fresh.date)
-    count_before = len(draft.live)
+    count_before = len(draft.entries)
     saved = notebook.add_once(draft, note, request.project.own_scopes)
-    is_known = len(draft.live) == count_before
+    is_known = len(draft.entries) == count_before
     if not is_known:
         _lay_out(draft, saved.id, typed["text"])
     return {**_answer(draft, saved.id, typed["text"], [typed]), "is_known": is_known}
@@ -44,7 +44,7 @@ def _add(draft: Draft, request: Request) -> Json:
 def _edit(draft: Draft, request: Request) -> Json:
     was = _boxes(request, "was_")
     changed = {name: value for name, value in _boxes(request).items() if value != was[name]}
-    old = draft.live.get(request.text("id"))
+    old = draft.get(request.text("id"))
     if not old:
         return _conflict(draft, _reworded(draft, was["text"], request))
     stored = _stored(draft, old)
@@ -85,7 +85,7 @@ def _lay_out(draft: Draft, note_id: str, typed: str) -> None:
 def _answer(draft: Draft, note_id: str, text: str, touched: list[Boxes]) -> Json:
     words = markdown.without_guards(note_form.words_in(text))
     return {
-        "boxes": note_form.masked(note_form.boxes_of(draft.live[note_id], words)),
+        "boxes": note_form.masked(note_form.boxes_of(draft.find(note_id), words)),
         "id": note_id,
         "batch": draft.batch if draft.changes else "",
         "is_masked": any(note_form.masked(boxes) != boxes for boxes in touched),

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
     from cuecard.model.changes import Change
     from cuecard.model.notes import Note
+    from cuecard.notes.history import Removal
+    from cuecard.notes.sayings import Hidden
+    from cuecard.notes.skimming import Entry
 
 
 _TABLES = (
@@ -34,11 +37,11 @@ def rebuild(name: str, wait: float) -> None:
     root.prepare()
     source = tables.sources_stamp()  # Before reading, so that an edit meanwhile shows.
     typed = files.read_typed(layout.NOTES.path()).split("\n")
-    notes = markdown.parse(typed)
+    notes = markdown.skim(typed)
     lines = summary.scoped_lines(notes, scoping.assign(notes))
-    changes = history.read_except({note.id for note in notes if not note.is_rule})
-    hidden = history.hidden(history.gone(changes, notes), notes)
-    rules = [note for note in notes if note.is_rule]
+    changes = history.read_except({note.id for note in notes if note.standing != "rule"})
+    hidden = _hidden(typed, notes, history.gone(changes, notes))
+    rules = [markdown.whole(note) for note in notes if note.standing == "rule"]
     in_use = {_digest(typed, note): note for note in notes if note.standing != "unconfirmed"}
     with db.Open(name, write=True, wait=wait) as connection:
         for table in _TABLES:
@@ -53,6 +56,17 @@ def rebuild(name: str, wait: float) -> None:
         trigger_writing.write(_trigger_rows(connection, list(in_use)), rules, source)
         _fill(connection, "hidden", [(turn, text) for turn in hidden for text in set(hidden[turn])])
         _fill(connection, "source", [(source,)])
+
+
+def _hidden(lines: list[str], notes: list[Entry], removals: list[Removal]) -> Hidden:
+    """Only a note that cites a superseded one's turn matters here, so no other is read whole."""
+    turns = {turn for one in removals if one.op == "supersede" for turn in one.note.turns}
+
+    def may_cite(note: Entry) -> bool:
+        return not turns.isdisjoint("".join(markdown.typed_lines(lines, note)).split('"'))
+
+    citing = filter(may_cite, notes if turns else [])
+    return history.hidden(removals, list(map(markdown.whole, citing)))
 
 
 def _by_rank(rules: list[Note], changes: list[Change]) -> list[Note]:
@@ -71,7 +85,7 @@ def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> 
         connection.execute(f"INSERT INTO {table} VALUES({','.join('?' * len(row))})", row)
 
 
-def _digest(lines: list[str], note: Note) -> str:
+def _digest(lines: list[str], note: Entry) -> str:
     """All that is stored of a note comes from its own lines, but for its id and its scope."""
     return sha("\n".join([note.id, note.scope, *markdown.typed_lines(lines, note)]), 16)
 
@@ -85,7 +99,7 @@ def _trigger_rows(connection: Connection, digests: list[str]) -> list[trigger_wr
     return [row for digest in reversed(digests) for row in by_digest.get(digest, [])]
 
 
-def _store_notes(connection: Connection, by_digest: dict[str, Note]) -> None:
+def _store_notes(connection: Connection, by_digest: dict[str, Entry]) -> None:
     """Change only the notes that differ, as indexing thousands takes seconds."""
     run = connection.execute
     searchable = db.has_fts5()
@@ -104,7 +118,7 @@ def _store_notes(connection: Connection, by_digest: dict[str, Note]) -> None:
     if has_deleted:
         run("DELETE FROM triggers WHERE digest NOT IN (SELECT digest FROM notes)")
     for digest, note in new.items():
-        _insert(connection, note, digest, searchable=searchable)
+        _insert(connection, markdown.whole(note), digest, searchable=searchable)
     if searchable and (has_deleted or len(new) > _WORTH_MERGING):
         # Merging makes queries quick, and drops the words of deleted notes for good.
         run("INSERT INTO words(words) VALUES('optimize')")
