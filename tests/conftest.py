@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import closing
@@ -12,6 +13,10 @@ def pytest_addoption(parser):
     parser.addoption("--fresh", action="store_true", help="start a new Python for each command")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk all the tests and libraries again.
+
+
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
@@ -24,10 +29,12 @@ def forks(tmp_path_factory, cache):
 
 
 @pytest.fixture(autouse=True)
-def use_forks(request, forks, monkeypatch):
-    wants_fresh = request.config.getoption("fresh") or request.node.get_closest_marker("real")
+def share_start_up(request, forks, cache, monkeypatch):
+    if request.config.getoption("fresh") or request.node.get_closest_marker("real"):
+        return
+    monkeypatch.setattr(World, "cache", cache)
     # Windows has no fork, and the system libraries of macOS do not survive one.
-    if sys.platform == "linux" and not wants_fresh:
+    if sys.platform == "linux":
         monkeypatch.setattr(World, "forks", forks)
 
 

@@ -29,6 +29,7 @@ HEAVY = {
 
 @pytest.mark.parametrize("host", SAMPLE_FOLDERS)
 def test_every_sample_is_handled_without_a_fault(world, host):
+    world.forks = None  # So that each host's every event is seen to import all that it needs.
     for name in sorted(
         (name for owner, name in PAYLOADS if owner == host), key=lambda n: "stop" in n
     ):

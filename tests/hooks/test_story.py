@@ -13,6 +13,7 @@ RELATED = "Remind me: why do the checkout tests time out in parallel again?"
 
 @pytest.fixture
 def taught(world):
+    world.forks = None  # Only a fresh hook loads SQLite and the offers' code as a host's does.
     chat = world.chat()
     chat.start()
     chat.turn(RULE)

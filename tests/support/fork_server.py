@@ -1,4 +1,4 @@
-"""Usage: fork_server.py PYZ. Loads the zipapp's modules once, and forks for each command.
+"""Usage: fork_server.py PYZ commands|hooks. Loads the zipapp once, and forks for each run.
 
 It reads a request from each line of standard input, and answers with the exit status.
 """
@@ -10,15 +10,23 @@ import os
 import pkgutil
 import signal
 import sys
+from pathlib import Path
 
 # The libraries that a command imports only as it makes a request.
-LOADED_ON_USE = ("supermemory", "httpcore")
+LOADED_ON_USE = ("supermemory", "httpcore", "encodings.idna")
+# What most hooks use. A fork loads the rest as any hook does.
+HOOK_MODULES = (
+    "config/[a-z]*",
+    "hooks/[a-z]*",
+    "hosts/*/dialect",
+    "notes/index/[a-z]*",
+    "recall/**/[a-z]*",
+    "team/[a-z]*",
+)
 
 
-def load(bundle):
-    """Unpack and import the zipapp as its `_boot.main` does."""
-    sys.path.insert(0, bundle)
-    folder = importlib.import_module("_boot").unpacked(bundle)
+def load_commands(bundle, folder):
+    """Import the zipapp as its `_boot.main` does. Return what runs a command."""
     sys.path[0] = os.path.join(folder, "site-packages")
     sys._cuecard_bundle = bundle
     package = importlib.import_module("cuecard")
@@ -26,7 +34,20 @@ def load(bundle):
         importlib.import_module(module.name)
     for name in LOADED_ON_USE:
         importlib.import_module(name)
-    gc.freeze()  # Or each fork would copy all of this as it collects garbage.
+    return sys.modules["cuecard.__main__"].main
+
+
+def load_hooks(bundle, folder):
+    """Use the hooks' own importer, whose modules have no `__file__`, asserts or docstrings."""
+    start = importlib.import_module("start")
+    importer = importlib.import_module("_hook").Importer(bundle, {})
+    sys.meta_path.insert(0, importer)
+    site = Path(folder, "site-packages")
+    for pattern in HOOK_MODULES:
+        for path in sorted(site.glob(f"cuecard/{pattern}.py")):
+            importlib.import_module(".".join(path.relative_to(site).with_suffix("").parts))
+    importer.save(start.code_file(folder))
+    return lambda: start.main(bundle)
 
 
 def serve():
@@ -54,10 +75,14 @@ def become(request):
 
 if __name__ == "__main__":
     del sys.argv[0]
-    load(sys.argv[0])
+    bundle, kind = sys.argv
+    sys.path.insert(0, bundle)
+    load = load_hooks if kind == "hooks" else load_commands
+    main = load(bundle, importlib.import_module("_boot").unpacked(bundle))
+    gc.freeze()  # Or each fork would copy all of this as it collects garbage.
     if request := serve():
         become(request)
-        status = sys.modules["cuecard.__main__"].main()
+        status = main()
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)  # Tearing down every module takes longer than most commands.

@@ -1,5 +1,6 @@
 """A scratch machine with the committed zipapp on it, and chats played through its hooks."""
 
+import functools
 import json
 import os
 import subprocess
@@ -21,13 +22,18 @@ REAL_ENV = dict(os.environ)
 # OpenCode's samples are for its shim, which sends payloads of our own.
 SAMPLE_FOLDERS = {name: name for name in ("cursor", "grok", "codex", "gemini", "copilot")}
 SAMPLE_FOLDERS["claude"] = "claude-code"
+ORIGIN = """[remote "origin"]
+\turl = git@example.com:acme/{}.git
+\tfetch = +refs/heads/*:refs/remotes/origin/*
+"""
 
 
 def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.03)
+        waited = time.monotonic() - start
+        assert waited < seconds, "waited in vain"
+        time.sleep(0.03 + waited / 10)  # Asking often would slow whatever we wait for.
     return result
 
 
@@ -55,6 +61,11 @@ def system_path():
     return ";".join(f for f in os.environ["PATH"].split(";") if any(w in f.lower() for w in wanted))
 
 
+def inherited_env():
+    needed = ("SYSTEMROOT", "TEMP", "TMP", "PATHEXT", "COMSPEC")
+    return {name: os.environ[name] for name in needed if name in os.environ}
+
+
 def run_fresh(command, *, feed, **options):
     # A file, as on a crowded machine this thread may be too slow to feed a pipe.
     with tempfile.TemporaryFile() as file:
@@ -63,22 +74,38 @@ def run_fresh(command, *, feed, **options):
         return subprocess.run(command, stdin=file, capture_output=True, **options)
 
 
+@functools.cache
+def empty_repository():
+    """Return what `git init` makes, less its sample hooks. A folder's content is None."""
+    with tempfile.TemporaryDirectory() as folder:
+        env = {"HOME": folder, "PATH": system_path()} | inherited_env()
+        subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, env=env, check=True)
+        return {
+            path.relative_to(folder): path.read_bytes() if path.is_file() else None
+            for path in sorted(Path(folder).rglob("*"))
+            if path.suffix != ".sample"
+        }
+
+
 class World:
     """The worker is off unless a test turns it on, so that `sync` decides when work happens."""
 
-    forks = None  # The tests set this. Without it, each command is a fresh process.
+    # The tests set these. Without them each command is a fresh process, and each world unpacks
+    # the zipapp for itself.
+    forks = None
+    cache = None
 
     def __init__(self, home, cache=None):
         self.home, self.store = home, home / ".cursor" / "memory"
         write(home / ".hostlab", "")
-        inherited = ("SYSTEMROOT", "TEMP", "TMP", "PATHEXT", "COMSPEC")
-        self.env = {name: os.environ[name] for name in inherited if name in os.environ} | {
+        cache = cache or self.cache or home / ".cache"
+        self.env = inherited_env() | {
             "HOME": str(home),
             "USERPROFILE": str(home),
             "PATH": system_path(),
             "LANG": "C.UTF-8",
-            "XDG_CACHE_HOME": str(cache or home / ".cache"),
-            "LOCALAPPDATA": str(cache or home / ".cache"),
+            "XDG_CACHE_HOME": str(cache),
+            "LOCALAPPDATA": str(cache),
             "SUPERMEMORY_API_URL": NOWHERE,
             "SUPERMEMORY_MCP_URL": NOWHERE + "/mcp",
             "SUPERMEMORY_AUTH_URL": NOWHERE + "/auth",
@@ -99,11 +126,14 @@ class World:
     def repo(self, name, remote=None):
         folder = self.home / name
         folder.mkdir(parents=True)
-        self.git(folder, "init", "-q", "-b", "main")
-        if remote != "":
-            self.git(
-                folder, "remote", "add", "origin", remote or f"git@example.com:acme/{name}.git"
-            )
+        for inside, content in empty_repository().items():
+            path = folder / inside
+            path.mkdir() if content is None else path.write_bytes(content)
+        if remote is None:
+            with (folder / ".git/config").open("ab") as config:
+                config.write(ORIGIN.format(name).encode())
+        elif remote:
+            self.git(folder, "remote", "add", "origin", remote)
         return folder
 
     def spawn(self, command, *, text="", cwd=None, env=None, status=0):
