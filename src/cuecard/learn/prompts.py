@@ -39,8 +39,9 @@ are never changed.
 
 "items" and "note" are numbers from the lists. "text" is one or two sentences that make sense alone,
 with commands, paths and errors exact, and no wider than the items say. "topic" is one to three
-words. "cues" are 5 to 8 words or short phrases that someone would type when the note matters, above
-all those that the text lacks. Add a file's path only if anyone who opens that file needs the note.
+words. "cues" are 5 to 8 words or short phrases that someone would type when the note matters, the
+surest first. Include those that the text lacks. Add a file's path only if anyone who opens that
+file needs the note.
 
 Answer with one JSON object, and nothing else.
 {"operations": [{"items": [1], "op": "add", "text": "...", "topic": "...", "cues": ["..."]},

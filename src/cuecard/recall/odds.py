@@ -8,29 +8,38 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from cuecard.model.chats import LiveChat
     from cuecard.model.hits import NoteHit
     from cuecard.search.queries import Query
 
-_PRIOR = 1.0  # Set for precision first, as noise costs more than a miss.
-_PER_LOG_SCORE = 2.35
+_PRIOR = 0.5  # Set for precision first, as noise costs more than a miss.
+_PER_LOG_SCORE = 2.4
 _PER_LOG_LENGTH = -1.5  # A long prompt has more chances to match by luck.
-_PER_LOG_DEPTH = -0.5  # A first prompt often needs memory, and a twentieth seldom.
-_PER_WHOLE_CUE = 1.0  # Its writer foresaw these very words.
-_MOST_CUES = 2
+# A first prompt often needs memory, and a twentieth seldom.
+_AT_FIRST_PROMPT = 0.5
+_PER_LOG_DEPTH = -0.35
+_FOR_FIRST_CUE = 1.8  # A writer lists the surest cue first. The nth is worth an nth of this.
 
 
 def _outline(text: str) -> str:
     return f" {' '.join(map(terms.uninflected, terms.words(text)))} "
 
 
-def of_note(hit: NoteHit, query: Query, depth: int) -> float:
-    """`depth` is the number of prompts before this one. Above zero, the note is worth giving."""
-    said = _outline(query.text)
-    cues = {cue for cue in map(_outline, hit.note.cues) if cue.strip() and cue in said}
+def of_note(hit: NoteHit, query: Query, chat: LiveChat) -> float:
+    """Above zero, the note is worth giving."""
     return (
         _PRIOR
         + _PER_LOG_SCORE * math.log(hit.score)
         + _PER_LOG_LENGTH * math.log(sum(query.words.values()))
-        + _PER_LOG_DEPTH * math.log(1 + depth)
-        + _PER_WHOLE_CUE * min(len(cues), _MOST_CUES)
+        + (_PER_LOG_DEPTH * math.log(1 + chat.depth) if chat.depth else _AT_FIRST_PROMPT)
+        + _for_cue(hit.note.cues, query, chat)
     )
+
+
+def _for_cue(cues: list[str], query: Query, chat: LiveChat) -> float:
+    """A note helps when its subject comes up, and not once the chat is well into it."""
+    said = _outline(query.text)
+    for place, cue in enumerate(cues, 1):
+        if _outline(cue) in said and not terms.stems(cue).issubset(chat.topics):
+            return _FOR_FIRST_CUE / place
+    return 0

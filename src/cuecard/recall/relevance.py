@@ -13,8 +13,7 @@ from cuecard.search.queries import Query
 from cuecard.store import log
 
 MOST_HITS = 3
-_RANKED_NOTES = 4
-_NEAR_BEST_NOTE = 0.85  # The share of the best note's score that another needs.
+_RANKED_NOTES = 6
 _WHEN_ASKED_BACK = 0.8  # What a note's log odds gain when the prompt asks about the past.
 _SAME = 0.8  # A text says nothing new when this share of its words has been said.
 _MOST_NAMES = 4  # Each costs a lookup.
@@ -54,9 +53,10 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
 
 def _likely_notes(query: Query, chat: LiveChat, asks_back: bool) -> list[NoteHit]:
     ranked = note_search.rank(query, chat.scopes, _RANKED_NOTES)
-    near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
+    chances = {hit.id: odds.of_note(hit, query, chat) for hit in ranked}
     bar = -_WHEN_ASKED_BACK if asks_back else 0
-    return [hit for hit in near if odds.of_note(hit, query, chat.depth) > bar]
+    likely = [hit for hit in ranked if chances[hit.id] > bar]
+    return sorted(likely, key=lambda hit: chances[hit.id], reverse=True)
 
 
 def _exact_notes(named: list[str], error: str, chat: LiveChat) -> list[NoteHit]:
