@@ -88,9 +88,14 @@ def last_sent(model):
 
 
 def approve_hooks(terminal):
-    terminal.wait_for("Hooks need review")
-    terminal.press("2")
-    terminal.wait_for("› 2. Trust all")
+    def is_chosen():
+        # A key that comes just as the question is drawn may be lost.
+        if "› 1. Review hooks" in terminal.screen():
+            terminal.press("2")
+            time.sleep(1)
+        return "› 2. Trust all" in terminal.screen()
+
+    terminal.wait_until(is_chosen)
     terminal.press("Enter")
 
 
