@@ -137,3 +137,30 @@ def test_a_purge_says_how_many_turns_it_did_not_list(world):
     said = world.run("forget", note["id"], "--purge").stdout
     assert said.count("  turn ") == 20
     assert "  and 2 more turns\n" in said
+
+
+@pytest.mark.parametrize("start", ["<!--\xa0cuecard\xa0", "<!--cuecard  "])
+def test_our_comment_is_known_with_other_spaces(world, start):
+    world.run("remember", "Use pnpm", "--cues", "install")
+    before = world.json("list")
+    path = world.store / "MEMORY.md"
+    path.write_text(path.read_text("utf-8").replace("<!-- cuecard ", start), "utf-8")
+    assert world.json("list") == before
+    world.run("edit", before[0]["id"], "Use bun")
+    assert "Use bun" in world.run("recall", "install").stdout
+
+
+def test_what_an_old_python_stored_by_mistake_goes_with_an_edit(world):
+    world.run("remember", "Use pnpm")
+    path = world.store / "MEMORY.md"
+    path.write_text(path.read_text().replace('{"id"', '{"_mutable":["cues"],"later":1,"id"'))
+    world.run("edit", world.json("list")[0]["id"], "Use bun")
+    assert "_mutable" not in path.read_text()
+    assert '"later":1' in path.read_text()
+
+
+def test_the_history_is_packed(world):
+    world.run("remember", "Use pnpm")
+    world.run("sync")
+    assert list(world.store.glob(".git/objects/??/*")) == []
+    assert list(world.store.glob(".git/objects/pack/*.pack"))

@@ -18,6 +18,7 @@ else:
 
 
 _DAMAGED = object()
+_STORED_BY_MISTAKE = ("_kinds", "_modules", "_mutable", "stored_fields")  # By 0.2.0 on Python 3.9.
 # What JSON may hold for each annotation. Any other name is an alias for a choice of strings.
 _PLAIN_TYPES: dict[str, type | tuple[type, ...]] = {
     "str": str,
@@ -91,7 +92,8 @@ class Record:
         for key, raw in data.items():
             name = cls.stored_fields.get(key)
             if name is None:
-                record._unknown[key] = raw
+                if key not in _STORED_BY_MISTAKE:
+                    record._unknown[key] = raw
             elif type(raw) is str and cls._kinds[name] == "str":  # By far the commonest.
                 setattr(record, name, raw)
             elif (value := _decode(cls._kinds[name], raw, cls._modules[name])) is not _DAMAGED:

@@ -142,6 +142,6 @@ def _ask(run: Run, model: Model, batch: Batch, items: list[Item]) -> list[Operat
 
 def _changed_since_last_run(own: list[Note], scope: str) -> list[Note]:
     """Return this project's part of the git diff."""
-    before = markdown.parse(versions.notes_at(plans.last_commit(scope)).split("\n"))
+    before = markdown.parse(markdown.lines_of(versions.notes_at(plans.last_commit(scope))))
     known = {(note.id, note.text) for note in before}
     return [note for note in own if (note.id, note.text) not in known]

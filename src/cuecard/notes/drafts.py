@@ -26,7 +26,7 @@ class Draft:
         text = files.read_typed(layout.NOTES.path())
         if not text.strip():
             text = markdown.TEMPLATE
-        self.lines = text.rstrip("\n").split("\n")
+        self.lines = markdown.lines_of(text.rstrip("\n"))
         self.skimmed = markdown.skim(self.lines)  # The file's notes, before any change.
         scoping.assign(self.skimmed)
         self.entries = {entry.id: entry for entry in self.skimmed}  # With the changes so far.

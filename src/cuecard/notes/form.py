@@ -26,7 +26,8 @@ FIELDS = (
         kind="words",
         flag="--cues",
         for_users="words, and paths of files, that should bring it up, separated by commas",
-        for_agents="5 to 8 words and phrases that someone would type when this matters."
+        for_agents="5 to 8 words and phrases that someone would type when this matters,"
+        " the surest first."
         " A path or glob among them brings it up with that file.",
     ),
     Field(

@@ -33,6 +33,7 @@ One note per bullet. Add, change or delete any; `**[always]**` makes one a stand
 """
 _OPEN = outline.OUR_COMMENT
 _CLOSE = "-->"
+_RESPACED = re.compile(r"<!--(?! cuecard \{)[^\S\n]*cuecard[^\S\n]*(?=\{)")
 # Formatters escape its brackets, and people leave out its stars.
 _TOPIC = re.compile(r"(?i)(\*\*|__|(?=\\?\[always\\?\](?!\()))\\?\[([^\]\\]{1,200})\\?\]\1:? *")
 _MARKUP = re.compile(r"<(?=[A-Za-z/!?])")
@@ -41,6 +42,11 @@ _PATTERN = re.compile(r'`([^`]+)`|"([^"]+)"')
 _GUARDS = re.compile(r'(?i) \((guards?|guard.paths?): ((?:(?:`[^`]+`|"[^"]+"),? ?)+)\)')
 _NOT_NOTES = ("rollout_summary_files", "keywords")  # cursor-memory's lists under a task.
 _INNER_INDENT = "  "
+
+
+def lines_of(text: str) -> list[str]:
+    """Split a file. An editor may have changed the spaces at the start of our comments."""
+    return _RESPACED.sub(_OPEN, text).split("\n")
 
 
 def comment(facts: Json) -> str:

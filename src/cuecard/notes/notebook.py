@@ -30,7 +30,7 @@ _GUARD_CHARS = 200
 
 
 def load() -> list[Note]:
-    notes = markdown.parse(files.read_typed(layout.NOTES.path()).split("\n"))
+    notes = markdown.parse(markdown.lines_of(files.read_typed(layout.NOTES.path())))
     scoping.assign(notes)
     return notes
 

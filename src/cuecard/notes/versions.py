@@ -67,6 +67,13 @@ def _clear_stale_locks() -> None:
                 files.remove(lock)
 
 
+def pack() -> None:
+    """Until it is packed, each commit holds a whole copy of MEMORY.md."""
+    if os.path.isdir(layout.GIT.path()):
+        with locks.lane("notes"):
+            _git("repack", "-d", "--quiet")
+
+
 def head() -> str:
     if not os.path.exists(layout.GIT.path()):
         return ""

@@ -9,6 +9,7 @@ import time
 from cuecard.base import clock, files
 from cuecard.chats import chat_files, turn_index
 from cuecard.config.settings import Settings
+from cuecard.notes import versions
 from cuecard.store import layout
 from cuecard.userdata import forget
 
@@ -32,6 +33,7 @@ def tidy(*, now: bool = False) -> None:
     # What a killed writer left half done.
     drafts = glob.glob(os.path.join(glob.escape(layout.root()), "**", "*.tmp"), recursive=True)
     _prune(drafts, days=1, most=1000)
+    versions.pack()
     if oldest := oldest_kept(Settings()):
         forget.turns_before(oldest)
 

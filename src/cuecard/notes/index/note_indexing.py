@@ -36,7 +36,7 @@ _WORTH_MERGING = 100  # New notes.
 def rebuild(name: str, wait: float) -> None:
     root.prepare()
     source = tables.sources_stamp()  # Before reading, so that an edit meanwhile shows.
-    typed = files.read_typed(layout.NOTES.path()).split("\n")
+    typed = markdown.lines_of(files.read_typed(layout.NOTES.path()))
     notes = markdown.skim(typed)
     lines = summary.scoped_lines(notes, scoping.assign(notes))
     changes = history.read_except({note.id for note in notes if note.standing != "rule"})
