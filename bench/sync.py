@@ -6,7 +6,7 @@ from unittest import mock
 from support.world import World
 
 from bench import stores
-from cuecard.notes import markdown, notebook
+from cuecard.notes import markdown, notebook, skimming
 from cuecard.userdata.sync import exchange, lineage
 
 NOTES = 10_000
@@ -15,6 +15,7 @@ NOTES = 10_000
 def timed(label):
     # A worker is a new process, which has read nothing yet.
     markdown._read_bullet.cache_clear()
+    skimming.glance.cache_clear()
     lineage._decoded.cache_clear()
     before = os.times()
     done = exchange.run()
