@@ -13,10 +13,11 @@ from cuecard.store import layout, locks
 
 def of_folder(workspace: str, root: str, *, isolate: bool) -> Project:
     is_checkout = os.path.exists(os.path.join(root, ".git")) or not paths.checkout_root(root)
-    common = git.ask(root, "rev-parse", "--git-common-dir") if is_checkout else None
+    common = tags.common_folder(root) if is_checkout else None
     config = os.path.join(root, common or ".git", "config")
     if common:
-        base = tags.base_path(workspace, isolate=isolate)
+        seen_from_here = common if workspace == root else tags.common_folder(workspace)
+        base = tags.base_path(workspace, None if isolate else seen_from_here)
         remote = git.ask(base, "remote", "get-url", "origin") or ""
     else:
         base = root

@@ -17,9 +17,13 @@ _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21}
 _KEPT_IN_PATH = "".join(chr(c) for c in range(33, 127) if chr(c) not in '"<>`{}')
 
 
-def base_path(workspace: str, *, isolate: bool) -> str:
-    """Return the checkout's root; linked worktrees share the main checkout's."""
-    common = None if isolate else git.ask(workspace, "rev-parse", "--git-common-dir")
+def common_folder(workspace: str) -> str | None:
+    """Return the `.git` that a checkout's worktrees share, which may be a relative path."""
+    return git.ask(workspace, "rev-parse", "--git-common-dir")
+
+
+def base_path(workspace: str, common: str | None) -> str:
+    """Return the checkout's root. Given its `common_folder`, a worktree has the main checkout's."""
     if common and common != ".git":
         parent, last = os.path.split(os.path.normpath(os.path.join(workspace, common)))
         if last == ".git" and ".git" not in parent.split(os.sep):
