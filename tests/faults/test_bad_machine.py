@@ -208,11 +208,15 @@ def test_oversized_input_is_refused_under_a_memory_and_time_cap(world):
         "import resource as "
         "r;r.setrlimit(r.RLIMIT_DATA,(250<<20,)*2);r.setrlimit(r.RLIMIT_CPU,(10,10))",
     )
-    chat, huge = world.chat(), "x" * (300 << 20)
-    world.run("hook", text=json.dumps(chat.payload("UserPromptSubmit", prompt=huge)))
+    chat, huge = world.chat(), b"x" * (260 << 20)
+    payload = json.dumps(chat.payload("UserPromptSubmit", prompt="HUGE"))
+    world.run("hook", text=payload.encode().replace(b"HUGE", huge))
     assert "over 16 MB" in world.log("hook")
     assert "over 8 MB" in world.run("mcp", text=huge).stdout
-    chat.record(huge), chat.turn("after"), world.run("sync")
+    chat.record("HUGE")
+    write(chat.transcript, chat.transcript.read_bytes().replace(b"HUGE", huge))
+    chat.turn("after")
+    world.run("sync")
     chat.transcript.unlink()
     assert len(world.turns()) == 3
 

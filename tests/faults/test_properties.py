@@ -1,5 +1,6 @@
 """Seeded property tests of the readers, the note format and redaction."""
 
+import functools
 import json
 import random
 import re
@@ -43,6 +44,7 @@ values = st.recursive(
 )
 
 
+@functools.cache
 def sample(host):
     whole = (SAMPLES / SAMPLE_FOLDERS[host] / "transcript.jsonl").read_bytes()
     if host in ("gemini", "copilot"):  # These have one turn.
@@ -52,7 +54,22 @@ def sample(host):
 
 def read(host, data, offset=0):
     path = write(Path.home() / "transcript.jsonl", data)
-    return list(hosts.load(host).transcripts.turns(str(path), offset))
+    turns = list(hosts.load(host).transcripts.turns(str(path), offset))
+    path.unlink()
+    return turns
+
+
+@functools.cache
+def turns_in_sample(host):
+    return read(host, sample(host))
+
+
+@functools.cache
+def telling_rows(host):
+    """Return the numbers of the sample's rows that say something to its reader."""
+    reader = hosts.load(host).transcripts
+    rows = map(json.loads, sample(host).splitlines())
+    return [number for number, row in enumerate(rows) if reader.read(row) != Row()]
 
 
 @pytest.mark.parametrize("host", SAMPLE_FOLDERS)
@@ -63,7 +80,7 @@ def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
     early = read(host, whole[: data.draw(st.integers(0, len(whole)))])
     resumed = early[:-1] + read(host, whole, early[-1].offset if early else 0)
     assert [(t.user, t.replies, t.trace) for t in resumed] == [
-        (t.user, t.replies, t.trace) for t in read(host, whole)
+        (t.user, t.replies, t.trace) for t in turns_in_sample(host)
     ]
 
 
@@ -71,17 +88,18 @@ def test_a_cut_transcript_resumes_to_the_same_turns(host, data):
 @seeded
 @given(data=st.data())
 def test_a_row_with_any_field_replaced_costs_no_other_turn(host, data):
-    reader = hosts.load(host).transcripts
-    rows = [json.loads(line) for line in sample(host).splitlines()]
-    held = data.draw(st.sampled_from([row for row in rows if reader.read(row) != Row()]))
+    lines = sample(host).splitlines()
+    number = data.draw(st.sampled_from(telling_rows(host)))
+    row = held = json.loads(lines[number])
     while True:
         key = data.draw(st.sampled_from(list(held) if isinstance(held, dict) else range(len(held))))
         if not (isinstance(held[key], (dict, list)) and held[key] and data.draw(st.booleans())):
             break
         held = held[key]
     held[key] = data.draw(values)
-    found = {turn.user for turn in read(host, "\n".join(map(json.dumps, rows)).encode())}
-    assert found & {turn.user for turn in read(host, sample(host))}
+    lines[number] = json.dumps(row).encode()
+    found = {turn.user for turn in read(host, b"\n".join(lines))}
+    assert found & {turn.user for turn in turns_in_sample(host)}
 
 
 @seeded

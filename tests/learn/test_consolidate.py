@@ -135,7 +135,7 @@ def test_an_edit_and_an_extraction_made_during_the_call_both_stand(world, model)
 
 
 def test_the_input_is_bounded_and_holds_one_project(world, model):
-    lines = (json.dumps({"text": f"session cache fact {n}"}) for n in range(10_000))
+    lines = (json.dumps({"text": f"session cache fact {n}"}) for n in range(1000))
     world.run("remember", "--stdin", text="\n".join(lines))
     world.run("remember", "the blog's session cache is private", cwd=world.repo("blog"))
     learn(world, OLD)

@@ -8,6 +8,10 @@ from support import interface
 from support.world import ROOT, read_json, write
 
 RELEASED = ROOT / "tests/data/released"
+PINNED = {
+    release: read_json(ROOT / "tests/data" / release / "interface.json")
+    for release in ("released", "released-40d9652")
+}
 HOOK_FILES = {
     "cursor": ".cursor/hooks.json",
     "claude": ".claude/settings.json",
@@ -22,21 +26,20 @@ def lost(pinned, found):
     }
 
 
-@pytest.fixture(params=["released", "released-40d9652"])
-def pinned(request):
-    return read_json(ROOT / "tests/data" / request.param / "interface.json")
+def test_every_command_keeps_its_flags(world):
+    found = interface.flags(world)
+    for release, pinned in PINNED.items():
+        assert lost(pinned["flags"], found) == set(), release
 
 
-def test_every_command_keeps_its_flags(world, pinned):
-    assert lost(pinned["flags"], interface.flags(world)) == set()
-
-
-def test_every_json_field_keeps_its_place_and_type(world, service, pinned):
+def test_every_json_field_keeps_its_place_and_type(world, service):
     found = interface.json_fields(world, service)
     found |= interface.more_json_fields(world)
-    assert lost(pinned["json_fields"], found) == set()
+    for release, pinned in PINNED.items():
+        assert lost(pinned["json_fields"], found) == set(), release
 
 
+@pytest.mark.parametrize("pinned", PINNED.values(), ids=PINNED)
 def test_every_mcp_tool_takes_the_arguments_that_it_took(world, pinned):
     tools = interface.mcp_tools(world)
     for name, schema in pinned["mcp_tools"].items():

@@ -8,6 +8,7 @@ import importlib
 import json
 import os
 import pkgutil
+import runpy
 import signal
 import sys
 from pathlib import Path
@@ -34,6 +35,8 @@ def load_commands(bundle, folder):
         importlib.import_module(module.name)
     for name in LOADED_ON_USE:
         importlib.import_module(name)
+    # This compiles argparse's patterns, which every fork would otherwise do.
+    sys.modules["cuecard.cli.parsing"].parser("list").parse_args(["list", "--json"])
     return sys.modules["cuecard.__main__"].main
 
 
@@ -69,8 +72,16 @@ def become(request):
     os.chdir(request["cwd"])
     os.environ.clear()
     os.environ.update(request["env"])
-    sys.argv[1:] = request["args"]
+    sys.argv[:] = request["words"]
     signal.alarm(request["timeout"])
+
+
+def run_wrapper():
+    """Run a script that starts the zipapp by itself."""
+    try:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    except SystemExit as stop:
+        return stop.code
 
 
 if __name__ == "__main__":
@@ -82,7 +93,7 @@ if __name__ == "__main__":
     gc.freeze()  # Or each fork would copy all of this as it collects garbage.
     if request := serve():
         become(request)
-        status = main()
+        status = run_wrapper() if sys.argv[0].endswith("kill_at.py") else main()
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)  # Tearing down every module takes longer than most commands.

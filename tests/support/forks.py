@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 SERVER = Path(__file__).with_name("fork_server.py")
+KILL_AT = str(Path(__file__).with_name("kill_at.py"))
 # Python reads these as it starts, so a fork cannot take other values.
 READ_AT_START = ("LANG", "LC_ALL", "LC_CTYPE", "TZ")
 
@@ -33,7 +34,7 @@ class Forks:
             for path, content in zip(self.streams, (feed, b"", b"")):
                 path.unlink(missing_ok=True)  # Emptying a file makes ext4 flush it.
                 path.write_bytes(content)
-            status = self._ask(kind, args=words[1:], cwd=cwd, env=env, timeout=timeout)
+            status = self._ask(kind, words=words, cwd=cwd, env=env, timeout=timeout)
             stdout, stderr = (path.read_bytes() for path in self.streams[1:])
             return subprocess.CompletedProcess(command, status, stdout, stderr)
         finally:
@@ -41,6 +42,8 @@ class Forks:
 
     def _kind(self, words):
         script, *args = words
+        if script == KILL_AT:
+            return "hooks" if "hook" in args else "commands"
         is_hook = args[:1] == ["hook"]
         if is_hook and script == self.start and "--help" not in args:
             return "hooks"
