@@ -50,6 +50,13 @@ def test_a_named_way_round_is_told_when_the_error_returns(world, model):
     assert told(world, FAILING, "error: the disk is full") == ""
 
 
+def test_the_stage_that_the_model_blames_is_known_in_another_line(world, model):
+    error = "tee: unrecognized option '--add'"
+    way = WAY | {"failed": "tee --add", "worked": "tee -a", "sign": error}
+    learn(world, model, [way], [("make | tee --add log", error), "make | tee -a log"])
+    assert "`tee -a` worked" in told(world, "cargo build | tee --add log", error)
+
+
 def test_a_way_round_is_not_told_to_one_who_has_just_tried_it(world, model):
     learn(world, model, [WAY])
     assert told(world, f"{WORKING} 2>&1 | tail") == ""

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from cuecard.base import files, record_files
+from cuecard.base import files, record_files, shell
 from cuecard.base.digest import safe_name, sha
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json
@@ -198,7 +198,9 @@ def gather(project: Project, chats: list[Mishaps]) -> list[Pitfall]:
 
 def _meet(pitfall: Pitfall, mishap: Mishap, session: str, place: int) -> None:
     pitfall.keys = unique(pitfall.keys + mishap.keys)[:_MOST_KEYS]
-    pitfall.programs = unique(pitfall.programs + mishap.programs)
+    # A model may blame a stage that seemed only to shape the output.
+    blamed = [one.program for part in _way(mishap).named[:1] for one in shell.commands(part)]
+    pitfall.programs = unique(pitfall.programs + mishap.programs + blamed)
     pitfall.signs = unique([*pitfall.signs, _way(mishap).sign])
     pitfall.sessions.add(session)
     pitfall.times += 1
