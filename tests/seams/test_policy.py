@@ -1,9 +1,13 @@
 """Every way in, against a pause, an excluded project and a local-only one."""
 
+import copy
+import shutil
+
 import httpx
 import pytest
 from support.hosted_mcp import Hosted
 from support.viewing import viewer
+from support.world import World
 
 from cuecard.mcp import tools
 
@@ -11,6 +15,27 @@ STATES = ["normal", "paused", "excluded", "local only"]
 MEMORY_IS_ON = {"normal", "local only"}
 SENDING_IS_ON = {"normal"}
 ALWAYS = set(STATES)
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory, cache):
+    """A world with a rule, a note and a turn, and a copy of its HOME."""
+    folder = tmp_path_factory.mktemp("taught").resolve()
+    world = World(folder / "home", cache)
+    world.run("remember", "--always", "Use tabs")
+    world.run("remember", "Walruses are deployed with make tusk")
+    world.chat().turn("Why is the importer slow?", "It lacked an index on orders.")
+    world.run("sync")
+    return world, shutil.copytree(world.home, folder / "saved")
+
+
+@pytest.fixture
+def world(world, taught):
+    """Put that HOME back in its place, as the store holds its paths."""
+    original, saved = taught
+    shutil.rmtree(original.home)
+    shutil.copytree(saved, original.home)
+    return copy.deepcopy(original)
 
 
 def enter(world, state):
@@ -153,10 +178,6 @@ WORKS_WHEN = {
 @pytest.mark.parametrize("way_in", WORKS_WHEN, ids=lambda way_in: way_in.__name__)
 def test_a_way_in_obeys_the_policy(world, service, model, way_in, state):
     world.service, world.model = service, model
-    world.run("remember", "--always", "Use tabs")
-    world.run("remember", "Walruses are deployed with make tusk")
-    world.chat().turn("Why is the importer slow?", "It lacked an index on orders.")
-    world.run("sync")
     world.log_in(service)
     world.running, world.cursor = world.chat("grok"), world.chat("cursor")
     world.running.start(), world.cursor.prompt("go on")
