@@ -38,8 +38,6 @@ and "worked" exactly from the two commands, only the part that teaches, in 70 ch
 for gaps. Copy as "sign" the few words of the error that would recur, and mean only this mistake."""
 _VERDICTS = ("way", "unsafe", "none")
 _SHARE_OF_CALL = 0.2
-_LEAST_CHARS = 4800  # A batch may ask this much, or so much for each of its turns.
-_CHARS_PER_TURN = 200
 _MOST_ASKINGS = 3  # Of one error.
 _MOST_RUNS = 4
 _COMMAND_CHARS = 200  # For what failed, and the run that is most like it.
@@ -144,8 +142,7 @@ def about(batch: list[Piece], room: int) -> Asked:
     owners = (project for project in projects.known().values() if tag in project.tags)
     project = next(owners, Project(tag=tag))
     met = pitfall_keeping.every_error(project)
-    wanted = max(_LEAST_CHARS, _CHARS_PER_TURN * len(batch))
-    budget = min(wanted, int(room * _SHARE_OF_CALL))
+    budget = int(room * _SHARE_OF_CALL)
     return Asked(project=project, questions=chosen(found, met, verdicts.read(project.tags), budget))
 
 
