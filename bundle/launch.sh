@@ -158,7 +158,10 @@ may_go_unawaited() {
     may_end_with_turn && return 1
     [ -e "$unawaited.overdue" ] && return 1
     read_payload || return 1
-    case $payload in *'"reason":"shutdown"'*) return 1 ;; esac # No hook follows this one of Grok's.
+    case $payload in
+    *'"reason":"shutdown"'*) return 1 ;; # No hook follows this one of Grok's.
+    *'"transcript_path":null'*) return 1 ;; # If it were killed, nothing else would have the reply.
+    esac
     true 2>/dev/null >"$unawaited.running"
 }
 

@@ -14,6 +14,7 @@ from cuecard.chats import chat_files, live_chats
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the launcher is a POSIX shell's")
 SECRET = "ghp_" + "a1B2c3D4e5" * 4
+UNWRITTEN = "/nowhere/rollout.jsonl"
 
 
 def stop_of(world, host):
@@ -98,10 +99,13 @@ def test_a_stop_is_awaited_where_the_machine_may_vanish_or_the_shim_keeps_order(
     assert list(map(json.loads, fire(world, host, stop, env=env))) == [stop]
 
 
-def test_the_stop_after_groks_end_is_awaited_as_no_hook_follows(world):
-    stop = {**stop_of(world, "grok"), "reason": "shutdown"}
+@pytest.mark.parametrize(
+    ("host", "fields"), [("grok", {"reason": "shutdown"}), ("codex", {"transcript_path": None})]
+)
+def test_a_stop_is_awaited_if_nothing_could_make_up_for_it(world, host, fields):
+    stop = {**stop_of(world, host), **fields}
     echo_for_python(world)
-    assert list(map(json.loads, fire(world, "grok", stop))) == [stop]
+    assert list(map(json.loads, fire(world, host, stop))) == [stop]
 
 
 def test_only_one_stop_is_left_running(world):
@@ -118,7 +122,7 @@ def test_the_next_hook_waits_for_the_stop(world, event):
     chat = codex_chat(world, saved=False)  # So only the stop knows the reply.
     chat.prompt("Mend the cart")
     held = Held(world)
-    answer(chat, "Mend the cart", f"Mended with {SECRET}")
+    answer(chat, "Mend the cart", f"Mended with {SECRET}", transcript_path=UNWRITTEN)
     assert b"Mended" not in world.everything_stored()
 
     # This hook lets the stop go only once it has begun to wait, and then waits as long as it takes.
@@ -164,7 +168,7 @@ def test_a_stop_that_comes_after_the_end_still_brings_its_reply(world):
     chat = codex_chat(world, saved=False)
     chat.prompt("Mend the cart")
     held = Held(world)
-    answer(chat, "Mend the cart", "Mended.")
+    answer(chat, "Mend the cart", "Mended.", transcript_path=UNWRITTEN)
     chat.send("SessionEnd")
     held.let_go()
     assert stored(world) == [("Mend the cart", ["Mended."])]
