@@ -92,16 +92,10 @@ def test_an_earlier_releases_index_does_not_outlive_a_change(world):
 
 
 @pytest.mark.parametrize(
-    ("cues", "earlier", "is_given"),
-    [
-        pytest.param("ship, crate, dock, berth", "Make the logo smaller", True, id="first-cue"),
-        pytest.param("crate, dock, berth, ship", "Make the logo smaller", False, id="last-cue"),
-        pytest.param("ship, crate, dock, berth", "", False, id="subject-is-not-new"),
-    ],
+    ("cues", "is_given"), [("ship, crate, dock, berth", True), ("crate, dock, berth, ship", False)]
 )
-def test_in_mid_chat_a_first_cue_brings_a_note_when_it_comes_up(world, cues, earlier, is_given):
+def test_in_mid_chat_a_first_cue_brings_a_note_and_a_last_one_does_not(world, cues, is_given):
     world.run("remember", "The harbour master signs each manifest.", "--cues", cues)
-    in_passing = "Tidy footer, header, sidebar, banner, carousel, tooltip, modal, avatar and ship"
     chat = world.chat()
-    assert "harbour" not in chat.turn(earlier or f"{in_passing} icons, badges, tabs, pagers")
+    chat.turn("Make the logo smaller", "It is smaller. Shall I ship it?")
     assert ("harbour" in chat.prompt("ship the smaller logo")) == is_given

@@ -8,7 +8,6 @@ from cuecard.search import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cuecard.model.chats import LiveChat
     from cuecard.model.hits import NoteHit
     from cuecard.search.queries import Query
 
@@ -17,7 +16,7 @@ _PER_LOG_SCORE = 2.4
 _PER_LOG_LENGTH = -1.5  # A long prompt has more chances to match by luck.
 # A first prompt often needs memory, and a twentieth seldom.
 _AT_FIRST_PROMPT = 0.5
-_PER_LOG_DEPTH = -0.35
+_PER_LOG_DEPTH = -0.45
 _FOR_FIRST_CUE = 1.8  # A writer lists the surest cue first. The nth is worth an nth of this.
 
 
@@ -25,21 +24,14 @@ def _outline(text: str) -> str:
     return f" {' '.join(map(terms.uninflected, terms.words(text)))} "
 
 
-def of_note(hit: NoteHit, query: Query, chat: LiveChat) -> float:
-    """Above zero, the note is worth giving."""
+def of_note(hit: NoteHit, query: Query, depth: int) -> float:
+    """`depth` is the number of prompts before this one. Above zero, the note is worth giving."""
+    said = _outline(query.text)
+    places = (place for place, cue in enumerate(hit.note.cues, 1) if _outline(cue) in said)
     return (
         _PRIOR
         + _PER_LOG_SCORE * math.log(hit.score)
         + _PER_LOG_LENGTH * math.log(sum(query.words.values()))
-        + (_PER_LOG_DEPTH * math.log(1 + chat.depth) if chat.depth else _AT_FIRST_PROMPT)
-        + _for_cue(hit.note.cues, query, chat)
+        + (_PER_LOG_DEPTH * math.log(1 + depth) if depth else _AT_FIRST_PROMPT)
+        + _FOR_FIRST_CUE / next(places, math.inf)
     )
-
-
-def _for_cue(cues: list[str], query: Query, chat: LiveChat) -> float:
-    """A note helps when its subject comes up, and not once the chat is well into it."""
-    said = _outline(query.text)
-    for place, cue in enumerate(cues, 1):
-        if _outline(cue) in said and not terms.stems(cue).issubset(chat.topics):
-            return _FOR_FIRST_CUE / place
-    return 0

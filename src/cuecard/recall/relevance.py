@@ -53,7 +53,7 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
 
 def _likely_notes(query: Query, chat: LiveChat, asks_back: bool) -> list[NoteHit]:
     ranked = note_search.rank(query, chat.scopes, _RANKED_NOTES)
-    chances = {hit.id: odds.of_note(hit, query, chat) for hit in ranked}
+    chances = {hit.id: odds.of_note(hit, query, chat.depth) for hit in ranked}
     bar = -_WHEN_ASKED_BACK if asks_back else 0
     likely = [hit for hit in ranked if chances[hit.id] > bar]
     return sorted(likely, key=lambda hit: chances[hit.id], reverse=True)
