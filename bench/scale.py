@@ -5,10 +5,13 @@ import os
 import time
 from statistics import median
 
+from support.fakes import Model
 from support.world import SAMPLES, write
 
 from bench import stores
 from bench.speed import peak_megabytes
+from cuecard.chats import chat_files
+from cuecard.learn import backlog
 
 
 def agent_rows(prose, session, project, turns):
@@ -68,19 +71,47 @@ def report_import(name, fill):
         )
 
 
+def usual_turn(world, chat, prose):
+    """Return the worker's usual time for a turn. The first may have to catch up."""
+    times = []
+    for _ in range(10):
+        chat.turn(prose.text(25), prose.text(90))
+        start = cpu_seconds()
+        world.run("worker")
+        times.append(cpu_seconds() - start)
+    return median(times[1:])
+
+
 def one_more_turn(prose, turns):
-    """Return the worker's usual time. Learning is on, so each turn waits for a model."""
-    with stores.scratch() as world:
-        del world.env["CUECARD_LEARN"]
+    """Return its time as it is, once a turn was forgotten, and with a round of learning too."""
+    with stores.scratch() as world, Model() as model:
+        world.env |= model.env() | {"CUECARD_QUIET_MS": "0", "CUECARD_DAILY_CALLS": "100"}
+        world.run("config", "captureMinTurns", "1000")
         chat = world.chat()
         write(chat.transcript, "".join(agent_rows(prose, chat.session, world.project, turns)))
-        times = []
-        for _ in range(16):
-            chat.turn(prose.text(25), prose.text(90))
-            start = cpu_seconds()
-            world.run("worker")
-            times.append(cpu_seconds() - start)
-        return median(times[1:])
+        plain = usual_turn(world, chat, prose)
+        [stored] = chat_files.every()
+        world.run("forget", stored.turns()[0].id)
+        after_forgetting = usual_turn(world, chat, prose)
+        # As if the model had kept up with the chat.
+        pieces = backlog.unread()
+        backlog.mark_heard(pieces)
+        backlog.mark_read(stored, pieces)
+        world.run("config", "captureMinTurns", "1")
+        world.run("config", "captureMinMinutes", "0.0001")  # 0 means the default.
+        chat.turn(prose.text(25), prose.text(90))
+        world.run("sync")  # It names the model to the user, which the worker waits for.
+        model.requests.clear()
+        with_learning = usual_turn(world, chat, prose)
+        assert len(model.fact_prompts()) == 10, "each turn should have had its round"
+        return plain, after_forgetting, with_learning
+
+
+def report_turns(prose):
+    print("The worker's CPU time for one more turn: as it is, after a `forget`, and learning too")
+    for turns in (2, 220, 2200, 8800):
+        times = "  ".join(f"{seconds:.2f} s" for seconds in one_more_turn(prose, turns))
+        print(f"  after {turns:5,} turns  {times}", flush=True)
 
 
 def growth(prose, factor):
@@ -112,9 +143,7 @@ def main():
             stores.write_transcript(world, f"s{n}", None, prose.messages(500)) for n in range(60)
         ],
     )
-    print("The worker's CPU time for one more turn")
-    for turns in (2, 220, 2200, 8800):
-        print(f"  after {turns:5,} turns  {one_more_turn(prose, turns):.2f} s", flush=True)
+    report_turns(prose)
     print("At ten times the size")
     for (name, usual), tenfold in zip(growth(prose, 1).items(), growth(prose, 10).values()):
         print(

@@ -32,7 +32,7 @@ class StoredTurns:
 
     def __init__(self, chat: Chat, settled: Settled) -> None:
         self._chat = chat
-        is_in_step = settled.anchor and settled.anchor == _anchor(chat.path, settled.end)
+        is_in_step = settled.anchor and settled.anchor == anchor_at(chat.path, settled.end)
         self._settled = settled if is_in_step else Settled()
         self._open = _by_id(chat.raw_lines(self._settled.end))
 
@@ -62,7 +62,7 @@ class StoredTurns:
         end, _ = self._open[ids[-_OPEN_TURNS]][0]
         return Settled(
             end=end,
-            anchor=_anchor(self._chat.path, end),
+            anchor=anchor_at(self._chat.path, end),
             ids=" ".join([self._settled.ids, *ids[:-_OPEN_TURNS]]),
         )
 
@@ -86,7 +86,8 @@ def _by_id(lines: Iterable[_Line]) -> dict[str, list[_Line]]:
     return found
 
 
-def _anchor(path: str, end: int) -> str:
+def anchor_at(path: str, end: int) -> str:
+    """Return a fingerprint of a file, and of what it holds just before an offset."""
     facts = files.facts(path)
     if not facts or not 0 < end <= facts.st_size:
         return ""

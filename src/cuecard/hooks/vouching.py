@@ -18,6 +18,10 @@ from cuecard.model.chats import LiveChat
 from cuecard.model.events import Event
 from cuecard.model.scopes import NOWHERE
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _HARMLESS_ARGUMENTS = {"text", "quote", "cues", "always", "scope", "workspace"}
 
 
@@ -43,13 +47,16 @@ def _is_for(project: Project, arguments: Json) -> bool:
     return is_here and arguments.get("scope", "project") == "project"
 
 
-def _prompts(host: Host, chat: LiveChat, project: Project) -> list[str]:
-    turns = chat_files.of_session(project, chat.host, chat.session).turns()
-    if host.transcripts.stamp(chat.transcript):
-        turns += [turn for turn in host.transcripts.turns(chat.transcript) if not turn.is_machines]
+def _prompts(host: Host, chat: LiveChat, project: Project) -> Iterator[str]:
+    """The one in hand comes first: it is the usual one to save, and then no chat is read."""
     # The hook keeps only the start of a long prompt.
-    in_hand = chat.prompt if len(chat.prompt) < NOTE_CHARS else ""
-    return [in_hand, *(turn.user for turn in turns)]
+    yield chat.prompt if len(chat.prompt) < NOTE_CHARS else ""
+    for turn in chat_files.of_session(project, chat.host, chat.session).turns():
+        yield turn.user
+    if host.transcripts.stamp(chat.transcript):
+        for turn in host.transcripts.turns(chat.transcript):
+            if not turn.is_machines:
+                yield turn.user
 
 
 def _vouched(prompt: str, *, is_rule: bool) -> set[str]:

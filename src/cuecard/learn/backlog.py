@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 from collections.abc import Collection, Sequence
 
@@ -48,11 +49,21 @@ class Piece(Record):
         return abridging.shown(self.turn, is_last=self.is_last)
 
 
+class _Place(Record):
+    """A turn that leaves nothing for the worker, nor does any before it."""
+
+    turn: str = ""
+    start: int = 0  # Of its first line.
+    inode: str = ""
+    hidden: str = ""  # A digest. A turn that was passed over as hidden may be shown again.
+
+
 class Progress(Record):
     read: list[str] = []  # The keys of the pieces that were read.
     heard: list[str] = []  # And of those that were listened to for the ledger.
     size: int = 0  # The chat file's, when none was left for the worker.
     failures: int = 0
+    place: _Place | None = None  # The chat is parsed from here on.
 
 
 def _path(chat_path: str) -> str:
@@ -110,7 +121,10 @@ def mark_failed(chat: Chat) -> None:
 
 
 def unread(also: Collection[str] = (), *, only: bool = False) -> list[Piece]:
-    """Return the turns marked for learning, and any turn of the chat files `also`."""
+    """Return the turns marked for learning, and any turn of the chat files `also`.
+
+    Call it under the learning lock, as it saves each chat's place.
+    """
     return _unread(also if only else chat_files.paths_of(), also, note_index.hidden())
 
 
@@ -122,13 +136,53 @@ def _unread(paths: Collection[str], whole: Collection[str], hidden: Hidden) -> l
     found = []
     for path in sorted(paths, key=files.modified):
         state = progress(path)
-        if path not in whole and (files.size(path) == state.size or not _has_marks(path)):
-            continue
-        read = set(state.read)
-        for piece in pieces_of(chat_files.at(path), hidden):
-            if (piece.is_marked or path in whole) and piece.key not in read:
-                found.append(piece)
+        if path in whole:
+            read = set(state.read)
+            pieces = pieces_of(chat_files.at(path), hidden)
+            found += [piece for piece in pieces if piece.key not in read]
+        elif files.size(path) != state.size and (state.place or _has_marks(path)):
+            found += _read_on(chat_files.at(path), state, hidden)
     return found
+
+
+def _read_on(chat: Chat, state: Progress, hidden: Hidden) -> list[Piece]:
+    """Return a chat's marked turns that are unread, and move its place up to them."""
+    now = _Place(inode=_inode(chat.path), hidden=sha(repr(hidden), 16))
+    place = state.place if state.place and state.place.hidden == now.hidden else None
+    turns, starts = _turns_from(chat, place)
+    pieces = _pieces(chat, turns, hidden)
+    read = set(state.read)
+
+    def is_done(piece: Piece) -> bool:
+        return piece.key in read or not piece.is_marked
+
+    if done := list(itertools.takewhile(is_done, pieces)):
+        # It is parsed again, as the next turn answers its reply.
+        now.turn = done[-1].turn.id
+        now.start = starts[now.turn]
+        if now != state.place:
+            _save(chat.path, state.replace(place=now))
+    return [piece for piece in pieces if not is_done(piece)]
+
+
+def _inode(path: str) -> str:
+    return files.stamp(path).partition(":")[0]
+
+
+def _turns_from(chat: Chat, place: _Place | None) -> tuple[list[Turn], dict[str, int]]:
+    """Return the turns from a place on, or all if it no longer holds; and where each starts."""
+    offset = place.start if place and place.inode == _inode(chat.path) else 0
+    lines = {start: chat_files.parse(raw) for start, raw in chat.raw_lines(offset)}
+    turns = chat_files.merge(lines.values())
+    if place and offset and not _stand_alone(turns, place):
+        return _turns_from(chat, None)
+    return turns, {line.id: start for start, line in reversed(lines.items())}
+
+
+def _stand_alone(turns: list[Turn], place: _Place) -> bool:
+    """A turn with no prompt is a later part of one before the place, or its rewinding."""
+    is_there = bool(turns) and turns[0].id == place.turn and not turns[0].is_rewound
+    return is_there and all(turn.user for turn in turns)
 
 
 def _has_marks(path: str) -> bool:
@@ -213,12 +267,16 @@ def _row(path: str, end: int, start: int = 0, earlier: str = "0") -> str:
     if end in (0, state.size):
         return "0"
     chat = chat_files.at(path)
-    lines = [line for offset, line in chat.lines(start) if offset <= end]
     count, *origins = earlier.split("\t")
-    if not count.isdecimal() or (start and any(line.fate for line in lines)):
-        return _row(path, end)  # A rewind can undo what was counted.
+    if start:
+        turns = chat_files.merge(line for offset, line in chat.lines(start) if offset <= end)
+        if not count.isdecimal() or any(turn.fate for turn in turns):
+            return _row(path, end)  # A rewind can undo what was counted.
+    else:
+        turns, starts = _turns_from(chat, state.place)
+        turns = [turn for turn in turns if starts[turn.id] < end]
     read = set(state.read)
-    pieces = _pieces(chat, chat_files.merge(lines), {})
+    pieces = _pieces(chat, turns, {})
     marks = [piece.turn.learn for piece in pieces if piece.is_marked and piece.key not in read]
     found = (Origin(workspace=chat.workspace, host=chat.host, mark=mark) for mark in unique(marks))
     origins += map(record_files.line_of, found)
