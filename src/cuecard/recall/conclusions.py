@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _READ_CHARS = 12_000
 _SHORTEST = 12
-_NOD_CHARS = 25  # A shorter sentence is worth only the query's words that it holds.
+_NOD_CHARS = 25  # A shorter sentence gains nothing by coming first.
 
 
 def _sentences(text: str) -> list[str]:
@@ -54,9 +54,9 @@ def about(stems: set[str], ending: str, before: str, width: int) -> str:
     earlier = [sentence for sentence in _sentences(before) if _count(stems, sentence) > 1]
 
     def worth(place: int, sentence: str) -> float:
-        position = 1.5 / (1 + place) if place < min(3, len(closing)) else 0
+        leads = place < min(3, len(closing)) and len(sentence) >= _NOD_CHARS
+        position = 1.5 / (1 + place) if leads else 0
         position += (place == len(closing) - 1) / 4
-        matched = min(3, _count(stems, sentence))
-        return matched if len(sentence) < _NOD_CHARS else matched + position
+        return position + min(3, _count(stems, sentence))
 
     return _best(closing + earlier, worth, width)
