@@ -38,7 +38,7 @@ def commit(message: str) -> None:
         return
     if not os.path.exists(layout.GIT_IGNORE.path()):
         files.write(layout.GIT_IGNORE.path(), _IGNORED)
-    if not _try_commit(message):
+    if not (os.path.exists(layout.GIT.path()) and _try_commit(message)):
         _clear_stale_locks()
         files.remove(layout.GIT.path("index"))  # It may be damaged, and `add` makes it anew.
         _git("init", "--quiet", "--template=")
