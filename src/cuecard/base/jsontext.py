@@ -94,9 +94,10 @@ def object_in(text: str | bytes) -> Json:
     if isinstance(text, bytes):
         text = text.decode("utf-8", "replace")
     try:
-        return as_dict(loads(text))
+        value, rest = first_value(text)
     except ValueError:
         return {}
+    return value if isinstance(value, dict) and not rest.strip() else {}
 
 
 def check_nesting(value: object) -> None:
@@ -141,4 +142,4 @@ def strings(value: object) -> list[str]:
 
 
 def dicts(value: object) -> list[Json]:
-    return [item for item in as_list(value) if isinstance(item, dict)]
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

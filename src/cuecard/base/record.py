@@ -6,11 +6,14 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, ClassVar
 
     from typing_extensions import Self, dataclass_transform
 
     from cuecard.base.jsontext import Json
+
+    _Decoder = Callable[[Any], Any]
 else:
 
     def dataclass_transform(**_):
@@ -19,6 +22,7 @@ else:
 
 _DAMAGED = object()
 _STORED_BY_MISTAKE = ("_kinds", "_modules", "_mutable", "stored_fields")  # By 0.2.0 on Python 3.9.
+_EMPTY: tuple[object, ...] = ("", [], None)
 # What JSON may hold for each annotation. Any other name is an alias for a choice of strings.
 _PLAIN_TYPES: dict[str, type | tuple[type, ...]] = {
     "str": str,
@@ -36,6 +40,7 @@ class Record:
     _kinds: ClassVar[dict[str, str]] = {}
     _modules: ClassVar[dict[str, str]] = {}  # Where each field is declared.
     _mutable: ClassVar[list[str]] = []
+    _decoders: ClassVar[dict[str, _Decoder]] = {}  # Each is made when it is first needed.
     # Each stored field's name, by its key in JSON.
     stored_fields: ClassVar[dict[str, str]] = {}
 
@@ -45,6 +50,7 @@ class Record:
         cls._kinds = {**cls._kinds, **own}
         cls._modules = {**cls._modules, **dict.fromkeys(own, cls.__module__)}
         cls._mutable = list(cls._mutable)
+        cls._decoders = {}
         cls.stored_fields = dict(cls.stored_fields)
         for name in own:
             if isinstance(getattr(cls, name, None), (list, dict, set)):
@@ -53,7 +59,8 @@ class Record:
                 cls.stored_fields[_in_camel_case(name) if camel_case else name] = name
 
     def __init__(self, **fields: Any) -> None:
-        self._check_names(fields)
+        if fields:
+            self._check_names(fields)
         for name in self._mutable:
             if name not in fields:
                 fields[name] = getattr(self, name).copy()
@@ -96,8 +103,11 @@ class Record:
                     record._unknown[key] = raw
             elif type(raw) is str and cls._kinds[name] == "str":  # By far the commonest.
                 setattr(record, name, raw)
-            elif (value := _decode(cls._kinds[name], raw, cls._modules[name])) is not _DAMAGED:
-                setattr(record, name, value)
+            else:
+                if name not in cls._decoders:
+                    cls._decoders[name] = _decoder(cls._kinds[name], cls._modules[name])
+                if (value := cls._decoders[name](raw)) is not _DAMAGED:
+                    setattr(record, name, value)
         return record
 
     def to_json(self) -> Json:
@@ -109,42 +119,68 @@ class SparseRecord(Record):
     """A record that is stored by the thousand, and so leaves out what is empty."""
 
     def to_json(self) -> Json:
-        whole = super().to_json()
-        return {key: value for key, value in whole.items() if value not in ("", [], None)}
+        found = {}
+        for key, name in self.stored_fields.items():
+            value = getattr(self, name)
+            if value or value not in _EMPTY:
+                found[key] = value if type(value) is str else _encode(value)
+        for key, value in self._unknown.items():
+            if value not in _EMPTY:
+                found[key] = value
+        return found
 
 
 def _in_camel_case(name: str) -> str:
     return name[0] + name.title().replace("_", "")[1:]
 
 
-def _decode(kind: str, raw: Any, module: str) -> Any:
-    """Check a JSON value against an annotation, which is still a string here.
+def _decoder(kind: str, module: str) -> _Decoder:
+    """Return what checks a JSON value against an annotation, which is still a string here.
 
     A record that it names is looked up in `module`, which must import it at run time.
     """
     if kind in _PLAIN_TYPES:
-        return raw if isinstance(raw, _PLAIN_TYPES[kind]) else _DAMAGED
-    if kind == "list[str]" and isinstance(raw, list):
-        return [item for item in raw if isinstance(item, str)]
-    if kind == "dict[str, str]" and isinstance(raw, dict):
-        return {key: item for key, item in raw.items() if isinstance(item, str)}
+        return _of_type(_PLAIN_TYPES[kind])
     if kind.endswith(" | None"):
-        if raw is None or raw == {}:
-            return None
-        return _decode(kind.removesuffix(" | None"), raw, module)
-    if kind.startswith("list[") and isinstance(raw, list):
-        items = [_decode(kind[len("list[") : -1], item, module) for item in raw]
-        return [item for item in items if item is not _DAMAGED]
-    if kind.startswith("dict[str, ") and isinstance(raw, dict):
-        item_kind = kind[len("dict[str, ") : -1]
-        values = {key: _decode(item_kind, item, module) for key, item in raw.items()}
-        return {key: value for key, value in values.items() if value is not _DAMAGED}
+        given = _decoder(kind.removesuffix(" | None"), module)
+        return lambda raw: None if raw is None or raw == {} else given(raw)
+    if kind == "list[str]":
+        return _strings
+    if kind.startswith("list["):
+        return _list_of(_decoder(kind[len("list[") : -1], module))
+    if kind.startswith("dict[str, "):
+        return _dict_of(_decoder(kind[len("dict[str, ") : -1], module))
     nested = getattr(sys.modules[module], kind, None)
     if isinstance(nested, type) and issubclass(nested, Record):
-        return nested.from_json(raw) if isinstance(raw, dict) else _DAMAGED
-    if "[" not in kind and isinstance(raw, str):
-        return raw
-    return _DAMAGED
+        return lambda raw: nested.from_json(raw) if isinstance(raw, dict) else _DAMAGED
+    return _of_type(() if "[" in kind else str)
+
+
+def _of_type(types: type | tuple[type, ...]) -> _Decoder:
+    return lambda raw: raw if isinstance(raw, types) else _DAMAGED
+
+
+def _strings(raw: Any) -> Any:
+    return [item for item in raw if isinstance(item, str)] if isinstance(raw, list) else _DAMAGED
+
+
+def _list_of(decode_item: _Decoder) -> _Decoder:
+    def decode(raw: Any) -> Any:
+        if not isinstance(raw, list):
+            return _DAMAGED
+        return [item for item in map(decode_item, raw) if item is not _DAMAGED]
+
+    return decode
+
+
+def _dict_of(decode_item: _Decoder) -> _Decoder:
+    def decode(raw: Any) -> Any:
+        if not isinstance(raw, dict):
+            return _DAMAGED
+        items = zip(raw, map(decode_item, raw.values()))
+        return {key: item for key, item in items if item is not _DAMAGED}
+
+    return decode
 
 
 def _encode(value: object) -> object:

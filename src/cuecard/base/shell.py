@@ -6,6 +6,7 @@ from cuecard.base.record import Record
 
 _READ_CHARS = 20_000
 _DEEPEST = 8
+_USUAL_WORD_CHARS = 80
 _SEPARATORS = "&|;\n()"
 _WORD_ENDS = " \t\r<>" + _SEPARATORS
 _SPECIAL = frozenset(_WORD_ENDS + "`$\"'\\")  # Any other character in a word stands for itself.
@@ -102,6 +103,10 @@ class _Reader:
 
     def _word(self) -> str:
         text = self._text
+        plain, space, _ = text[self._at : self._at + _USUAL_WORD_CHARS].partition(" ")
+        if space and _SPECIAL.isdisjoint(plain):
+            self._at += len(plain)
+            return plain
         word = ""
         is_quoted = False
         while self._at < len(text):

@@ -52,7 +52,7 @@ class Chat(Record):
             record_files.write(self.path, self.header, durable=durable)
         record_files.append(self.path, turns, durable=durable)
 
-    def lines(self, start: int = 0) -> Iterator[tuple[int, Turn]]:
+    def lines(self, start: int = 0, *, with_trace: bool = True) -> Iterator[tuple[int, Turn]]:
         """Yield each whole turn line from a byte offset, with the offset after it."""
         if not os.path.exists(self.path):
             return
@@ -60,7 +60,7 @@ class Chat(Record):
             file.seek(start)
             for raw in file:
                 start += len(raw)
-                line = parse(raw)
+                line = parse(raw) if with_trace else _untraced(raw)
                 if line.id:
                     yield start, line
 
@@ -98,8 +98,13 @@ def id_in(raw: bytes) -> str:
 
 
 def parse(raw: bytes) -> Turn:
-    line = Turn.from_json(jsontext.object_in(raw))
+    line = _untraced(raw)
     line.trace = line.trace or tool_runs.trace(line.runs)
+    return line
+
+
+def _untraced(raw: bytes) -> Turn:
+    line = Turn.from_json(jsontext.object_in(raw))
     if speakers.is_machines(line.user):
         line.user = ""  # An earlier release took it for the user's.
     return line

@@ -30,15 +30,15 @@ def is_worth_keeping(run: ToolRun) -> bool:
 
 def cleaned(run: ToolRun, workspace: str) -> ToolRun:
     """Make a run fit to store."""
-    inside = [path.removeprefix(workspace + os.sep) for path in run.paths[:_MOST_PATHS]]
-    # The rest quotes the team's file, which is never stored.
-    before, signature, _ = run.error.partition(TEAM_GUARD_SIGNATURE)
-    return run.replace(
-        id=run.id[:100],
-        command=ends(clean(run.command), _COMMAND_CHARS),
-        error=ends(clean(before + signature), _ERROR_CHARS),
-        paths=[clean(path, _TRACE_CHARS) for path in inside],
-    )
+    kept = run.replace(id=run.id[:100], command=ends(clean(run.command), _COMMAND_CHARS))
+    if run.error:
+        # The rest quotes the team's file, which is never stored.
+        before, signature, _ = run.error.partition(TEAM_GUARD_SIGNATURE)
+        kept.error = ends(clean(before + signature), _ERROR_CHARS)
+    if run.paths:
+        inside = [path.removeprefix(workspace + os.sep) for path in run.paths[:_MOST_PATHS]]
+        kept.paths = [clean(path, _TRACE_CHARS) for path in inside]
+    return kept
 
 
 def bounded(runs: list[ToolRun], most: int = MOST_RUNS) -> list[ToolRun]:

@@ -16,6 +16,7 @@ from cuecard.base.limits import MB, TRANSCRIPT_LINE_BYTES
 from cuecard.store import log
 
 _WHOLE_FILE_BYTES = 4 * TRANSCRIPT_LINE_BYTES
+_BUFFER_BYTES = 1 << 16  # Most openings are for the first few rows only.
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -27,7 +28,7 @@ def open_rows(path: str, from_text: Callable[[str], list[Json]] | None = None) -
     if path.endswith(".zst"):
         return _decompressed(path)
     if _is_plain(path):
-        return open(path, "rb", buffering=MB)
+        return open(path, "rb", buffering=_BUFFER_BYTES)
     if files.size(path) > _WHOLE_FILE_BYTES:
         raise CuecardError(f"{path} is over {_WHOLE_FILE_BYTES // MB} MB and not UTF-8 JSON Lines")
     text = files.read_text(path).lstrip()

@@ -15,7 +15,7 @@ def run_of(call_id: object, name: str, arguments: Json) -> ToolRun:
     run = ToolRun(id=as_str(call_id))
     name = name.lower()
     command = as_str(arguments.get("command"))
-    path = first_str(arguments, *PATH_KEYS)
+    path = "" if command else first_str(arguments, *PATH_KEYS)
     if "patch" in name and (patch := command or first_str(arguments, "patchText", "input")):
         run.kind = "edit"
         run.paths = _patched_paths(patch)

@@ -71,7 +71,7 @@ def of_chat(chat: Chat, known: Mishaps) -> Mishaps:
     lines = []
     starts: dict[str, int] = {}
     start = known.settled
-    for end, line in chat.lines(start):
+    for end, line in chat.lines(start, with_trace=False):
         lines.append(line)
         starts.setdefault(line.id, start)
         start = end

@@ -92,7 +92,7 @@ class _Reader(JsonLines):
             above = message_at.get(parent, parent)
             is_message = self.wrote(row) and not row.get("isMeta")
             message_at[own] = own if is_message or row.get("logicalParentUuid") else above
-            if row.get("type") != "user" or not self.read(row).prompt:
+            if row.get("type") != "user" or _has_results(row) or not self.read(row).prompt:
                 continue
             if above in prompt_after and is_linked:
                 yield range(prompt_after[above], start)
@@ -113,6 +113,11 @@ def _queued(attachment: Json) -> Row:
     if attachment.get("type") == "queued_command" and is_prompt and is_typed:
         return Row(prompt=tool_calls.text_of(attachment.get("prompt")), is_interjection=True)
     return Row()
+
+
+def _has_results(row: Json) -> bool:
+    parts = dicts(as_dict(row.get("message")).get("content"))
+    return any(part.get("type") == "tool_result" for part in parts)
 
 
 def _result(part: Json, row: Json) -> ToolRun:
