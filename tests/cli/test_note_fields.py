@@ -150,6 +150,34 @@ def test_our_comment_is_known_with_other_spaces(world, start):
     assert "Use bun" in world.run("recall", "install").stdout
 
 
+def respace(path):
+    write(path, path.read_text("utf-8").replace("<!-- cuecard ", "<!--cuecard "))
+
+
+def test_an_export_with_other_spaces_brings_back_no_erased_note(world):
+    world.run("remember", "Use pnpm")
+    respace(world.store / "MEMORY.md")
+    world.run("export", world.home / "all.zip")
+    world.run("forget", world.json("list")[0]["id"], "--purge")
+    world.run("import", world.home / "all.zip")
+    assert world.texts("list") == []
+
+
+def test_a_summary_line_with_other_spaces_stays_in_its_project(world):
+    world.run("remember", "Use pnpm")
+    scope = world.json("list")[0]["scope"]
+    line = f'- Carts live in redis <!--cuecard {{"scope":"{scope}"}} -->'
+    write(world.store / "memory_summary.md", f"v1\n\n{line}\n")
+    assert "- Carts live in redis\n" in world.chat().start()
+    assert "redis" not in world.chat(project=world.repo("blog")).start()
+
+
+def test_our_comment_with_other_spaces_is_not_imported_as_text(world):
+    path = write(world.project / "notes.md", '- Use pnpm <!--cuecard {"id":"n1"} -->\n')
+    world.run("import", path)
+    assert world.texts("list") == ["Use pnpm"]
+
+
 def test_what_an_old_python_stored_by_mistake_goes_with_an_edit(world):
     world.run("remember", "Use pnpm")
     path = world.store / "MEMORY.md"

@@ -35,7 +35,7 @@ def texts_in(path: str) -> list[str]:
         raise CuecardError("it is the team's file, which is read in place and never copied")
     text = _read(path)
     body = _FRONT_MATTER.sub("", text)
-    lines = body.split("\n")
+    lines = markdown.lines_of(body)
     notes = markdown.parse(lines)
     if body != text and not notes:
         return unique([one_line(body)])

@@ -37,7 +37,7 @@ def load() -> list[Note]:
 
 def last_saved() -> list[Note]:
     """Return the notes as git last had them, fit for the journal."""
-    lines = versions.notes_at(versions.head()).split("\n")
+    lines = markdown.lines_of(versions.notes_at(versions.head()))
     notes = markdown.parse(lines)
     scoping.assign(notes)
     for note in notes:

@@ -30,7 +30,7 @@ class _Source(SparseRecord):
 
 
 def _lines() -> list[str]:
-    return files.read_typed(layout.SUMMARY.path()).strip("\n").split("\n")
+    return markdown.lines_of(files.read_typed(layout.SUMMARY.path()).strip("\n"))
 
 
 def _change(edit: Callable[[list[str]], list[str]]) -> None:
@@ -151,7 +151,7 @@ def merge(text: str) -> None:
 
     def merged(before: list[str]) -> list[str]:
         own = before if any(before) else []
-        new = [line for line in text.strip("\n").split("\n") if line not in own]
+        new = [line for line in markdown.lines_of(text.strip("\n")) if line not in own]
         return own + new if any(new) else before
 
     _change(merged)

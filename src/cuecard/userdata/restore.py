@@ -161,7 +161,7 @@ def _restore_notes(contents: _Contents) -> int:
     erased = {name for name, version in versions.items() if version.erasures}
 
     def edit(draft: Draft) -> int:
-        lines = theirs.rstrip("\n").split("\n")
+        lines = markdown.lines_of(theirs.rstrip("\n"))
         found = markdown.parse(lines)
         scoping.assign(found)
         known = {*draft.live, *(r.note.id for r in history.gone(history.read(), draft.notes))}
