@@ -6,6 +6,7 @@ import os
 import pytest
 from support.past_work import ENDING, MIGRATION, half_done, switch
 
+HOST = "The staging host is quokka"
 LIMIT = "Never touch rows from 2026."
 WORDED = "Migrate orders to uuid keys, but leave the old rows."
 SUMMARY = "The orders table has uuid keys, and invoices are left."
@@ -99,6 +100,34 @@ def test_a_forgotten_turns_commit_is_not_told(world):
     world.run("sync")
     assert "quokka" in recent(world)[0]
     world.run("forget", world.json("search", "save the work")[0]["id"])
+    assert b"quokka" not in world.everything_stored()
+
+
+def test_the_last_commit_may_repeat_a_subject_and_is_no_dry_run(world):
+    chat = world.chat()
+    for subject in ("Fix lint", "Add the refund page", "Fix lint"):
+        chat.work("Carry on", [f'git commit -m "{subject}"'])
+    chat.work("Would it pass?", ['git commit --dry-run -m "Only a trial"'])
+    world.run("sync")
+    assert "| Last commit: Fix lint |" in recent(world)[0]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "subject"),
+    [
+        pytest.param(f"Mend the deploy. {HOST}.", "Point staging at host quokka", id="reworded"),
+        pytest.param("Commit that", HOST, id="only-in-the-commit"),
+    ],
+)
+def test_a_forgotten_note_is_not_told_as_a_commit(world, prompt, subject):
+    world.chat().work(prompt, [f'git commit -m "{subject}"'], "The script is mended and saved.")
+    world.run("sync")
+    assert "quokka" in recent(world)[0]
+    world.run("remember", HOST)
+    (note,) = world.json("list")
+    world.run("forget", note["id"])
+    assert "quokka" not in recent(world)[0]
+    world.run("forget", note["id"], "--purge")
     assert b"quokka" not in world.everything_stored()
 
 

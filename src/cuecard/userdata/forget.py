@@ -26,6 +26,7 @@ from cuecard.notes import drafts, history, notebook, stage1
 from cuecard.notes.drafts import Draft
 from cuecard.pitfalls import pitfall_keeping
 from cuecard.recall.given import given_erasing
+from cuecard.recall.handoff import commits
 from cuecard.search import terms
 from cuecard.store import locks, root
 from cuecard.userdata import erasers
@@ -79,7 +80,7 @@ def _sayings(quotes: dict[str, str], scope: str) -> Iterator[tuple[str, str]]:
         stored = files.read_bytes(path).lower()
         likely = [name for name in signs if all(sign in stored for sign in signs[name])]
         for turn in chat_files.at(path).turns() if likely else []:
-            said = gist(" ".join([turn.user, *turn.replies]))
+            said = gist(" ".join([turn.user, *turn.replies, *commits.subjects(turn)]))
             yield from ((name, turn.id) for name in likely if quotes[name] in said)
 
 

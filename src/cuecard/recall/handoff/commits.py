@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cuecard.base import shell
-from cuecard.base.text import line_bytes, one_line, unique
+from cuecard.base.text import line_bytes, one_line
 from cuecard.model.turns import Turn
 
 _MOST_BYTES = 110
@@ -14,14 +14,15 @@ _DOCUMENT = re.compile(r"\$\(cat <<[^\n]*\n")
 
 
 def subjects(turn: Turn) -> list[str]:
+    """Return them in order, with any repeats."""
     lines = [run.command for run in turn.runs if run.outcome == "ok" and "commit" in run.command]
     commands = [command for line in lines for command in shell.commands(line)]
-    return unique(_subject(command.words) for command in commands)
+    return [subject for command in commands if (subject := _subject(command.words))]
 
 
 def _subject(words: list[str]) -> str:
-    # A wrapper may come first.
-    if "git" not in map(shell.program_in, words[:2]) or "commit" not in words:
+    is_git = "git" in map(shell.program_in, words[:2])  # A wrapper may come first.
+    if not is_git or "commit" not in words or "--dry-run" in words:
         return ""
     flagged = (text for flag, text in zip(words, words[1:]) if _MESSAGE_FLAG.fullmatch(flag))
     message = _DOCUMENT.sub("", next(flagged, ""))

@@ -12,6 +12,7 @@ from cuecard.chats import chat_files, openers, own_words, tool_runs
 from cuecard.chats.chat_files import Chat
 from cuecard.model.runs import ToolRun
 from cuecard.model.turns import Turn
+from cuecard.notes import sayings
 from cuecard.notes.index import note_index
 from cuecard.notes.sayings import Hidden
 from cuecard.recall import evidence
@@ -67,16 +68,17 @@ def of(chat: Chat) -> Outline:
     if saved.basis != empty.basis or not is_in_step:
         saved = empty
     lines = list(chat.lines(saved.end))
-    if {line.id for _, line in lines} != {line.id for _, line in lines if line.user}:
-        saved = empty  # A turn in it has grown, or was rewound.
+    begun = {line.id for _, line in lines if line.user}
+    if any(line.id not in begun for _, line in lines):
+        saved = empty  # A turn that began before these lines has grown, or was rewound.
         lines = list(chat.lines())
     if settled := lines[: _settled_count([line.id for _, line in lines])]:
         saved = empty.replace(
             end=settled[-1][0],
-            outline=_extended(saved.outline, _standing(settled, hidden)),
+            outline=_extended(saved.outline, _standing(settled, hidden), hidden),
         )
         record_files.write(path, saved)
-    return _extended(saved.outline, _standing(lines[len(settled) :], hidden))
+    return _extended(saved.outline, _standing(lines[len(settled) :], hidden), hidden)
 
 
 def erase_all() -> None:
@@ -98,13 +100,12 @@ def _standing(lines: list[tuple[int, Turn]], hidden: Hidden) -> list[Turn]:
     return [turn for turn in turns if not turn.is_rewound]
 
 
-def _extended(outline: Outline, turns: list[Turn]) -> Outline:
+def _extended(outline: Outline, turns: list[Turn], hidden: Hidden) -> Outline:
     runs = [run for turn in turns for run in turn.runs]
     changed = [path for path in tool_runs.changed_paths(runs[::-1]) if not os.path.isabs(path)]
-    made = outline.commits | {text: turn.id for turn in turns for text in commits.subjects(turn)}
     outline = outline.replace(
         changed=unique(changed + outline.changed)[:_MOST_CHANGED],
-        commits=dict(list(made.items())[-_MOST_COMMITS:]),
+        commits=_last_commits(outline.commits, turns, hidden),
     )
     if commands := [run for run in runs if run.kind == "shell"]:
         outline.failure = _failure(commands[-1])
@@ -123,6 +124,17 @@ def _extended(outline: Outline, turns: list[Turn]) -> Outline:
         branch=work[-1].branch,
         failed_command=_failed_command(work[-1]),
     )
+
+
+def _last_commits(earlier: dict[str, str], turns: list[Turn], hidden: Hidden) -> dict[str, str]:
+    """A subject is hidden as a sentence is, since it may say a forgotten note in other words."""
+    made = dict(earlier)
+    for turn in turns:
+        for subject in commits.subjects(turn):
+            if not sayings.says(subject, hidden.get(turn.id, [])):
+                made.pop(subject, None)  # One that comes again moves to the end.
+                made[subject] = turn.id
+    return dict(list(made.items())[-_MOST_COMMITS:])
 
 
 def _is_work(turn: Turn) -> bool:
