@@ -175,3 +175,19 @@ def test_what_a_new_store_imports_is_not_redacted_and_indexed_again(world):
         db.execute("CREATE TABLE witness(one)")
     world.run("sync")
     assert b"witness" in index.read_bytes()
+
+
+def test_turns_that_an_older_copy_of_the_chat_lacks_are_read_again(world):
+    chat = world.chat()
+    chat.turn("Mend the cart", "It is mended.")
+    chat.turn("Mend the till", "That too.")
+    world.run("sync")
+    (path,) = world.store.glob("chats/*/*.jsonl")
+    backup = path.read_bytes()
+    for number in range(3):
+        chat.turn(f"Paint wall {number}", "It is painted.")
+    world.run("sync")
+    path.write_bytes(backup)
+    chat.turn("Lock the door", "It is locked.")
+    world.run("sync")
+    assert len(world.turns()) == 6

@@ -247,6 +247,9 @@ class Reading:
             return False
         if mark.anchor != self._anchor():
             return False
+        # An older copy of the chat's file may have been put back.
+        if mark.last and not (mark.last in self._stored or self._gone.since("turn", mark.last)):
+            return False
         # An earlier release may have stopped at a host's prompt, which opens no turn now.
         first = next(iter(self._transcripts.turns(self._source, mark.offset)), None)
         return first is not None and first.offset == mark.offset
