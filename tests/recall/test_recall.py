@@ -99,3 +99,10 @@ def test_in_mid_chat_a_first_cue_brings_a_note_and_a_last_one_does_not(world, cu
     chat = world.chat()
     chat.turn("Make the logo smaller", "It is smaller. Shall I ship it?")
     assert ("harbour" in chat.prompt("ship the smaller logo")) == is_given
+
+
+def test_a_cue_that_any_prompt_holds_brings_nothing(world):
+    world.run("remember", "The harbour master signs each manifest.", "--cues", "the, crate, ship")
+    chat = world.chat()
+    chat.turn("Make the logo smaller")
+    assert chat.prompt("ship the smaller logo") == ""

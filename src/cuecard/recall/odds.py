@@ -27,7 +27,9 @@ def _outline(text: str) -> str:
 def of_note(hit: NoteHit, query: Query, depth: int) -> float:
     """`depth` is the number of prompts before this one. Above zero, the note is worth giving."""
     said = _outline(query.text)
-    places = (place for place, cue in enumerate(hit.note.cues, 1) if _outline(cue) in said)
+    cues = enumerate(hit.note.cues, 1)
+    # One with no stem, such as "the", says nothing.
+    places = (place for place, cue in cues if _outline(cue) in said and terms.stems(cue))
     return (
         _PRIOR
         + _PER_LOG_SCORE * math.log(hit.score)
