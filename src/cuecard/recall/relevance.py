@@ -14,6 +14,7 @@ from cuecard.store import log
 
 MOST_HITS = 3
 _RANKED_NOTES = 6
+_NEAR_BEST_NOTE = 0.85  # The share of the best note's score that another needs.
 _WHEN_ASKED_BACK = 0.8  # What a note's log odds gain when the prompt asks about the past.
 _SAME = 0.8  # A text says nothing new when this share of its words has been said.
 _MOST_NAMES = 4  # Each costs a lookup.
@@ -53,9 +54,10 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
 
 def _likely_notes(query: Query, chat: LiveChat, asks_back: bool) -> list[NoteHit]:
     ranked = note_search.rank(query, chat.scopes, _RANKED_NOTES)
-    chances = {hit.id: odds.of_note(hit, query, chat.depth) for hit in ranked}
+    near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
+    chances = {hit.id: odds.of_note(hit, query, chat.depth) for hit in near}
     bar = -_WHEN_ASKED_BACK if asks_back else 0
-    likely = [hit for hit in ranked if chances[hit.id] > bar]
+    likely = [hit for hit in near if chances[hit.id] > bar]
     return sorted(likely, key=lambda hit: chances[hit.id], reverse=True)
 
 
