@@ -139,10 +139,14 @@ def test_a_long_request_is_titled_by_its_first_sentence(world):
     assert title.endswith("big. …")
 
 
-def test_the_commentary_before_a_last_message_is_left_out(world):
-    commentary = "Let me read the schema.\n\nIt has two keys. Now I'll write the script."
-    past(world, MIGRATION, reply=f"{commentary}\n\nOrders are done.\n\nI'll do invoices next.")
-    assert recent(world)[0].endswith("Ended: Orders are done. I'll do invoices next.")
+@pytest.mark.parametrize(
+    ("last", "found"),
+    [("Orders are done.", "The schema has two keys. "), (f"Orders are {'all ' * 40}done.", "")],
+)
+def test_the_commentary_before_a_last_message_is_left_out(world, last, found):
+    commentary = "Let me read the schema.\n\nThe schema has two keys.\n\nNow I'll write the script."
+    past(world, MIGRATION, reply=f"{commentary}\n\n{last}\n\nI'll do invoices next.")
+    assert recent(world)[0].endswith(f"Ended: {found}{last} I'll do invoices next.")
 
 
 @pytest.mark.parametrize("sentence", ["Step {} of the work is done. ", "第{}段階が終わりました。"])
