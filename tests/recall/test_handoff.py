@@ -264,3 +264,9 @@ def test_a_forgotten_chats_request_does_not_live_on_in_the_next(world, model):
     read(world, model, request=WORDED, summary="The orders are converted.", carries_on=True)
     world.run("forget", "--chat", first.session)
     assert WORDED.encode() not in world.everything_stored()
+
+
+def test_a_bare_done_comes_with_the_next_sentence(world):
+    middle = "".join(f"Step {number} took a while. " for number in range(40))
+    past(world, MIGRATION, reply=f"Done. Orders have uuid keys. {middle}Invoices remain.")
+    assert "Ended: Done. Orders have uuid keys. … " in recent(world)[0]

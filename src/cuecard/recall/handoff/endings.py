@@ -8,6 +8,7 @@ from cuecard.recall import narration
 
 _KEPT_BYTES = 450
 _PASSAGE_BYTES = 220
+_NOD_BYTES = 12  # "Done." says what was done only with the next sentence.
 _ENOUGH_BYTES = 150  # A shorter last message needs what was found before it.
 _CLOSING_LINES = 2  # A plan there is what is left to do.
 _GAP = "…"
@@ -35,6 +36,9 @@ def of(reply: str) -> Ending:
     if not passages:
         return Ending()
     first = passages[0].pop(0)
+    following = next(filter(None, passages), None)
+    if following and line_bytes(first) < _NOD_BYTES:
+        first += " " + following.pop(0)
     rest = unique(_shortened(passage) for passage in passages)
     rest = [passage for passage in rest if passage != first]
     last = _trailing(rest, _KEPT_BYTES)
