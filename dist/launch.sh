@@ -6,12 +6,15 @@
 #
 # A hook starts Python only if there may be something to say or to keep. In doubt, it does.
 # A payload is held in a variable, and is never written to disk.
+# With LC_ALL=C a tool starts sooner, as it loads no locale.
 #
 # shellcheck disable=SC3013 # Every shell has -nt, -ot and -ef, and so has POSIX since 2024.
 
-here=${0%/*}
+set -C # `>` fails if the file is there.
+here=${cuecard_dist:-${0%/*}} # A plugin's hook may name it, and run this file with `.`.
 store=${CUECARD_HOME:-$HOME/.cursor/memory}
 gates=$store/index/gates # Cuecard writes these from your notes.
+unawaited=$store/state/unawaited
 payload=
 
 # Is there work for Python?
@@ -75,16 +78,26 @@ may_bring_something_up() {
     case $payload in
     # Cursor's subagents get the rules here.
     *'"parent_tool_call_id"'* | */subagents/*) return 0 ;;
-    # A failed command, in the words of Cursor, of Grok and OpenCode, of Gemini, and of Copilot.
-    *'exitCode\":'[1-9-]* | *'exitCode\": '[1-9-]* | *'"exitCode":'[1-9-]*) return 0 ;;
-    *'"exit_code":'[1-9-]* | *'"exit_code": '[1-9-]*) return 0 ;;
-    *'Exit Code: '[1-9-]* | *'exit code '[1-9-]*) return 0 ;;
-    *'"turn_id"'*'"Bash"'*) has_codex_succeeded || return 0 ;;
+    *'"command'*) has_failed && return 0 ;;
     esac
     case $payload in
     *'*** '*' File: '*) payload_matches "$gates/after-file" ;; # A patch.
     *'"command":'*) payload_matches "$gates/after-command" ;;
-    *) payload_matches "$gates/after-file" ;;
+    *'"file_path'* | *'"filePath'* | *'"path'* | *'"target_file'* | *'"notebook_path'*)
+        payload_matches "$gates/after-file"
+        ;;
+    *) return 1 ;;
+    esac
+}
+
+# In the words of Cursor, of Grok and OpenCode, of Gemini, and of Copilot.
+has_failed() {
+    case $payload in
+    *'exitCode\":'[1-9-]* | *'exitCode\": '[1-9-]* | *'"exitCode":'[1-9-]*) return 0 ;;
+    *'"exit_code":'[1-9-]* | *'"exit_code": '[1-9-]*) return 0 ;;
+    *'Exit Code: '[1-9-]* | *'exit code '[1-9-]*) return 0 ;;
+    *'"turn_id"'*'"Bash"'*) ! has_codex_succeeded ;;
+    *) return 1 ;;
     esac
 }
 
@@ -104,7 +117,12 @@ has_codex_succeeded() {
     transcript=${payload#*'"transcript_path":'*\"}
     call=${payload##*'"tool_use_id":'}
     call=${call#*\"}
-    tail -n 3 "${transcript%%\"*}" 2>/dev/null | grep -q "\"${call%%\"*}\".*\"exit_code\": *0"
+    id="\"id\":\"${call%%\"*}\""
+    case $(LC_ALL=C tail -n 3 "${transcript%%\"*}" 2>/dev/null) in
+    *"$id"*'"exit_code":'[!0]*) return 1 ;; # It may be a later command's.
+    *"$id"*'"exit_code":0'*) return 0 ;;
+    esac
+    return 1
 }
 
 # $1 is a file of regular expressions. Where there is none, nothing can match.
@@ -119,12 +137,37 @@ payload_matches() {
 # only if that may be a part.
 read_payload() {
     [ -n "$payload" ] && return 0
-    payload=$(dd bs=65536 count=1 2>/dev/null)
+    payload=$(LC_ALL=C dd bs=65536 count=1 2>/dev/null)
     case $payload in
     '') return 1 ;;
     *\}) [ ${#payload} -lt 2000 ] && return 0 ;;
     esac
-    payload=$payload$(cat)
+    payload=$payload$(LC_ALL=C cat)
+}
+
+# Must the host wait for it?
+
+# A stop has nothing to say. While the file "running" is there, later hooks wait for it.
+# If one has waited in vain, the file is called "overdue".
+may_go_unawaited() {
+    case $1-$2 in
+    codex-stop | copilot-stop | gemini-stop | grok-stop) ;;
+    cursor-stop) [ -z "$SUPERMEMORY_API_KEY" ] || return 1 ;; # It may be a Cloud Agent.
+    *) return 1 ;;
+    esac
+    may_end_with_turn && return 1
+    [ -e "$unawaited.overdue" ] && return 1
+    read_payload || return 1
+    case $payload in
+    *'"reason":"shutdown"'*) return 1 ;; # No hook follows this one of Grok's.
+    *'"transcript_path":null'*) return 1 ;; # If it were killed, nothing else would have the reply.
+    esac
+    true 2>/dev/null >"$unawaited.running"
+}
+
+# A host may wait for as long as any process holds its pipes.
+release_host() {
+    exec </dev/null >/dev/null 2>&1
 }
 
 # Which Python?
@@ -147,7 +190,7 @@ sqlite3.connect(":memory:").execute("create virtual table t using fts5(x)")
 print(getattr(sys, "_base_executable", "") or sys.executable)'
     for name in python3 python /opt/homebrew/bin/python3 /usr/local/bin/python3; do
         python=$("$name" -I -c "$probe" 2>/dev/null </dev/null) || continue
-        printf '%s\n' "$python" 2>/dev/null >"$here/python"
+        printf '%s\n' "$python" 2>/dev/null >|"$here/python"
         rm -f "$here/python.told"
         return 0
     done
@@ -180,21 +223,24 @@ run_hook() {
         printf %s "$payload" | "$python" -I -S "$here/start.py" hook --host "$@"
     else
         "$python" -I -S "$here/start.py" hook --host "$@"
-    fi
+    fi || { [ -f "$here/python" ] && find_python; } # Our code exits 0, so this Python is broken.
 }
 
 if [ "$1" = hook ] && [ $# -eq 3 ] && [ "$2" != --host ]; then
     [ -f "$here/start.py" ] || exit 0
+    [ -z "$CUECARD_CHILD" ] || exit 0 # This is our own call of the host's model.
     if is_needed "$3"; then
-        if choose_python; then
-            # Our code always exits 0, so after any other status this Python is broken.
-            run_hook "$2" "$3" || { [ -f "$here/python" ] && find_python; }
-        else
+        if ! choose_python; then
             tell_once "$2" "$3"
+        elif may_go_unawaited "$2" "$3"; then
+            release_host
+            (run_hook "$2" "$3" --unawaited; rm -f "$unawaited.running") &
+        else
+            run_hook "$2" "$3"
         fi
     elif has_outcome_to_keep "$3" && choose_python; then
-        # There is nothing to say, so the host need not wait.
-        run_hook "$2" --keep-only >/dev/null 2>&1 &
+        release_host
+        run_hook "$2" --keep-only &
     fi
     exit 0
 fi
