@@ -103,11 +103,12 @@ def test_a_forgotten_turns_commit_is_not_told(world):
     assert b"quokka" not in world.everything_stored()
 
 
-def test_the_last_commit_may_repeat_a_subject_and_is_no_dry_run(world):
+def test_the_last_commit_may_repeat_a_subject_and_was_surely_made(world):
     chat = world.chat()
     for subject in ("Fix lint", "Add the refund page", "Fix lint"):
         chat.work("Carry on", [f'git commit -m "{subject}"'])
     chat.work("Would it pass?", ['git commit --dry-run -m "Only a trial"'])
+    chat.work("Try again", ['git commit -m "It may have failed" 2>&1 | tail -3'])
     world.run("sync")
     assert "| Last commit: Fix lint |" in recent(world)[0]
 

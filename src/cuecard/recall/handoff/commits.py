@@ -7,6 +7,7 @@ import re
 from cuecard.base import shell
 from cuecard.base.text import line_bytes, one_line
 from cuecard.model.turns import Turn
+from cuecard.pitfalls import ways_round
 
 _MOST_BYTES = 110
 _MESSAGE_FLAG = re.compile(r"-[a-z]*m|--message")
@@ -18,6 +19,12 @@ def subjects(turn: Turn) -> list[str]:
     lines = [run.command for run in turn.runs if run.outcome == "ok" and "commit" in run.command]
     commands = [command for line in lines for command in shell.commands(line)]
     return [subject for command in commands if (subject := _subject(command.words))]
+
+
+def made(turn: Turn) -> list[str]:
+    """Leave out those that may have failed unseen, as behind `| tail`."""
+    runs = [run for run in turn.runs if "commit" in run.command and ways_round.proves(run.command)]
+    return subjects(turn.replace(runs=runs))
 
 
 def _subject(words: list[str]) -> str:

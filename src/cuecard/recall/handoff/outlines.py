@@ -130,7 +130,7 @@ def _last_commits(earlier: dict[str, str], turns: list[Turn], hidden: Hidden) ->
     """A subject is hidden as a sentence is, since it may say a forgotten note in other words."""
     made = dict(earlier)
     for turn in turns:
-        for subject in commits.subjects(turn):
+        for subject in commits.made(turn):
             if not sayings.says(subject, hidden.get(turn.id, [])):
                 made.pop(subject, None)  # One that comes again moves to the end.
                 made[subject] = turn.id
