@@ -98,6 +98,9 @@ def turn(world, lab):
         done = world.spawn([*command, *flags], env=outer)
         assert "never played" not in done.stderr
         world.settle()
+        if host == "copilot":
+            # It may write a quick turn's rows only after its last hook. A sweep finds them.
+            world.run("sync")
         return dump.read_text()
 
     return run
