@@ -55,21 +55,24 @@ class Question(Record):
     mishap: Mishap
     error: str  # As it is shown.
     later: list[Later]  # What passed soon after, with no edit between.
-    likeness: float  # Of the one that is most like the failed command.
+    closest: str  # The command among those that is most like the failed one.
     chats: int = 1  # That have met this error.
 
     @property
     def evidence(self) -> list[str]:
         return [ways_round.form_id(one.run.command) for one in self.later]
 
+    @property
+    def likeness(self) -> float:
+        return terms.share(self.mishap.command, self.closest)
+
     def shown(self, number: int) -> str:
         failed = self.mishap.command
-        closest = max(self.later, key=lambda one: _likeness(failed, one)).run.command
-        lines = [f"Error {number}: {_short(failed, closest, _COMMAND_CHARS)}"]
+        lines = [f"Error {number}: {_short(failed, self.closest, _COMMAND_CHARS)}"]
         how_often = f" in {self.chats} chats" if self.chats > 1 else ""
         lines.append(f" said{how_often}: {self.error}")
         for place, one in enumerate(self.later, 1):
-            most = _COMMAND_CHARS if one.run.command == closest else _OTHER_COMMAND_CHARS
+            most = _COMMAND_CHARS if one.run.command == self.closest else _OTHER_COMMAND_CHARS
             lines.append(f" run {place}: {_short(one.run.command, failed, most)}")
         return "\n".join(lines)
 
@@ -158,12 +161,13 @@ def candidates(batch: list[Piece]) -> Iterator[Question]:
                     mishap=mishap.replace(turn=turn.id, at=turn.at),
                     error=_error(run, mishap),
                     later=later,
-                    likeness=max(_likeness(run.command, one) for one in later),
+                    closest=_closest(run.command, later),
                 )
 
 
-def _likeness(failed: str, later: Later) -> float:
-    return terms.share(failed, later.run.command)
+def _closest(failed: str, later: list[Later]) -> str:
+    commands = [one.run.command for one in later]
+    return max(commands, key=lambda command: terms.share(failed, command))
 
 
 def _error(run: ToolRun, mishap: Mishap) -> str:

@@ -21,9 +21,13 @@ def flat(command: str) -> str:
     return one_line(command.replace(" 2>&1", "")).replace("`", "'")
 
 
+def _without_documents(command: str) -> str:
+    return flat(_DOCUMENT.sub(r"\1 …", command))
+
+
 def squeezed(command: str) -> str:
     """Leave out here-documents and, if it is still long, most of its strings and paths."""
-    short = flat(_DOCUMENT.sub(r"\1 …", command))
+    short = _without_documents(command)
     if len(short) > MOST_CHARS:
         short = _LONG_PATH.sub(r"…\1", _LONG_STRING.sub(r"\1\2…\1", short))
     return short
@@ -35,7 +39,7 @@ def brief(command: str) -> str:
 
 def beside(command: str, other: str, most_chars: int) -> str:
     """Shorten a command for a reader who compares it with another, and looks for the fault."""
-    short = flat(_DOCUMENT.sub(r"\1 …", command))
+    short = _without_documents(command)
     if len(short) <= most_chars:
         return short
     short = _ABSOLUTE_PATH.sub(r"…\1", apart_from(short, other, context=3))
