@@ -140,14 +140,11 @@ def test_a_long_request_is_titled_by_its_first_sentence(world):
     assert title.endswith("big. …")
 
 
-@pytest.mark.parametrize(
-    ("last", "found"),
-    [("Orders are done.", "The schema has two keys. "), (f"Orders are {'all ' * 40}done.", "")],
-)
-def test_the_commentary_before_a_last_message_is_left_out(world, last, found):
-    commentary = "Let me read the schema.\n\nThe schema has two keys.\n\nNow I'll write the script."
-    past(world, MIGRATION, reply=f"{commentary}\n\n{last}\n\nI'll do invoices next.")
-    assert recent(world)[0].endswith(f"Ended: {found}{last} I'll do invoices next.")
+def test_no_wording_takes_a_replys_start_out(world):
+    start = "The migration failed on three rows. I'll need the password."
+    rest = "\n\n".join(f"Table {number} was only checked, and not changed." for number in range(4))
+    past(world, MIGRATION, reply=f"{start}\n\n{rest}")
+    assert f"Ended: {start} Table 0" in recent(world)[0]
 
 
 @pytest.mark.parametrize("sentence", ["Step {} of the work is done. ", "第{}段階が終わりました。"])

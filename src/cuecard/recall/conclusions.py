@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from cuecard.base.text import clip, ends, one_line, unique
-from cuecard.recall import narration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +10,8 @@ if TYPE_CHECKING:
 
 _READ_CHARS = 12_000
 _SHORTEST = 12
+# How a sentence on what the agent is about to do begins.
+_PLANS = ("let me ", "let's ", "i'll ", "i will ", "i'm ", "i need to ", "now ")
 _NOD_CHARS = 25  # A shorter sentence gains nothing by coming first.
 
 
@@ -27,7 +28,11 @@ def _sentences(text: str) -> list[str]:
 
 
 def _is_idle(sentence: str) -> bool:
-    return narration.is_plan(sentence) or sentence.endswith(("?", ":"))
+    lowered = sentence.lower().replace("’", "'")
+    first, _, rest = lowered.partition(" ")
+    # One word may come first, as in "Good, let me look".
+    is_plan = lowered.startswith(_PLANS) or (first.endswith(",") and rest.startswith(_PLANS))
+    return is_plan or sentence.endswith(("?", ":"))
 
 
 def _best(sentences: list[str], worth: Callable[[int, str], float], width: int) -> str:

@@ -1,16 +1,13 @@
-"""How a reply begins and closes, in whole sentences."""
+"""How a reply begins and closes, in whole sentences. Only its layout is read, not its words."""
 
 from __future__ import annotations
 
 from cuecard.base.record import Record
 from cuecard.base.text import line_bytes, one_line, unique
-from cuecard.recall import narration
 
 _KEPT_BYTES = 450
 _PASSAGE_BYTES = 220
 _NOD_BYTES = 12  # "Done." says what was done only with the next sentence.
-_ENOUGH_BYTES = 150  # A shorter last message needs what was found before it.
-_CLOSING_LINES = 2  # A plan there is what is left to do.
 _GAP = "…"
 _STOPS = (".", "!", "?", "。", "！", "？")
 _LEADS = (":", "：")
@@ -78,7 +75,7 @@ def _passages(reply: str) -> list[list[str]]:
     """Return each sentence of prose alone, and each list whole, with the line that leads to it."""
     passages: list[list[str]] = []
     lead = ""
-    for line in _without_commentary(_lines(reply)):
+    for line in _lines(reply):
         item = _item(line)
         text = item or line.lstrip("# ")
         if not line:
@@ -113,22 +110,6 @@ def _lines(reply: str) -> list[str]:
                 found.append(line)
         found.append("")
     return found
-
-
-def _without_commentary(lines: list[str]) -> list[str]:
-    """Some hosts join all of a turn's messages, and each but the last ends on what comes next."""
-    prose = [place for place, line in enumerate(lines) if line][:-_CLOSING_LINES]
-    plans = [place for place in prose if _ends_on_plan(lines[place])]
-    if not plans:
-        return lines
-    last_message = lines[plans[-1] + 1 :]
-    if _size(last_message) >= _ENOUGH_BYTES:
-        return last_message
-    return [line for place, line in enumerate(lines) if place not in plans]
-
-
-def _ends_on_plan(line: str) -> bool:
-    return not _item(line) and narration.is_plan(sentences(line)[-1])
 
 
 def _item(line: str) -> str:
