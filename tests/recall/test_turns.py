@@ -58,9 +58,9 @@ def test_words_in_common_bring_a_turn_only_when_asked_for(world):
 
 
 def test_in_mid_chat_did_you_asks_about_this_chat(world):
-    finished(world, "Update the open tickets", "I updated all six open tickets.")
-    question = "did you update the open tickets?"
-    assert "all six" in world.chat().prompt(question)
+    finished(world, "Water the lobby ferns", "I watered every fern in the lobby.")
+    question = "did you water the lobby ferns?"
+    assert "every fern" in world.chat().prompt(question)
     chat = world.chat()
     chat.turn("Make the footer logo smaller")
     assert chat.prompt(question) == ""
@@ -73,8 +73,8 @@ def test_a_turn_with_only_a_plan_is_found_but_not_given(world):
 
 
 def test_a_version_is_no_rare_name(world):
-    finished(world, "Release v4.9.2 today", "The release v4.9.2 is on the registry now.")
-    assert "past turn" not in world.chat().prompt("The footer of v4.9.2 is too tall")
+    finished(world, "Release v7.1.5 today", "The release v7.1.5 is on the registry now.")
+    assert "past turn" not in world.chat().prompt("The footer of v7.1.5 is too tall")
 
 
 def test_a_name_that_several_chats_used_brings_none(world):
