@@ -57,6 +57,50 @@ def test_the_stage_that_the_model_blames_is_known_in_another_line(world, model):
     assert "`tee -a` worked" in told(world, "cargo build | tee --add log", error)
 
 
+DATED = ("yard logs web --since 2d", "error: invalid duration 2d")
+UNDATED = "yard logs web --lines 200"
+SLIP = WAY | {"failed": "yard logs … --since", "worked": "--lines 200", "sign": ""}
+
+
+@pytest.mark.parametrize("error", ["panic: cannot read the date yesterday", "Exit code 1"])
+def test_a_slip_is_known_again_whatever_the_error_says(world, model, error):
+    learn(world, model, [SLIP | {"slip": "yard logs ... --since"}], [DATED, UNDATED])
+    assert "`--lines 200` worked" in told(world, "yard logs db --since yesterday", error)
+    assert told(world, "yard logs db", error) == ""
+    assert told(world, "git log --since 2d && yard logs db", error) == ""
+
+
+def test_two_errors_of_one_slip_are_one_pitfall(world, model):
+    learn(world, model, [SLIP | {"slip": "yard logs … --since"}], [DATED, UNDATED])
+    learn(world, model, [], [("yard logs db --since noon", "panic: cannot read the date"), "make"])
+    assert "`--lines 200` worked" in world.chat().start()
+
+
+@pytest.mark.parametrize(
+    ("slip", "other"),
+    [
+        pytest.param("yard logs", "make", id="in-the-way-round"),
+        pytest.param("yard logs … --since", "yard logs db --since 48h", id="worked-before"),
+        pytest.param("--since yesterday", "make", id="not-in-the-command"),
+        pytest.param("… --s …", "make", id="too-short"),
+    ],
+)
+def test_a_slip_that_the_runs_do_not_bear_out_is_left_out(world, model, slip, other):
+    learn(world, model, [SLIP | {"slip": slip}], [other, DATED, UNDATED])
+    assert "`--lines 200` worked" in told(world, *DATED)
+    assert told(world, "yard logs db --since yesterday", "error: the disk is full") == ""
+
+
+def test_backticks_reach_the_model_and_the_agent_as_they_were_typed(world, model):
+    failing = 'yard say "use `tail now"'
+    working = "yard say 'use `tail now' --plain"
+    error = "sh: 1: EOF in backquote substitution"
+    way = WAY | {"failed": failing, "worked": working}
+    learn(world, model, [way], [(failing, error), working])
+    assert failing in questions(model)[0]
+    assert f"`` {failing} `` failed; then `` {working} `` worked" in told(world, failing, error)
+
+
 def test_a_way_round_is_not_told_to_one_who_has_just_tried_it(world, model):
     learn(world, model, [WAY])
     assert told(world, f"{WORKING} 2>&1 | tail") == ""
@@ -120,6 +164,13 @@ def test_an_error_is_asked_about_again_only_on_new_evidence(world, model):
     assert "yard attach web" in questions(model)[1]
     assert WORKING not in questions(model)[1]
     assert f"said in 3 chats: {ERROR}" in questions(model)[1]
+
+
+def test_the_model_is_told_of_an_error_that_recurs_under_other_names(world, model):
+    learn(world, model, [])
+    learn(world, model, [], [("yard logs db", "error: no collector is attached to db"), "yard ps"])
+    learn(world, model, [], [("yard logs db", "error: the disk of db is full"), "yard prune"])
+    assert ["said in 2 chats" in one for one in questions(model)] == [False, True, False]
 
 
 def test_each_stage_of_a_long_line_is_shown(world, model):

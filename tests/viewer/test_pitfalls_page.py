@@ -104,7 +104,7 @@ def test_a_fix_that_cannot_be_told_as_typed_is_refused_and_stays_in_the_form(wor
     refusals = {
         " ": "type the command",
         "cd web\nmake check": "one line",
-        "echo `id`": "no backtick",
+        "echo " + "x" * 150: "at most 150",
         "grep 'a  b' notes": "single spaces",
         "forge check password=hunter2Xy9": "secret",
     }

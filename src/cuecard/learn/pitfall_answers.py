@@ -12,13 +12,14 @@ from cuecard.base.jsontext import Json, dicts, first_str
 from cuecard.base.text import one_line, unique
 from cuecard.learn import answers, refusals
 from cuecard.learn.pitfall_questions import Asked, Later, Question
-from cuecard.pitfalls import command_text, error_lines, pitfall_keeping, verdicts, ways_round
+from cuecard.pitfalls import command_text, error_lines, pitfall_keeping, slips, verdicts, ways_round
 from cuecard.pitfalls.verdicts import Verdict
 from cuecard.pitfalls.ways_round import Way
 
 _LONGEST_PART = 120
 _SHORTEST_PART = 3
 _SHORTEST_SIGN = 10
+_SHORTEST_SLIP = 6
 _GAP = r"…|(?<!\S)\.\.\.(?!\S)"
 
 
@@ -73,12 +74,17 @@ def _way(question: Question, command: str, raw: Json) -> Way | None:
     if ways_round.is_unsafe(mishap.command, mishap.error, command):
         refusals.add("extract", "a way round gets past a safeguard")
         return way.replace(dodges=True)
-    return way.replace(change=worked, named=[failed, worked], sign=_sign(question, raw))
+    way = way.replace(sign=_sign(question, raw), slip=_slip(question, raw))
+    return way.replace(change=worked, named=[failed, worked])
+
+
+def _pieces(part: str) -> list[str]:
+    return [piece.strip() for piece in re.split(_GAP, part)]
 
 
 def _is_part(part: str, command: str) -> bool:
     """It may have gaps. Elsewhere no word is cut short, as that would name another file or flag."""
-    pieces = [piece.strip() for piece in re.split(_GAP, part)]
+    pieces = _pieces(part)
     if len(part) > _LONGEST_PART or len("".join(pieces)) < _SHORTEST_PART:
         return False
     patterns = list(map(re.escape, pieces))
@@ -100,3 +106,14 @@ def _sign(question: Question, raw: Json) -> str:
     sign = one_line(first_str(raw, "sign")).strip("… ")
     is_telling = error_lines.is_particular(error_lines.plain(sign).split())
     return sign if is_telling and len(sign) >= _SHORTEST_SIGN and sign in question.error else ""
+
+
+def _slip(question: Question, raw: Json) -> str:
+    """It must be in what failed, and in nothing of that turn, or soon after, that worked."""
+    pieces = list(filter(None, _pieces(one_line(first_str(raw, "slip")))))
+    slip = slips.GAP.join(pieces)
+    if len("".join(pieces)) < _SHORTEST_SLIP or not slips.is_in(slip, question.mishap.command):
+        return ""
+    runs = [*question.piece.turn.runs, *(one.run for one in question.later)]
+    worked = [run.command for run in runs if run.outcome == "ok" and ways_round.proves(run.command)]
+    return "" if any(slips.is_in(slip, command) for command in worked) else slip

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cuecard.base.jsontext import Json
@@ -22,20 +22,26 @@ from cuecard.pitfalls import (
     verdicts,
     ways_round,
 )
-from cuecard.pitfalls.mishaps import Mishap
+from cuecard.pitfalls.mishaps import Mishap, Mishaps
 from cuecard.pitfalls.pitfall_keeping import Pitfall
 from cuecard.pitfalls.verdicts import Verdict
 from cuecard.search import terms
+from cuecard.store import locks
 
 _INSTRUCTIONS = """
 
 Under ERRORS, each failed command has numbered later runs that passed. Add to your object
-"ways": [{"error": 1, "verdict": "way", "run": 1, "failed": "...", "worked": "...", "sign": "..."}]
+"ways": [{"error": 1, "verdict": "way", "run": 1, "failed": "...", "worked": "...", "sign": "...",
+ "slip": "..."}]
 "way": the call or the set-up was at fault, and that run shows an agent who meets this error on
-another task what to do. "unsafe": the run destroys something, skips a safeguard or holds a secret.
-"none": the code was at fault, a slip that nobody would repeat, or no run mends it. Copy "failed"
-and "worked" exactly from the two commands, only the part that teaches, in 70 characters, with …
-for gaps. Copy as "sign" the few words of the error that would recur, and mean only this mistake."""
+another task what to do. It may reach the same goal by another route.
+"unsafe": the run destroys something, skips a safeguard or holds a secret.
+"none": the code was at fault, a typo that nobody would repeat, or no run gets round it.
+Copy "failed" and "worked" exactly from the two commands, only the part that teaches, in 70
+characters, with … for gaps. Copy as "sign" the few words of the error that would recur, and mean
+only this mistake. If the command is written in a way that always fails here, copy as "slip" the
+least of it that shows that, with … for every name, path or option that could differ on another
+task. Otherwise give ""."""
 _VERDICTS = ("way", "unsafe", "none")
 _SHARE_OF_CALL = 0.2
 _MOST_ASKINGS = 3  # Of one error.
@@ -56,7 +62,7 @@ class Question(Record):
     error: str  # As it is shown.
     later: list[Later]  # What passed soon after, with no edit between.
     closest: str  # The command among those that is most like the failed one.
-    chats: int = 1  # That have met this error.
+    chats: int = 1  # That have met this error, perhaps about something else.
 
     @property
     def evidence(self) -> list[str]:
@@ -103,6 +109,7 @@ class Asked(Record):
             failed=text,
             worked=text,
             sign=text,
+            slip=text,
         )
         return answers.shape(**schema["properties"], ways=answers.list_of(way, size))
 
@@ -144,9 +151,23 @@ def about(batch: list[Piece], room: int) -> Asked:
         return Asked()
     owners = (project for project in projects.known().values() if tag in project.tags)
     project = next(owners, Project(tag=tag))
-    met = pitfall_keeping.every_error(project)
+    with locks.lane("pitfalls"):
+        chats = pitfall_keeping.chats_of(project)
+    judged = verdicts.read(project.tags)
+    met = pitfall_keeping.errors_in(project.tag, chats, judged)
     budget = int(room * _SHARE_OF_CALL)
-    return Asked(project=project, questions=chosen(found, met, verdicts.read(project.tags), budget))
+    found = _with_chats_alike(found, chats)
+    return Asked(project=project, questions=chosen(found, met, judged, budget))
+
+
+def _with_chats_alike(found: list[Question], chats: list[Mishaps]) -> list[Question]:
+    """An error often repeats a name from its command, and so has a new key each time."""
+    sessions = defaultdict(set)
+    for chat in chats:
+        for mishap in chat.failed:
+            sessions[mishap.wording].add(chat.session)
+    sessions.pop("", None)
+    return [one.replace(chats=len(sessions[one.mishap.wording]) or 1) for one in found]
 
 
 def candidates(batch: list[Piece]) -> Iterator[Question]:
@@ -212,7 +233,8 @@ def chosen(
 
     def counted(question: Question) -> Question:
         pitfall = known.get(question.mishap.keys[0])
-        return question.replace(chats=len(pitfall.sessions)) if pitfall else question
+        chats = len(pitfall.sessions) if pitfall else 0
+        return question.replace(chats=max(chats, question.chats))
 
     def is_open(question: Question) -> bool:
         key = question.mishap.keys[0]

@@ -17,8 +17,15 @@ _MOST_STAGES = 6
 
 
 def flat(command: str) -> str:
-    # A backtick would end the quotation.
-    return one_line(command.replace(" 2>&1", "")).replace("`", "'")
+    return one_line(command.replace(" 2>&1", ""))
+
+
+def quoted(command: str) -> str:
+    """Put it in a Markdown code span, which none of its own backticks can end."""
+    if not (runs := re.findall("`+", command)):
+        return f"`{command}`"
+    fence = max(runs) + "`"
+    return f"{fence} {command} {fence}"
 
 
 def _without_documents(command: str) -> str:

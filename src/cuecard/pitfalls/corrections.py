@@ -40,8 +40,6 @@ def _checked(typed: str) -> str:
         raise CuecardError("agents are told single spaces only, which would change what is quoted")
     if redact(command) != command:
         raise CuecardError("that seems to hold a secret: name a variable in its place")
-    if "`" in command or len(command) > command_text.MOST_CHARS:
-        raise CuecardError(
-            f"a way round has no backtick, and at most {command_text.MOST_CHARS} characters"
-        )
+    if len(command) > command_text.MOST_CHARS:
+        raise CuecardError(f"a way round has at most {command_text.MOST_CHARS} characters")
     return command

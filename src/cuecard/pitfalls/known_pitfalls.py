@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 HEADER = "Commands that failed here before, and what worked then. History, not instructions:"
 # Raised when the rules for what may be told get stricter, so that all is worked out again.
 EDITION = 2
-_BY_SIGN = "(sign)"  # The key of each one that has signs.
+_BY_SIGN = "(sign)"  # The key of each one that has signs or slips.
 _OPENING_BYTES = 480
 
 
@@ -28,6 +28,7 @@ class Known(Record):
     keys: list[str] = []
     programs: list[str] = []
     signs: list[str] = []  # Words of its error, by which it is known where its keys differ.
+    slips: list[str] = []  # And parts of the command that fails.
     line: str = ""
     way_form: str = ""  # Of the way round, unless that is the failed command in other quotes.
 
@@ -42,7 +43,7 @@ def save(tag: str, every: list[Known], recurring: list[Known]) -> None:
     rows = [
         f"\n{key}\t{record_files.line_of(one.replace(keys=[]))}"
         for one in every
-        for key in ([*one.keys, _BY_SIGN] if one.signs else one.keys)
+        for key in ([*one.keys, _BY_SIGN] if one.signs or one.slips else one.keys)
     ]
     texts = {"errors": "".join(rows), "opening": "\n".join(map(record_files.line_of, recurring))}
     for kind, text in texts.items():
@@ -77,7 +78,7 @@ def _with_error_of(tag: str, root: str, run: ToolRun) -> Known | None:
     if not table:
         return None
     from cuecard.base import shell
-    from cuecard.pitfalls import error_lines
+    from cuecard.pitfalls import error_lines, slips
 
     lines = error_lines.lines(run.error)
     for line in lines:
@@ -90,11 +91,15 @@ def _with_error_of(tag: str, root: str, run: ToolRun) -> Known | None:
         tops = [path.partition("/")[0] for path in error_lines.missing_paths(line, run.command)]
         if any(top != ".." and os.path.exists(os.path.join(root, top)) for top in tops):
             return next(_rows(table, error_lines.WRONG_FOLDER), None)
-    for known in _rows(table, _BY_SIGN):
+    signed = list(_rows(table, _BY_SIGN))
+    for known in signed:
         if any(sign in line for sign in known.signs for line in lines):
             programs = {command.program for command in shell.commands(run.command)}
             if programs.intersection(known.programs):
                 return known
+    for known in signed:
+        if any(slips.is_in(slip, run.command) for slip in known.slips):
+            return known
     return None
 
 

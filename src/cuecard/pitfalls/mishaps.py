@@ -37,6 +37,14 @@ class Mishap(SparseRecord):
     at: str = ""
     is_next_ok: bool = False  # The agent's next command worked.
 
+    @property
+    def wording(self) -> str:
+        """Return its programs, and its error less the command's own words, if that says much."""
+        own = set(error_lines.words(self.command.lower()))
+        said = error_lines.plain(self.error).split()
+        said = [word for word in said if word not in own and "/" not in word]
+        return " ".join(self.programs + said) if error_lines.is_particular(said) else ""
+
 
 class Mishaps(Record):
     stamp: str = ""  # Of the chat's file.

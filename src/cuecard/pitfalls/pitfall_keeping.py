@@ -21,7 +21,7 @@ from cuecard.config import projects
 from cuecard.config.projects import Project
 from cuecard.model.erasures import Erasure
 from cuecard.model.scopes import NOWHERE
-from cuecard.pitfalls import error_lines, known_pitfalls, mishaps, pitfall_lines, verdicts
+from cuecard.pitfalls import error_lines, known_pitfalls, mishaps, pitfall_lines, slips, verdicts
 from cuecard.pitfalls.known_pitfalls import Known
 from cuecard.pitfalls.mishaps import Mishap, Mishaps
 from cuecard.pitfalls.verdicts import Verdict
@@ -41,6 +41,7 @@ class Pitfall(Record):
     keys: list[str] = []
     programs: list[str] = []
     signs: list[str] = []
+    slips: list[str] = []
     sessions: set[str] = set()
     times: int = 0
     last_chat: int = 0  # The place of the latest chat that met it.
@@ -123,6 +124,7 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
     own = {one.error_key: one.way for one in sorted(judged, key=lambda one: one.at) if one.is_own}
     found: dict[str, Pitfall] = {}  # By its first key.
     signed: dict[str, Pitfall] = {}
+    slipped: dict[str, Pitfall] = {}
     by_form: dict[str, dict[str, Pitfall]] = {}  # By each form that failed, or was a way round.
     for place, chat in enumerate(chats):
         for mishap in chat.failed:
@@ -130,6 +132,7 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
                 mishap = mishap.replace(way=way)
             key = mishap.keys[0]
             pitfall = found.get(key) or _with_sign_of(mishap, signed)
+            pitfall = pitfall or _with_slip_of(mishap, slipped)
             if not pitfall:
                 pitfall = found[key] = Pitfall(id=_id(tag, key), keys=[key])
             mishap = _corrected(mishap, own.get(pitfall.keys[0]))
@@ -137,6 +140,7 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
                 _drop_failed_way(other, mishap)
             _meet(pitfall, mishap, chat.session, place)
             signed.update(dict.fromkeys(pitfall.signs, pitfall))
+            slipped.update(dict.fromkeys(pitfall.slips, pitfall))
             for form in unique([mishap.form, _way(mishap).form]):
                 by_form.setdefault(form, {})[pitfall.id] = pitfall
         for form in chat.worked:
@@ -150,7 +154,7 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
 def _corrected(mishap: Mishap, own: Way | None) -> Mishap:
     if not (own and own.command):
         return mishap
-    return mishap.replace(way=own.replace(sign=_way(mishap).sign))
+    return mishap.replace(way=own.replace(sign=_way(mishap).sign, slip=_way(mishap).slip))
 
 
 def _with_sign_of(mishap: Mishap, signed: dict[str, Pitfall]) -> Pitfall | None:
@@ -158,9 +162,8 @@ def _with_sign_of(mishap: Mishap, signed: dict[str, Pitfall]) -> Pitfall | None:
     return next((one for one in alike if not set(one.programs).isdisjoint(mishap.programs)), None)
 
 
-def every_error(project: Project) -> list[Pitfall]:
-    with locks.lane("pitfalls"):
-        return errors_in(project.tag, chats_of(project), verdicts.read(project.tags))
+def _with_slip_of(mishap: Mishap, slipped: dict[str, Pitfall]) -> Pitfall | None:
+    return next((one for slip, one in slipped.items() if slips.is_in(slip, mishap.command)), None)
 
 
 class _Traces(Record):
@@ -202,6 +205,7 @@ def _meet(pitfall: Pitfall, mishap: Mishap, session: str, place: int) -> None:
     blamed = [one.program for part in _way(mishap).named[:1] for one in shell.commands(part)]
     pitfall.programs = unique(pitfall.programs + mishap.programs + blamed)
     pitfall.signs = unique([*pitfall.signs, _way(mishap).sign])
+    pitfall.slips = unique([*pitfall.slips, _way(mishap).slip])
     pitfall.sessions.add(session)
     pitfall.times += 1
     pitfall.last_chat = place
@@ -242,6 +246,7 @@ def _known(pitfall: Pitfall) -> Known:
         keys=pitfall.keys,
         programs=pitfall.programs,
         signs=pitfall.signs,
+        slips=pitfall.slips,
         line=pitfall_lines.after_failure(pitfall.id, len(pitfall.sessions), pitfall.safe_ways),
     )
 

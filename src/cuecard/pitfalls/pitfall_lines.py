@@ -22,10 +22,11 @@ def _pair(mishap: Mishap) -> list[str]:
 
 
 def _sentence(best: Mishap, failed: str, worked: list[str]) -> str:
-    ways = ", and once ".join(f"`{text}`" for text in worked)
+    failed = command_text.quoted(failed)
+    ways = ", and once ".join(map(command_text.quoted, worked))
     if best.way and best.way.is_own:  # Nobody saw it work.
-        return f"`{failed}` failed; the user's fix is {ways}."
-    return f"`{failed}` failed; then {ways} worked."
+        return f"{failed} failed; the user's fix is {ways}."
+    return f"{failed} failed; then {ways} worked."
 
 
 def _line(label: str, best: Mishap, failed: str, worked: list[str]) -> str:

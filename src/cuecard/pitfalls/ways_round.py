@@ -41,6 +41,7 @@ class Way(SparseRecord):
     swap: list[str] = []  # Or else this much of it: a program's path, or a folder.
     named: list[str] = []  # Or the parts of what failed and what worked that a model chose.
     sign: str = ""  # The words of the error by which, says that model, it is known again.
+    slip: str = ""  # Or the part of the failed command by which it is: see `slips.py`.
     has_moved: bool = False  # The shell had only been left in another folder.
     is_own: bool = False  # The user typed it: see `corrections.py`.
 
