@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from cuecard.base import clock, files
@@ -111,9 +112,18 @@ def change(by: str, edit: Callable[[Draft], T], *, then: Callable[[], object] | 
             then()
         if draft.is_changed or then:
             summary.update(draft.changes, list(draft.entries.values()))
-            versions.commit(f"{by.capitalize()}: {len(draft.changes)} changed")
-    note_index.refresh()
+            _commit_and_index(f"{by.capitalize()}: {len(draft.changes)} changed")
+        else:
+            note_index.refresh()
     return result
+
+
+def _commit_and_index(message: str) -> None:
+    """Each reads all of MEMORY.md, and neither needs the other."""
+    with ThreadPoolExecutor(1) as pool:
+        committing = pool.submit(versions.commit, message)
+        note_index.refresh()
+        committing.result()
 
 
 def _save(by: str, edit: Callable[[Draft], T]) -> tuple[Draft, T]:

@@ -41,17 +41,23 @@ _SHORTEST_QUOTE = 12  # Shorter words are in turns that have nothing to do with 
 
 def notes(ids: list[str], scopes: list[str] | None = None) -> str:
     """Remove notes, and hide the sentences that said them. Return the batch, for `undo`."""
+    batch, _ = picked_notes(lambda draft: [draft.find(name, scopes) for name in unique(ids)])
+    return batch
+
+
+def picked_notes(pick: Callable[[Draft], list[Note]]) -> tuple[str, list[Note]]:
+    """Forget those that `pick` finds in the file as it then is. Return the batch, and them."""
 
     def remove(draft: Draft) -> tuple[str, list[Note]]:
-        found = with_every_turn([draft.find(name, scopes) for name in unique(ids)])
+        found = with_every_turn(pick(draft))
         for note in found:
             draft.remove(note, Change(op="forget"))
         return draft.batch, found
 
     batch, gone = notebook.change("forget", remove)
     turns = {turn_id for note in gone for turn_id in note.turns}
-    erasers.take_back(Erasure(notes=set(ids), removed=gone, hidden_turns=turns))
-    return batch
+    erasers.take_back(Erasure(notes={note.id for note in gone}, removed=gone, hidden_turns=turns))
+    return batch, gone
 
 
 def pitfall(name: str, project: Project) -> None:

@@ -7,6 +7,7 @@ from cuecard.base.jsontext import Json
 from cuecard.base.redact import redact
 from cuecard.base.text import clip
 from cuecard.model.changes import Change
+from cuecard.model.notes import Note
 from cuecard.notes import history, notebook, undo
 from cuecard.notes.drafts import Draft
 from cuecard.userdata import forget
@@ -20,20 +21,19 @@ def _outcome(draft: Draft) -> Json:
     return {"batch": draft.batch if draft.changes else "", "count": len(draft.changes)}
 
 
-def _still_there(request: Request) -> list[str]:
+def _still_there(request: Request, draft: Draft) -> list[Note]:
     """One note that has gone meanwhile must not spoil a whole selection."""
-    live = {note.id for note in request.notes}
-    ids = [name for name in request.lines("id") if name in live]
-    if not ids:
+    found = list(filter(None, map(draft.get, request.lines("id"))))
+    if not found:
         raise CuecardError("it was removed or rewritten elsewhere")
-    return ids
+    return found
 
 
 def set_standing(request: Request) -> Json:
     standing = note_form.standing_named(request.text("standing"))
 
     def edit(draft: Draft) -> Json:
-        for old in map(draft.find, _still_there(request)):
+        for old in _still_there(request, draft):
             if standing != old.standing:
                 notebook.settle(draft, old, old.replace(standing=standing))
         return _outcome(draft)
@@ -45,8 +45,8 @@ def forget_them(request: Request) -> Json:
     if chat := request.text("chat"):
         forget.erase(lambda: forget.of_chat(chat))
         return {}
-    ids = _still_there(request)
-    return {"batch": forget.notes(ids), "count": len(ids)}
+    batch, gone = forget.picked_notes(lambda draft: _still_there(request, draft))
+    return {"batch": batch, "count": len(gone)}
 
 
 def restore(request: Request) -> Json:

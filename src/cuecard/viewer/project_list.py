@@ -13,10 +13,11 @@ from cuecard.viewer.requests import Request
 
 def listing(request: Request) -> list[Json]:
     counts = Counter(note.scope for note in request.notes)
+    every = list(request.catalogue.projects().values())
     listed = []
-    for project in request.projects:
+    for project in every:
         total = sum(counts[scope] for scope in set(project.scopes))
-        name = _distinct_name(project, request.projects)
+        name = _distinct_name(project, every)
         listed.append({"tag": project.tag, "name": name, "notes": total})
     return listed
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from cuecard.base.text import unique
 from cuecard.config.projects import Project
 from cuecard.model.notes import Note
 from cuecard.search import terms
+from cuecard.viewer.catalogue import Catalogue
 
 T = TypeVar("T")
 _PAGE = 50
@@ -19,8 +21,12 @@ _PAGE = 50
 class Request(Record):
     fields: dict[str, str]
     project: Project
-    projects: list[Project]  # First the one that the viewer was started in.
-    notes: list[Note]  # Of every project, newest first.
+    catalogue: Catalogue
+
+    @functools.cached_property
+    def notes(self) -> list[Note]:
+        """Most changes do without, as reading thousands takes a while."""
+        return self.catalogue.notes()
 
     def text(self, name: str) -> str:
         return self.fields.get(name, "")
