@@ -63,12 +63,10 @@ def report_import(name, fill):
         fill(world)
         size = sum(path.stat().st_size for path in world.home.glob(".claude/projects/*/*")) / 1e6
         start = cpu_seconds()
-        peak = peak_megabytes(world, [*world.command, "import"])
-        seconds = cpu_seconds() - start
-        print(
-            f"  {name:28}{size:5.0f} MB at {size / seconds:5.1f} MB/s, peak {peak:.0f} MB",
-            flush=True,
-        )
+        seconds, peak = measured(world, "import")
+        used = cpu_seconds() - start
+        rates = f"{size / seconds:5.1f} MB/s, {size / used:5.1f} MB a second of CPU"
+        print(f"  {name:28}{size:5.0f} MB at {rates}, peak {peak:.0f} MB", flush=True)
 
 
 def usual_turn(world, chat, prose):
@@ -132,7 +130,7 @@ def growth(prose, factor):
 
 def main():
     prose = stores.prose_of(stores.PROJECTS)
-    print("\nImport, indexing included, by CPU time")
+    print("\nImport, indexing included")
     report_import(
         "200 agent transcripts", lambda world: [write_chat(world, prose, 1) for _ in range(200)]
     )

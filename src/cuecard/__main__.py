@@ -20,6 +20,10 @@ def main(argv: list[str] | None = None) -> int:
         from cuecard.worker.lanes import run_detached
 
         return run_detached()
+    if args == ["worker", "--follow"]:
+        from cuecard.worker.catching_up import follow
+
+        return follow()
     from cuecard.cli.main import run_command
 
     return run_command(args)

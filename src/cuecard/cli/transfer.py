@@ -19,13 +19,10 @@ from cuecard.base.text import clip, count
 from cuecard.cli import output
 from cuecard.hosts import specstory
 from cuecard.notes import agents_file, notebook
-from cuecard.pitfalls import pitfall_keeping
-from cuecard.recall import searching
-from cuecard.recall.handoff import state_keeping
 from cuecard.store import root
 from cuecard.userdata import export as exporting
 from cuecard.userdata import migrations, restore
-from cuecard.worker import host_memory, importing
+from cuecard.worker import catching_up, host_memory, importing
 
 
 def import_(args: Namespace) -> int:
@@ -33,19 +30,9 @@ def import_(args: Namespace) -> int:
     found = importing.discover(args.paths, output.here().root)
     if args.paths:
         importing.mark_erased(found)
-    totals = Counter[str]()
     outcomes = Counter[tuple[str, str]]()
-    for number, path in enumerate(found, 1):
-        _progress(number, len(found))
-        try:
-            totals += _take(path, os.getcwd() if args.paths else "", outcomes)
-        except (CuecardError, OSError) as error:
-            if isinstance(error, OSError) and error.filename != path:
-                raise  # The store is at fault, not the file.
-            totals["skipped"] += 1
-            cause = explain(error).removeprefix(path).lstrip(": ")
-            outcomes[_owner(path), f"skipped: {cause}"] += 1
-            output.tell(f"skipped {path}: {cause}")
+    with catching_up.while_reading(found):
+        totals = _take_each(found, os.getcwd() if args.paths else "", outcomes)
     if not args.paths:
         remembered = host_memory.take_all(output.here())
         totals["notes"] += remembered.notes
@@ -55,10 +42,7 @@ def import_(args: Namespace) -> int:
             output.tell(f"skipped {path}: {cause}")
         for path in importing.unread():
             outcomes[_owner(path), "not read: in an older form that Cuecard does not know"] += 1
-    pitfalls = []
-    for project in searching.every_project():
-        state_keeping.catch_up(project)
-        pitfalls += pitfall_keeping.catch_up(project)
+    pitfalls = catching_up.everywhere()
     added = f"{count(totals['turns'], 'new turn')} and {count(totals['notes'], 'new note')}"
     output.say(
         f"Imported {added} from {count(len(found) - totals['skipped'], 'file')}. Nothing was "
@@ -75,6 +59,24 @@ def import_(args: Namespace) -> int:
             "`cuecard pitfalls`, in a project, shows each with its way round."
         )
     return int(bool(args.paths) and totals["skipped"] == len(found) > 0)
+
+
+def _take_each(
+    found: list[str], otherwise: str, outcomes: Counter[tuple[str, str]]
+) -> Counter[str]:
+    totals = Counter[str]()
+    for number, path in enumerate(found, 1):
+        _progress(number, len(found))
+        try:
+            totals += _take(path, otherwise, outcomes)
+        except (CuecardError, OSError) as error:
+            if isinstance(error, OSError) and error.filename != path:
+                raise  # The store is at fault, not the file.
+            totals["skipped"] += 1
+            cause = explain(error).removeprefix(path).lstrip(": ")
+            outcomes[_owner(path), f"skipped: {cause}"] += 1
+            output.tell(f"skipped {path}: {cause}")
+    return totals
 
 
 def _owner(path: str) -> str:
