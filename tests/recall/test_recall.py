@@ -101,6 +101,22 @@ def test_in_mid_chat_a_first_cue_brings_a_note_and_a_last_one_does_not(world, cu
     assert ("harbour" in chat.prompt("ship the smaller logo")) == is_given
 
 
+def test_shared_words_that_bring_a_note_at_first_do_not_in_mid_chat(world):
+    world.run("remember", "The harbour master signs each manifest.", "--cues", "crate, dock, berth")
+    prompt = "print the manifest for the berth"
+    assert "harbour" in world.chat().prompt(prompt)
+    chat = world.chat()
+    chat.turn("Make the logo smaller")
+    assert chat.prompt(prompt) == ""
+
+
+def test_a_link_brings_a_note_by_its_path_and_not_by_its_site(world):
+    cues = "forge.example.org, wiki, sign-in"
+    world.run("remember", "The wiki at https://forge.example.org needs a sign-in.", "--cues", cues)
+    assert world.chat().prompt("look at https://forge.example.org/issues/12") == ""
+    assert "sign-in" in world.chat().prompt("look at https://forge.example.org/wiki")
+
+
 def test_a_cue_that_any_prompt_holds_brings_nothing(world):
     world.run("remember", "The harbour master signs each manifest.", "--cues", "the, crate, ship")
     chat = world.chat()

@@ -18,6 +18,9 @@ _PER_LOG_LENGTH = -1.5  # A long prompt has more chances to match by luck.
 _AT_FIRST_PROMPT = 0.5
 _PER_LOG_DEPTH = -0.45
 _FOR_FIRST_CUE = 1.8  # A writer lists the surest cue first. The nth is worth an nth of this.
+# Once a chat is under way, the agent seldom needs a note that only shares words with the prompt.
+_LATER_WITH_NO_SURE_CUE = -1.0
+_SURE_CUES = 2
 
 
 def _outline(text: str) -> str:
@@ -30,10 +33,13 @@ def of_note(hit: NoteHit, query: Query, depth: int) -> float:
     cues = enumerate(hit.note.cues, 1)
     # One with no stem, such as "the", says nothing.
     places = (place for place, cue in cues if _outline(cue) in said and terms.stems(cue))
+    first = next(places, math.inf)
+    is_loose = bool(depth and hit.note.cues) and first > _SURE_CUES
     return (
         _PRIOR
         + _PER_LOG_SCORE * math.log(hit.score)
         + _PER_LOG_LENGTH * math.log(sum(query.words.values()))
         + (_PER_LOG_DEPTH * math.log(1 + depth) if depth else _AT_FIRST_PROMPT)
-        + _FOR_FIRST_CUE / next(places, math.inf)
+        + _FOR_FIRST_CUE / first
+        + (_LATER_WITH_NO_SURE_CUE if is_loose else 0)
     )

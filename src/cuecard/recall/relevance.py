@@ -53,12 +53,20 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
 
 
 def _likely_notes(query: Query, chat: LiveChat, asks_back: bool) -> list[NoteHit]:
-    ranked = note_search.rank(query, chat.scopes, _RANKED_NOTES)
+    if "://" in query.text:
+        query = Query(" ".join(map(_without_site, query.text.split())))
+    ranked = note_search.rank(query, chat.scopes, _RANKED_NOTES) if query.words else []
     near = [hit for hit in ranked if hit.score >= _NEAR_BEST_NOTE * ranked[0].score]
     chances = {hit.id: odds.of_note(hit, query, chat.depth) for hit in near}
     bar = -_WHEN_ASKED_BACK if asks_back else 0
     likely = [hit for hit in near if chances[hit.id] > bar]
     return sorted(likely, key=lambda hit: chances[hit.id], reverse=True)
+
+
+def _without_site(word: str) -> str:
+    """Most links of a project start alike, so only the path says what one is about."""
+    _, is_link, address = word.partition("://")
+    return address.partition("/")[2] if is_link else word
 
 
 def _exact_notes(named: list[str], error: str, chat: LiveChat) -> list[NoteHit]:
