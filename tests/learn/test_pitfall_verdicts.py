@@ -101,6 +101,17 @@ def test_backticks_reach_the_model_and_the_agent_as_they_were_typed(world, model
     assert f"`` {failing} `` failed; then `` {working} `` worked" in told(world, failing, error)
 
 
+def test_a_line_that_any_failure_has_gives_way_to_the_models_sign(world, model):
+    general = "ERROR task failed"
+    particular = f"{general}\nerror: the lock file is stale"
+    way = WAY | {"failed": "yard check", "worked": "yard relock", "sign": "lock file is stale"}
+    learn(world, model, [], [("yard check", general)])
+    learn(world, model, [way], [("yard check", particular), "yard relock"])
+    assert "`yard relock` worked" in told(world, "yard check", particular)
+    assert told(world, "yard check", general) == ""
+    assert "relock" not in world.chat().start()
+
+
 def test_a_way_round_is_not_told_to_one_who_has_just_tried_it(world, model):
     learn(world, model, [WAY])
     assert told(world, f"{WORKING} 2>&1 | tail") == ""

@@ -129,7 +129,7 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
     for place, chat in enumerate(chats):
         for mishap in chat.failed:
             if way := named.get((mishap.turn, mishap.command)):
-                mishap = mishap.replace(way=way)
+                mishap = _judged(mishap, way)
             key = mishap.keys[0]
             pitfall = found.get(key) or _with_sign_of(mishap, signed)
             pitfall = pitfall or _with_slip_of(mishap, slipped)
@@ -149,6 +149,13 @@ def errors_in(tag: str, chats: list[Mishaps], judged: list[Verdict]) -> list[Pit
                 if form in pitfall.forms and error_lines.WRONG_FOLDER not in pitfall.keys:
                     pitfall.has_lapsed = True
     return list(found.values())
+
+
+def _judged(mishap: Mishap, way: Way) -> Mishap:
+    """If the model's sign is on another line, ours may be one that any failure has."""
+    if way.sign and way.sign not in mishap.error:
+        return mishap.replace(way=way, error=way.sign, keys=[error_lines.key(way.sign)])
+    return mishap.replace(way=way)
 
 
 def _corrected(mishap: Mishap, own: Way | None) -> Mishap:
