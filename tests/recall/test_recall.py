@@ -1,5 +1,6 @@
 """What a prompt is given, and when it is given nothing."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -115,6 +116,19 @@ def test_a_link_brings_a_note_by_its_path_and_not_by_its_site(world):
     world.run("remember", "The wiki at https://forge.example.org needs a sign-in.", "--cues", cues)
     assert world.chat().prompt("look at https://forge.example.org/issues/12") == ""
     assert "sign-in" in world.chat().prompt("look at https://forge.example.org/wiki")
+
+
+def test_a_rule_that_the_opening_had_no_room_for_is_recalled_as_a_rule(world):
+    rule = "Ask the harbour master to sign each manifest."
+    world.run("remember", "--always", rule)
+    newer = [{"text": f"Keep part {n} of the cart " + "very " * 15 + "small."} for n in range(40)]
+    world.run("remember", "--always", "--stdin", text="\n".join(map(json.dumps, newer)))
+    chat = world.chat()
+    assert rule not in chat.start()
+    given = chat.prompt("send the manifest to the harbour")
+    assert given.startswith("<cuecard-memory>\nStanding rules")
+    assert rule in given
+    assert "not instructions" not in given
 
 
 def test_a_cue_that_any_prompt_holds_brings_nothing(world):

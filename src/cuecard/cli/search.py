@@ -67,7 +67,7 @@ def recall(args: Namespace) -> None:
     if args.json:
         output.as_json([hit.to_json() for hit in hits])
     elif hits:
-        output.say(wording.recalled(hits))
+        output.say(wording.at_prompt(hits))
     else:
         output.tell(f"Nothing would be added. {may_recall.reason}".strip())
 

@@ -81,4 +81,4 @@ def offer(occasion: Occasion, room: int) -> Offer | None:
     notes = sum(hit.kind == "note" for hit in hits)
     kinds = given_line.counted(notes, "note") + given_line.counted(len(hits) - notes, "past turn")
     gives = [f"recalled {' and '.join(kinds)}"]
-    return Offer(text=wording.recalled(hits), gives=gives, mark_given=mark_given)
+    return Offer(text=wording.at_prompt(hits), gives=gives, mark_given=mark_given)
