@@ -72,7 +72,7 @@ def sweep() -> None:
 def has_fts5() -> bool:
     connection = sqlite.connect(":memory:")
     try:
-        connection.execute(f"CREATE VIRTUAL TABLE probe USING fts5(text, {TOKENIZER})")
+        connection.execute("SELECT fts5_source_id()")
     except sqlite.OperationalError:
         return False
     finally:

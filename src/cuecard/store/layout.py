@@ -40,10 +40,9 @@ class Area(Record):
     kept_files: int = 0
 
     def path(self, *parts: str) -> str:
-        name = self.name.replace("/", os.sep)
-        if not parts:
-            return os.path.join(root(), name)
-        return os.path.join(root(), name, self.prefix + parts[0], *parts[1:])
+        # A command asks hundreds of times, and `os.path.join` is several times slower.
+        own = root().rstrip(os.sep) + os.sep + self.name.replace("/", os.sep)
+        return own + os.sep + self.prefix + os.sep.join(parts) if parts else own
 
     def listing(self, suffix: str = "") -> list[str]:
         start = self.path("")
