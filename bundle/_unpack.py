@@ -51,6 +51,8 @@ def _unpack(bundle, folder):
     with open(os.open(folder / "all", os.O_CREAT | os.O_WRONLY), "w") as file:
         file.write(listed + "end\n")
         file.truncate()
+    now = time.time()
+    os.utime(folder / "all", (now, now))  # By our clock: a file server's may differ.
 
 
 def _has_size(path, size):

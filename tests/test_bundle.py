@@ -62,8 +62,8 @@ def test_twenty_first_runs_then_a_damaged_and_a_deleted_cache(world):
     ids=["empty", "cut", "zeroed"],
 )
 def test_a_hook_mends_its_compiled_code(world, damage):
-    world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
     world.run("remember", "--always", "Use tabs")
+    world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
     world.chat().start()
     (path,) = (world.home / "fresh").rglob("hooks.*-*[0-9a-f]")
     damaged = write(path, damage(path.read_bytes())).read_bytes()
@@ -73,6 +73,15 @@ def test_a_hook_mends_its_compiled_code(world, damage):
     assert damaged != mended == path.read_bytes()
 
 
+def test_the_cache_is_used_though_its_disk_keeps_another_time(world):
+    code = "import runpy, sys, time; now = time.time; time.time = lambda: now() - 600; "
+    code += "del sys.argv[0]; runpy.run_path(sys.argv[0], run_name='__main__')"
+    world.command[3:3] = ["-c", code]
+    world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
+    world.run("--version")
+    assert list((world.home / "fresh").rglob("*.pyc"))
+
+
 def another_build(world, number):
     data = PYZ.read_bytes()
     return write(
@@ -80,10 +89,22 @@ def another_build(world, number):
     )
 
 
+def empty_build(world, number):
+    """Return a zipapp with the real start-up, and next to nothing to unpack."""
+    path = world.home / f"{number}.pyz"
+    with zipfile.ZipFile(PYZ) as real, zipfile.ZipFile(path, "w") as archive:
+        for name in real.namelist():
+            if not name.startswith("site-packages/"):
+                archive.writestr(name, real.read(name))
+        archive.writestr("site-packages/cuecard/__main__.py", "def main(): return 0")
+        archive.infolist()[-1].comment = str(number).encode() * 16
+    return path
+
+
 def test_hosts_on_different_builds_leave_each_other_their_caches(world):
     world.env |= dict.fromkeys(("XDG_CACHE_HOME", "LOCALAPPDATA"), str(world.home / "fresh"))
     for number in range(9):
-        world.spawn([*world.command[:3], another_build(world, number), "--version"])
+        world.spawn([*world.command[:3], empty_build(world, number)])
     kept = {path.parent.name[0] for path in (world.home / "fresh").rglob("all")}
     assert kept == set("12345678")
 
