@@ -78,3 +78,23 @@ def test_the_history_can_be_deleted_as_the_changelog_says(world, note):
     assert len(world.json("list")) == 2
     assert len(world.turns()) == 1
     assert (world.store / ".git").is_dir()
+
+
+def test_a_new_store_keeps_none_from_an_old_export(world, tmp_path):
+    world.chat().turn(f"Reach the heron database with {HARMLESS}", f"Ran {HARMLESS}")
+    world.run("remember", "--always", f"Open the heron shell with {HARMLESS}")
+    world.run("sync")
+    exported = world.run("export").stdout.replace(HARMLESS, LEAKED)
+    assert LEAKED in exported
+    world.store = world.home / "new"
+    world.env["CUECARD_HOME"] = str(world.store)
+    world.run("import", write(tmp_path / "old.jsonl", exported))
+    world.run("sync")
+    assert len(world.turns()) == 1
+    assert holders(world) == []
+
+
+def test_a_folder_that_another_tool_filled_is_no_new_store(world):
+    write(world.store / "raw_memories.md", f"Reach the heron database with {LEAKED}\n")
+    world.run("sync")
+    assert holders(world) == []
