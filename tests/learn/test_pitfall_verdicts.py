@@ -101,9 +101,10 @@ def test_backticks_reach_the_model_and_the_agent_as_they_were_typed(world, model
     assert f"`` {failing} `` failed; then `` {working} `` worked" in told(world, failing, error)
 
 
-def test_a_line_that_any_failure_has_gives_way_to_the_models_sign(world, model):
+@pytest.mark.parametrize("cause", ["error: the lock file is stale", "the lock file\n  is stale"])
+def test_a_line_that_any_failure_has_gives_way_to_the_models_sign(world, model, cause):
     general = "ERROR task failed"
-    particular = f"{general}\nerror: the lock file is stale"
+    particular = f"{general}\n{cause}"
     way = WAY | {"failed": "yard check", "worked": "yard relock", "sign": "lock file is stale"}
     learn(world, model, [], [("yard check", general)])
     learn(world, model, [way], [("yard check", particular), "yard relock"])

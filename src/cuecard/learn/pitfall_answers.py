@@ -105,7 +105,7 @@ def _sign(question: Question, raw: Json) -> str:
     """Without a good one, the error is still known again by its keys."""
     sign = one_line(first_str(raw, "sign")).strip("… ")
     is_telling = error_lines.is_particular(error_lines.plain(sign).split())
-    return sign if is_telling and len(sign) >= _SHORTEST_SIGN and sign in question.error else ""
+    return sign if is_telling and len(sign) >= _SHORTEST_SIGN and sign in question.output else ""
 
 
 def _slip(question: Question, raw: Json) -> str:

@@ -60,6 +60,7 @@ class Question(Record):
     piece: Piece
     mishap: Mishap
     error: str  # As it is shown.
+    output: str  # All that is stored of it, which the model may have seen among the turns.
     later: list[Later]  # What passed soon after, with no edit between.
     closest: str  # The command among those that is most like the failed one.
     chats: int = 1  # That have met this error, perhaps about something else.
@@ -181,6 +182,7 @@ def candidates(batch: list[Piece]) -> Iterator[Question]:
                     piece=pieces[turn.id],
                     mishap=mishap.replace(turn=turn.id, at=turn.at),
                     error=_error(run, mishap),
+                    output=one_line(run.error),
                     later=later,
                     closest=_closest(run.command, later),
                 )

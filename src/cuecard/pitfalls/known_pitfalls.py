@@ -7,7 +7,7 @@ import os
 from cuecard.base import files, jsontext, record_files
 from cuecard.base.digest import safe_name
 from cuecard.base.record import Record
-from cuecard.base.text import fit
+from cuecard.base.text import ends, fit, one_line
 from cuecard.store import layout
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ HEADER = "Commands that failed here before, and what worked then. History, not i
 EDITION = 2
 _BY_SIGN = "(sign)"  # The key of each one that has signs or slips.
 _OPENING_BYTES = 480
+_SIGNED_CHARS = 4000  # Of an output's two ends, in which a sign is looked for.
 
 
 class Known(Record):
@@ -91,9 +92,10 @@ def _with_error_of(tag: str, root: str, run: ToolRun) -> Known | None:
         tops = [path.partition("/")[0] for path in error_lines.missing_paths(line, run.command)]
         if any(top != ".." and os.path.exists(os.path.join(root, top)) for top in tops):
             return next(_rows(table, error_lines.WRONG_FOLDER), None)
+    output = one_line(ends(run.error, _SIGNED_CHARS))
     signed = list(_rows(table, _BY_SIGN))
     for known in signed:
-        if any(sign in line for sign in known.signs for line in lines):
+        if any(sign in output for sign in known.signs):
             programs = {command.program for command in shell.commands(run.command)}
             if programs.intersection(known.programs):
                 return known
