@@ -80,7 +80,8 @@ def test_the_history_can_be_deleted_as_the_changelog_says(world, note):
     assert (world.store / ".git").is_dir()
 
 
-def test_a_new_store_keeps_none_from_an_old_export(world, tmp_path):
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_store_keeps_none_from_an_old_export(world, tmp_path, is_new):
     world.chat().turn(f"Reach the heron database with {HARMLESS}", f"Ran {HARMLESS}")
     world.run("remember", "--always", f"Open the heron shell with {HARMLESS}")
     world.run("sync")
@@ -88,6 +89,8 @@ def test_a_new_store_keeps_none_from_an_old_export(world, tmp_path):
     assert LEAKED in exported
     world.store = world.home / "new"
     world.env["CUECARD_HOME"] = str(world.store)
+    if not is_new:
+        world.run("sync")
     world.run("import", write(tmp_path / "old.jsonl", exported))
     world.run("sync")
     assert len(world.turns()) == 1

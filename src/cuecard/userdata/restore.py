@@ -10,6 +10,7 @@ from cuecard.base.digest import safe_name
 from cuecard.base.errors import CuecardError
 from cuecard.base.jsontext import Json, as_dict, first_str, strings
 from cuecard.base.record import Record
+from cuecard.base.redact import redact_stored
 from cuecard.base.version import FORMAT
 from cuecard.chats import chat_files, erased_marks, tombstones, turn_marks
 from cuecard.chats.chat_files import ChatHeader
@@ -110,7 +111,7 @@ def _contents(path: str) -> _Contents:
         elif kind == "marks":
             found.marks += strings(line.get("lines"))
         elif kind == "history":
-            found.changes.append(Change.from_json(as_dict(line.get("record"))))
+            found.changes.append(Change.from_json(as_dict(redact_stored(line.get("record")))))
         elif kind == "file":
             name = first_str(line, "name")
             found.texts[name] = export.redacted(name, first_str(line, "text"))
