@@ -8,7 +8,7 @@ from cuecard.base import files, record_files
 from cuecard.base.errors import CuecardError
 from cuecard.base.record import Record
 from cuecard.base.version import FORMAT
-from cuecard.store import layout
+from cuecard.store import layout, redaction_mark
 
 
 class _Marker(Record):
@@ -27,6 +27,8 @@ def check() -> None:
 def prepare() -> None:
     """Make the store ready for writing."""
     check()
+    if not os.path.exists(layout.root()):
+        redaction_mark.set_current()  # No earlier release has stored anything here.
     for path in layout.ignore_files():
         if not os.path.exists(path):
             files.write(path, "*\n", durable=False)
