@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import subprocess
 import sys
@@ -44,17 +45,26 @@ def version_of(zipapp: str) -> str:
     return jsontext.first_str(jsontext.object_in(manifest), "version")
 
 
+@functools.cache
+def _own_files() -> dict[str, bytes]:
+    """Read all but the packages at once: opening the zipapp is slow, and each host needs it."""
+    with zipfile.ZipFile(bundle()) as archive:
+        names = (name for name in archive.namelist() if not name.startswith("site-packages/"))
+        return {name: archive.read(name) for name in names}
+
+
 def script(name: str) -> bytes:
     """Return a script from the top of the zipapp."""
-    with zipfile.ZipFile(bundle()) as archive:
-        return archive.read(name)
+    return _own_files()[name]
 
 
 def plugin_files() -> dict[str, bytes]:
     """Return the commands, skills, rules, agents and Cursor's manifest, by relative path."""
-    with zipfile.ZipFile(bundle()) as archive:
-        names = (name for name in archive.namelist() if name.startswith(_PLUGIN_MEMBERS))
-        return {name.removeprefix(_PLUGIN_MEMBERS): archive.read(name) for name in names}
+    return {
+        name.removeprefix(_PLUGIN_MEMBERS): content
+        for name, content in _own_files().items()
+        if name.startswith(_PLUGIN_MEMBERS)
+    }
 
 
 def interpreter() -> str:
