@@ -131,6 +131,19 @@ def test_a_rule_that_the_opening_had_no_room_for_is_recalled_as_a_rule(world):
     assert "not instructions" not in given
 
 
+@pytest.mark.parametrize(("chats", "is_given"), [(3, True), (4, False)])
+def test_a_name_alone_brings_a_note_only_while_it_is_rare(world, chats, is_given):
+    note = "Splitting helpers.py was put off until the harbour master has signed."
+    world.run("remember", note, "--cues", "split, postponed, refactor")
+    for number in range(chats):
+        world.chat().turn(f"Add function {number} to helpers.py")
+    world.run("sync")
+    chat = world.chat()
+    chat.turn("Make the logo smaller")
+    given = chat.prompt("the date in the footer has the wrong time zone, see helpers.py")
+    assert ("harbour" in given) == is_given
+
+
 def test_a_cue_that_any_prompt_holds_brings_nothing(world):
     world.run("remember", "The harbour master signs each manifest.", "--cues", "the, crate, ship")
     chat = world.chat()

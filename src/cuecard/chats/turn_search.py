@@ -129,14 +129,20 @@ def following(connection: Connection, hit: TurnHit) -> TurnHit | None:
     return later
 
 
-def holding(connection: Connection, words: list[str], most_chats: int) -> list[TurnHit]:
-    """Return the turns with these words in a row, latest first, if few enough chats have them."""
+def rare_rows(connection: Connection, words: list[str], most_chats: int) -> list[int] | None:
+    """Return the rows with these words in a row, or None if too many chats have them."""
     if not db.has_table(connection, "totals"):
         return []
     rows = postings.newest_rows(connection, f'"{" ".join(words)}"', "", _MOST_USES)
-    keys, numbers = turn_keys.tally(rows, AGENT_WEIGHT)
-    if not rows or len(rows) == _MOST_USES or len(numbers) > most_chats:
+    _, numbers = turn_keys.tally(rows, AGENT_WEIGHT)
+    return rows if len(rows) < _MOST_USES and len(numbers) <= most_chats else None
+
+
+def holding(connection: Connection, words: list[str], most_chats: int) -> list[TurnHit]:
+    """Return the turns with these words in a row, latest first, if few enough chats have them."""
+    if not (rows := rare_rows(connection, words, most_chats)):
         return []
+    keys, numbers = turn_keys.tally(rows, AGENT_WEIGHT)
     turns = _by_key(connection, "SELECT key, id, date, branch FROM turns WHERE key", keys)
     chats = _by_key(connection, "SELECT number, session, host FROM chats WHERE number", numbers)
     hits = []

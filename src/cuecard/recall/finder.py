@@ -53,6 +53,13 @@ def turns_holding(text: str, project: Project, most_chats: int) -> list[TurnHit]
     return [hit.replace(scope=project.tag) for hit in hits]
 
 
+def is_rare(text: str, project: Project, most_chats: int) -> bool:
+    if not db.is_built(project.tag):
+        return True
+    with db.Open(project.tag) as connection:
+        return turn_search.rare_rows(connection, terms.words(text), most_chats) is not None
+
+
 def _still_matches(hit: TurnHit) -> bool:
     """Say whether a turn was found for more than the sentences that are hidden of it."""
     left = with_text(hit.replace(), settled=False)

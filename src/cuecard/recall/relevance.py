@@ -18,6 +18,7 @@ _NEAR_BEST_NOTE = 0.85  # The share of the best note's score that another needs.
 _WHEN_ASKED_BACK = 0.8  # What a note's log odds gain when the prompt asks about the past.
 _SAME = 0.8  # A text says nothing new when this share of its words has been said.
 _MOST_NAMES = 4  # Each costs a lookup.
+_MOST_CHATS_OF_NAME = 3  # One that comes up more often points to no one note.
 _ASKS_BACK = (
     "did we", "we decided", "we agreed", "we discussed", "last time", "you remember", "remind me",
     "we had this",
@@ -35,7 +36,8 @@ def for_prompt(query: Query, project: Project, chat: LiveChat) -> list[Hit]:
     named = [name for name in names.found_in(query.text) if not terms.stems(name) <= known]
     del named[_MOST_NAMES:]
     error = names.error_in(query.whole)
-    found: list[Hit] = [*_likely_notes(query, chat, asks_back), *_exact_notes(named, error, chat)]
+    found: list[Hit] = [*_likely_notes(query, chat, asks_back)]
+    found += _exact_notes(named, error, project, chat)
     # The host attaches a file after an `@`, so the agent sees how it stands now.
     unattached = [name for name in named if not names.is_attached(query.text, name)]
     if project.tag != NOWHERE:
@@ -69,16 +71,24 @@ def _without_site(word: str) -> str:
     return address.partition("/")[2] if is_link else word
 
 
-def _exact_notes(named: list[str], error: str, chat: LiveChat) -> list[NoteHit]:
-    """Return each note that is the only one to hold a name, or the error."""
+def _exact_notes(named: list[str], error: str, project: Project, chat: LiveChat) -> list[NoteHit]:
+    """Return each note that is the only one to hold a rare name, or the error."""
     found = []
     for text in filter(None, [error, *named]):
         holds = names.holds_error if text == error else names.holds
         ranked = note_search.rank(Query(text), chat.scopes, _RANKED_NOTES)
         holders = [hit for hit in ranked if holds(" ".join([hit.text, *hit.note.cues]), text)]
-        if len(holders) == 1:
+        if len(holders) == 1 and (text == error or _is_rare(text, project)):
             found += holders
     return found
+
+
+def _is_rare(name: str, project: Project) -> bool:
+    try:
+        return finder.is_rare(name, project, _MOST_CHATS_OF_NAME)
+    except db.IndexFault as fault:
+        log.fault("hook", fault)
+        return True  # Notes are still given while the index of turns is damaged.
 
 
 def _is_had(hit: Hit, chat: LiveChat) -> bool:
