@@ -57,6 +57,8 @@ def read_typed(path: str) -> str:
 
 
 def _with_plain_newlines(text: str) -> str:
+    if "\r" not in text:  # Far quicker to ask than to replace nothing.
+        return text
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
