@@ -6,8 +6,8 @@ That is a quarter of a large import, so a second process does it while the first
 from __future__ import annotations
 
 import contextlib
+import os
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 
@@ -48,7 +48,8 @@ def while_reading(paths: list[str]) -> Iterator[None]:
 
 def follow() -> int:
     """Keep up until stdin closes, as it does when the import ends or is killed."""
-    importing = threading.Thread(target=sys.stdin.read, daemon=True)
+    # Not through `sys.stdin`: Python aborts if it must exit while a thread holds that.
+    importing = threading.Thread(target=os.read, args=(0, 1), daemon=True)
     importing.start()
     while importing.is_alive():
         everywhere()

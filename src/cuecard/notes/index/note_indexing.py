@@ -89,7 +89,8 @@ def _fill(connection: Connection, table: str, values: list[tuple[str, ...]]) -> 
 def _digest(lines: list[str], note: Entry) -> str:
     """All that is stored of a note comes from its own lines, but for its id and its scope."""
     text = "\n".join([note.id, note.scope, *markdown.typed_lines(lines, note)])
-    return hashlib.sha256(text.encode()).hexdigest()[:16]  # On megabytes, twice as quick as `sha`.
+    # On megabytes, this is twice as quick as our `sha`.
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def _trigger_rows(connection: Connection, digests: list[str]) -> list[trigger_writing.Row]:
