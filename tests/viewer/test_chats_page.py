@@ -58,7 +58,8 @@ def test_a_reply_is_markdown_and_the_prompt_stays_as_typed(world, open_page):
     world.run("sync")
     page = open_page()
     page.locator("#search").fill("suites")
-    page.get_by_role("link", name="Make it").click()
+    # Until the search has run, the overview has a link of that name too.
+    page.get_by_role("link", name="Make it").filter(has=page.locator("mark")).click()
     reply = page.locator(".markdown")
     expect(reply.get_by_role("heading")).to_have_text("The plan")
     expect(reply.locator("ol ul code")).to_have_text("make all")
