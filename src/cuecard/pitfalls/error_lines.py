@@ -5,7 +5,7 @@ from __future__ import annotations
 from cuecard.base import shell
 from cuecard.base.text import clip, ends, one_line, unique
 
-_READ_CHARS = 4000
+READ_CHARS = 4000  # Of an output's two ends.
 _LINE_CHARS = 200
 _MOST_LINES = 6
 _KEY_WORDS = 10
@@ -49,7 +49,7 @@ _SIGNS = str.maketrans(dict.fromkeys("'\"`‘’“”,:;()[]{}", " "))
 
 def lines(output: str) -> list[str]:
     """Return the telling ones: those on how the command was called come first."""
-    found = unique(one_line(line) for line in ends(output, _READ_CHARS).split("\n"))
+    found = unique(one_line(line) for line in ends(output, READ_CHARS).split("\n"))
     found = [clip(line, _LINE_CHARS) for line in map(_message_in, found)]
     found = [line for line in found if not _only_gives_status(line)]
     telling = [line for line in found if is_miscalled(line) or is_denial(line)]

@@ -21,7 +21,6 @@ HEADER = "Commands that failed here before, and what worked then. History, not i
 EDITION = 2
 _BY_SIGN = "(sign)"  # The key of each one that has signs or slips.
 _OPENING_BYTES = 480
-_SIGNED_CHARS = 4000  # Of an output's two ends, in which a sign is looked for.
 
 
 class Known(Record):
@@ -78,31 +77,33 @@ def _with_error_of(tag: str, root: str, run: ToolRun) -> Known | None:
     table = files.read_bytes(_path(tag, "errors"))
     if not table:
         return None
-    from cuecard.base import shell
     from cuecard.pitfalls import error_lines, slips
 
     lines = error_lines.lines(run.error)
     for line in lines:
         for known in _rows(table, error_lines.key(line)):
             # Any line may call a program that is missing.
-            programs = {command.program for command in shell.commands(run.command)}
-            if programs.intersection(known.programs) or "command not found" in line:
+            if _calls_a_program_of(known, run) or "command not found" in line:
                 return known
         # A path that is there from the project's top was asked for from another folder.
         tops = [path.partition("/")[0] for path in error_lines.missing_paths(line, run.command)]
         if any(top != ".." and os.path.exists(os.path.join(root, top)) for top in tops):
             return next(_rows(table, error_lines.WRONG_FOLDER), None)
-    output = one_line(ends(run.error, _SIGNED_CHARS))
+    output = one_line(ends(run.error, error_lines.READ_CHARS))
     signed = list(_rows(table, _BY_SIGN))
     for known in signed:
-        if any(sign in output for sign in known.signs):
-            programs = {command.program for command in shell.commands(run.command)}
-            if programs.intersection(known.programs):
-                return known
+        if any(sign in output for sign in known.signs) and _calls_a_program_of(known, run):
+            return known
     for known in signed:
         if any(slips.is_in(slip, run.command) for slip in known.slips):
             return known
     return None
+
+
+def _calls_a_program_of(known: Known, run: ToolRun) -> bool:
+    from cuecard.base import shell
+
+    return any(command.program in known.programs for command in shell.commands(run.command))
 
 
 def _rows(table: bytes, key: str) -> Iterator[Known]:
