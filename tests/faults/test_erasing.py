@@ -159,6 +159,17 @@ def test_a_purge_counts_a_note_that_was_forgotten_before(world):
     assert "0 turns and 1 note." in world.run("forget", note["id"], "--purge").stdout
 
 
+def test_a_purged_chat_takes_the_words_of_a_note_that_was_forgotten_before(world):
+    world.run("remember", "Deploys go out on weekdays")
+    chat = world.chat()
+    chat.turn("From now on, feed the quokka first.", "Done.")
+    world.run("sync")
+    (note,) = [one for one in world.json("list") if "quokka" in one["text"]]
+    world.run("forget", note["id"])
+    world.run("forget", "--chat", chat.session, "--purge")
+    assert b"quokka" not in world.everything_stored()
+
+
 def test_a_purge_of_everything_names_each_project_first(world):
     with_another_project(world)
     told = world.run("uninstall", "--purge-data", text="n\n", status=1).stderr

@@ -141,7 +141,7 @@ def merge(tag: str) -> None:
     with locks.lane("index-" + safe_name(tag), wait=600):
         if db.exists(tag):
             with db.Open(tag, write=True, wait=db.LONG_WAIT) as connection:
-                connection.execute("INSERT INTO words(words) VALUES('optimize')")
+                db.merge_words(connection)
         files.remove(db.path(tag) + _UNMERGED)
 
 

@@ -134,6 +134,12 @@ def has_table(connection: Connection, name: str) -> bool:
     return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name=?", (name,)).fetchone())
 
 
+def merge_words(connection: Connection) -> None:
+    """That makes queries quick, and only then do deleted words leave the file."""
+    if has_fts5() and has_table(connection, "words"):
+        connection.execute("INSERT INTO words(words) VALUES('optimize')")
+
+
 def again_if_discarded(name: str, work: Callable[[], None]) -> None:
     """Repeat work whose index turned out to be damaged, and so has been deleted."""
     try:

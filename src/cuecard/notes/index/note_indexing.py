@@ -122,9 +122,8 @@ def _store_notes(connection: Connection, by_digest: dict[str, Entry]) -> None:
         run("DELETE FROM triggers WHERE digest NOT IN (SELECT digest FROM notes)")
     for digest, note in new.items():
         _insert(connection, markdown.whole(note), digest, searchable=searchable)
-    if searchable and (has_deleted or len(new) > _WORTH_MERGING):
-        # Merging makes queries quick, and drops the words of deleted notes for good.
-        run("INSERT INTO words(words) VALUES('optimize')")
+    if len(new) > _WORTH_MERGING:
+        db.merge_words(connection)
     run("UPDATE scopes SET notes=0")
     for total, scope in run("SELECT count(*), scope FROM notes GROUP BY scope").fetchall():
         run("UPDATE scopes SET notes=? WHERE name=?", (total, scope))
