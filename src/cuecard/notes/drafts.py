@@ -23,10 +23,10 @@ class Draft:
     """Each change takes a `why`: a journal line that says what kind of change it is."""
 
     def __init__(self, by: str = "") -> None:
-        text = files.read_typed(layout.NOTES.path())
+        text = files.read_typed(layout.NOTES.path()).rstrip("\n")
         if not text.strip():
-            text = markdown.TEMPLATE
-        self.lines = markdown.lines_of(text.rstrip("\n"))
+            text = markdown.TEMPLATE.rstrip("\n")
+        self.lines = markdown.lines_of(text)
         self.skimmed = markdown.skim(self.lines)  # The file's notes, before any change.
         scoping.assign(self.skimmed)
         self.entries = {entry.id: entry for entry in self.skimmed}  # With the changes so far.
@@ -161,7 +161,8 @@ class Draft:
         for scope, added in by_scope.items():
             name = known[scope].name if scope in known else scope.removeprefix("name:")
             markdown.insert(lines, scope, name, added)
-        newline = "\r\n" if b"\r\n" in files.read_bytes(layout.NOTES.path()) else "\n"
+        saved = files.read_bytes(layout.NOTES.path())
+        newline = "\r\n" if b"\r" in saved and b"\r\n" in saved else "\n"  # One byte is quicker.
         return newline.join([*markdown.without_empty_projects(lines), ""])
 
 

@@ -33,6 +33,7 @@ One note per bullet. Add, change or delete any; `**[always]**` makes one a stand
 """
 _OPEN = outline.OUR_COMMENT
 _CLOSE = "-->"
+_OUR_BULLET = "- **["
 _RESPACED = re.compile(r"<!--(?! cuecard \{)[^\S\n]*cuecard[^\S\n]*(?=\{)")
 # Formatters escape its brackets, and people leave out its stars.
 _TOPIC = re.compile(r"(?i)(\*\*|__|(?=\\?\[always\\?\](?!\()))\\?\[([^\]\\]{1,200})\\?\]\1:? *")
@@ -136,6 +137,14 @@ class Place(Record):
         note.scope = note.scope or self.scope
         return note
 
+    def after(self, line: str) -> Place:
+        """Return the place below a line that is no bullet."""
+        if heading := outline.heading_in(line):
+            below = self.replace()
+            below.enter(*heading)
+            return below
+        return self.replace(context=line) if line.startswith("applies_to:") else self
+
     def enter(self, level: int, line: str) -> None:
         title, facts = split_comment(line)
         self.heading = title.strip(" #:").lower()
@@ -188,27 +197,24 @@ def _bullets(lines: list[str]) -> Iterator[tuple[int, int, Place]]:
     """Yield the start, the end and the place of each bullet that may be a note."""
     place = Place()
     asides = outline.asides(lines)
-    position = 0
-    while position < len(lines):
-        line = "" if position in asides else lines[position]
-        end = position + 1
-        if outline.BULLET.match(line) and line.strip("-*_ \t"):
+    end = 0
+    for position, (line, following) in enumerate(zip(lines, [*lines[1:], ""])):
+        if position < end or position in asides:
+            continue
+        if line.startswith(_OUR_BULLET) and following.startswith(_OUR_BULLET):
+            end = position + 1  # By far the commonest case.
+        elif outline.BULLET.match(line) and line.strip("-*_ \t"):
             end = _end_of_note(lines, position, asides)
-            if place.heading not in _NOT_NOTES:
-                yield position, end, place
-        elif heading := outline.heading_in(line):
-            place = place.replace()
-            place.enter(*heading)
-        elif line.startswith("applies_to:"):
-            place = place.replace(context=line)
-        position = end
+        else:
+            place = place.after(line)
+            continue
+        if place.heading not in _NOT_NOTES:
+            yield position, end, place
 
 
 def _end_of_note(lines: list[str], start: int, asides: set[int]) -> int:
     """A nested list is part of its bullet, unless it holds notes of its own."""
     end = outline.end_of_bullet(lines, start)
-    if end == start + 1:
-        return end
     nested = {
         at: outline.BULLET.match(lines[at]) for at in range(start + 1, end) if at not in asides
     }

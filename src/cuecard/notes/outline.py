@@ -44,7 +44,7 @@ def _end_of_aside(lines: list[str], start: int) -> int:
 def headings(lines: list[str]) -> dict[int, tuple[int, str]]:
     """Return each one's level and text, by its line."""
     skipped = asides(lines)
-    found = enumerate(map(heading_in, lines))
+    found = ((at, heading_in(line)) for at, line in enumerate(lines) if "#" in line[:4])
     return {at: heading for at, heading in found if heading and at not in skipped}
 
 
@@ -59,8 +59,6 @@ def indent(line: str) -> str:
 
 def end_of_bullet(lines: list[str], start: int) -> int:
     end = start + 1
-    if end < len(lines) and lines[end].startswith("- **"):
-        return end  # By far the commonest case: another of our notes follows.
     inner_depth = len(indent(lines[start]).expandtabs(4)) + 2
     for position in range(start + 1, len(lines)):
         line = lines[position]
