@@ -188,7 +188,8 @@ def test_what_an_old_python_stored_by_mistake_goes_with_an_edit(world):
 
 
 def test_the_history_is_packed(world):
-    world.run("remember", "Use pnpm")
+    for number in range(10):
+        world.run("remember", f"Use pnpm {number}")
     world.run("sync")
     assert list(world.store.glob(".git/objects/??/*")) == []
     assert list(world.store.glob(".git/objects/pack/*.pack"))

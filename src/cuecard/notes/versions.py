@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 
 from cuecard.base import clock, files, git, process
@@ -10,13 +11,14 @@ from cuecard.model.erasures import Erasure
 from cuecard.store import health, layout, locks, log
 
 _STALE_LOCK_SECONDS = 10  # No commit of ours takes that long.
+_WORTH_PACKING = 30  # Loose objects. A change makes three or more.
 _IGNORED = "state/\nraw/stage1/*.lock\nphase2_workspace_diff.md\n*.tmp\n"
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "commit.gpgsign=false",
     "core.autocrlf=false",
     "gc.autoDetach=false",
-    "maintenance.autoDetach=false",
+    "maintenance.auto=false",  # No change waits for that: `pack` does it.
     "user.name=Cuecard",
     "user.email=cuecard@localhost",
     "init.defaultBranch=main",
@@ -69,9 +71,11 @@ def _clear_stale_locks() -> None:
 
 def pack() -> None:
     """Until it is packed, each commit holds a whole copy of MEMORY.md."""
-    if os.path.isdir(layout.GIT.path()):
+    loose = glob.glob(os.path.join(glob.escape(layout.GIT.path("objects")), "??", "*"))
+    if len(loose) >= _WORTH_PACKING:
         with locks.lane("notes"):
             _git("repack", "-d", "--quiet")
+            _git("gc", "--auto", "--quiet")
 
 
 def head() -> str:
