@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import random
 import re
 import subprocess
@@ -176,12 +177,22 @@ def test_a_rule_is_always_the_users_own_words(text):
     ],
 )
 def test_redaction_is_linear(unit):
-    """On a megabyte a quadratic pattern would need hours, so the cap is no test of speed."""
+    """A quadratic pattern would take billions of steps, so the cap is no test of speed."""
     code = (
-        "import resource,sys;resource.setrlimit(resource.RLIMIT_CPU,(60,60));"
-        "from cuecard.base.redact import redact;u=sys.argv[1];redact(u*(1_000_000//len(u)))"
+        "import resource,sys;resource.setrlimit(resource.RLIMIT_CPU,(5,5));"
+        "from cuecard.base.redact import redact;u=sys.argv[1];redact(u*(300_000//len(u)))"
     )
     assert subprocess.run([sys.executable, "-c", code, unit], cwd=ROOT / "src").returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "", "\u4e0a", "\u0a05"])
+def test_only_a_file_that_breaks_off_is_waited_for(world, monkeypatch, encoding, end):
+    path = write(world.store / "MEMORY.md", f"\ufeff- Use tabs{end}".encode(encoding))
+    sleep = Mock(side_effect=lambda seconds: os.utime(path, (1e9, 1e9)))
+    monkeypatch.setattr(editors, "time", Mock(monotonic=time.monotonic, sleep=sleep))
+    editors.await_save(str(path))
+    assert sleep.called == (end not in ("\n", "\r\n", "\r"))
 
 
 class Editor:

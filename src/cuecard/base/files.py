@@ -46,16 +46,6 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
-def read_end(path: str, length: int) -> bytes:
-    """Read a file's last bytes; a missing one is empty."""
-    try:
-        with open(path, "rb") as file:
-            file.seek(max(0, size(path) - length))
-            return file.read()
-    except (FileNotFoundError, NotADirectoryError):
-        return b""
-
-
 def read_text(path: str) -> str:
     return _with_plain_newlines(decode(read_bytes(path)))
 

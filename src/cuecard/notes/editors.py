@@ -15,7 +15,6 @@ _SAVE_SECONDS = 1  # For so long, a file that breaks off is taken to be half wri
 _PATIENCE_SECONDS = 4
 _POLL_SECONDS = 0.05
 _MOST_TRIES = 20
-_LINE_ENDS = (b"\n", b"\r", b"\n\0", b"\r\0")  # In UTF-8 and UTF-16.
 
 
 class StillWritingError(CuecardError):
@@ -27,7 +26,7 @@ def _is_mid_save(path: str) -> bool:
     if files.has_writer(path):
         return True
     is_fresh = clock.within(files.modified(path), _SAVE_SECONDS)
-    return is_fresh and not files.read_end(path, 2).endswith(_LINE_ENDS)
+    return is_fresh and not files.read_text(path).endswith("\n")
 
 
 def await_save(path: str) -> str:

@@ -36,7 +36,10 @@ def _exit_code(transcript: str, call: str) -> object:
     """The transcript has the command's row by now, at or near its end."""
     if not (call and os.path.isfile(transcript)):
         return None
-    for row in reversed(files.read_end(transcript, _TAIL_BYTES).split(b"\n")):
+    with open(transcript, "rb") as file:
+        file.seek(max(0, files.size(transcript) - _TAIL_BYTES))
+        tail = file.read()
+    for row in reversed(tail.split(b"\n")):
         if b'"CommandExecution"' in row[:1000] and f'"{call}"'.encode() in row[:1000]:
             return as_dict(as_dict(jsontext.object_in(row).get("payload")).get("item")).get(
                 "exit_code"
