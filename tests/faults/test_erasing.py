@@ -170,6 +170,17 @@ def test_a_purged_chat_takes_the_words_of_a_note_that_was_forgotten_before(world
     assert b"quokka" not in world.everything_stored()
 
 
+def test_the_words_of_a_deleted_bullet_leave_the_index(world):
+    world.run("sync")  # Or the next would take this for an old store, and build the index anew.
+    notes = world.store / "MEMORY.md"
+    for text in ("- Deploy on weekdays\n- Feed the quokka\n", "- Deploy on weekdays\n"):
+        write(notes, text)
+        assert len(world.json("search", "quokka")) == text.count("quokka")
+    world.run("sync")
+    (index,) = world.store.glob("index/notes.*.db")
+    assert b"quokka" not in index.read_bytes()
+
+
 def test_a_purge_of_everything_names_each_project_first(world):
     with_another_project(world)
     told = world.run("uninstall", "--purge-data", text="n\n", status=1).stderr

@@ -10,6 +10,7 @@ from cuecard.base import clock, files
 from cuecard.chats import chat_files, turn_index
 from cuecard.config.settings import Settings
 from cuecard.notes import versions
+from cuecard.notes.index import note_index
 from cuecard.store import layout
 from cuecard.userdata import forget
 
@@ -36,6 +37,7 @@ def tidy(*, now: bool = False) -> None:
     versions.pack()
     if oldest := oldest_kept(Settings()):
         forget.turns_before(oldest)
+    note_index.merge()
 
 
 def _prune(found: list[str], days: int, most: int) -> None:

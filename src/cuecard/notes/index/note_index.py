@@ -62,16 +62,19 @@ def mend_briefly() -> None:
 def erase(erasure: Erasure) -> None:
     if erasure.notes:
         db.discard(NAME)
-    elif db.exists(NAME):
-        db.again_if_discarded(NAME, _drop_deleted_words)
     refresh()
+    merge()  # What is erased may have been in a note that was forgotten or reworded earlier.
 
 
-def _drop_deleted_words() -> None:
-    """What is erased may have been in a note that was forgotten or reworded earlier."""
-    refresh()
-    with db.Open(NAME, write=True, wait=db.LONG_WAIT) as connection:
-        db.merge_words(connection)
+def merge() -> None:
+    """Drop the words of notes that are gone. No change to a note waits for that."""
+
+    def work() -> None:
+        if db.exists(NAME):
+            with db.Open(NAME, write=True, wait=db.LONG_WAIT) as connection:
+                db.merge_words(connection)
+
+    db.again_if_discarded(NAME, work)
 
 
 def _select(query: str, values: list[str]) -> list[tuple[str, ...]]:
