@@ -1,4 +1,4 @@
-"""Running commands and hooks in forks of `fork_server.py`, as most of their time is start-up."""
+"""Running commands and hooks in a fork of `fork_server.py`, as most of their time is start-up."""
 
 import json
 import os
@@ -63,8 +63,6 @@ class Forks:
 
     def _start(self, kind):
         command = [*self.python, SERVER, self.bundle, kind]
-        # Compiling leaves holes all over the heap, and each fork would copy those pages.
-        subprocess.run([*command, "--compile"], env=self.env, check=True)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         return subprocess.Popen(command, env=self.env, cwd=self.project, **pipes)
 
