@@ -192,8 +192,12 @@ def test_the_user_sees_what_was_given_and_the_model_does_not(world, start, model
     terminal = start(host)
 
     model.steps += [LOOK, {"text": "With make."}]
-    terminal.submit("Deploy the walruses", until=lambda: "recalled 1 note" in terminal.screen())
-    assert "Cuecard: 1 rule" in terminal.screen()
+
+    def shows_both():
+        screen = terminal.screen()  # Once: a toast comes and goes.
+        return "Cuecard: 1 rule" in screen and "recalled 1 note" in screen
+
+    terminal.submit("Deploy the walruses", until=shows_both)
     terminal.wait_for("With make.")
     wait_until_idle(terminal)
 
