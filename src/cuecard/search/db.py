@@ -136,7 +136,7 @@ def has_table(connection: Connection, name: str) -> bool:
 
 def merge_words(connection: Connection) -> None:
     """That makes queries quick, and only then do deleted words leave the file."""
-    if has_fts5() and has_table(connection, "words"):
+    if has_table(connection, "words"):
         connection.execute("INSERT INTO words(words) VALUES('optimize')")
 
 

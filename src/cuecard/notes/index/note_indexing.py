@@ -122,7 +122,7 @@ def _store_notes(connection: Connection, by_digest: dict[str, Entry]) -> None:
         run("DELETE FROM triggers WHERE digest NOT IN (SELECT digest FROM notes)")
     for digest, note in new.items():
         _insert(connection, markdown.whole(note), digest, searchable=searchable)
-    if len(new) > _WORTH_MERGING:
+    if searchable and len(new) > _WORTH_MERGING:
         db.merge_words(connection)
     run("UPDATE scopes SET notes=0")
     for total, scope in run("SELECT count(*), scope FROM notes GROUP BY scope").fetchall():
