@@ -18,7 +18,6 @@ class Forks:
         *self.python, self.bundle = world.command
         self.start = str(Path(self.bundle).with_name("start.py"))
         self.env = world.env
-        self.project = world.project
         self.streams = [world.home / name for name in ("stdin", "stdout", "stderr")]
         self.busy = threading.Lock()
         self.servers = {}
@@ -61,14 +60,11 @@ class Forks:
             return not os.path.exists(os.path.join(cache, "cuecard"))
         return cache == self.env["XDG_CACHE_HOME"]
 
-    def _start(self, kind):
-        command = [*self.python, SERVER, self.bundle, kind]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        return subprocess.Popen(command, env=self.env, cwd=self.project, **pipes)
-
     def _ask(self, kind, **request):
         if kind not in self.servers:
-            self.servers[kind] = self._start(kind)
+            command = [*self.python, SERVER, self.bundle, kind]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            self.servers[kind] = subprocess.Popen(command, env=self.env, **pipes)
         server = self.servers[kind]
         request["streams"] = self.streams
         server.stdin.write(json.dumps(request, default=str).encode() + b"\n")
